@@ -1,0 +1,1 @@
+"""The core of `tablic`. Private, except for `api.pxd`: import `tablic` instead."""

@@ -1,0 +1,56 @@
+from typing import final
+
+import numpy as np
+import numpy.typing as npt
+
+from tablic_core.analysis import Analysis
+from tablic_core.cards import Move
+from tablic_core.deal import Deal
+from tablic_core.position import Position
+from tablic_core.rules import Rules
+from tablic_core.weights import Weights
+
+@final
+class Engine:
+    def __new__(cls, *, hash_mb: int = 16, seed: int | None = None, weights: Weights | None = None) -> Engine: ...
+    @property
+    def hash_mb(self) -> int: ...
+    @property
+    def weights(self) -> Weights | None: ...
+    def analyse(
+        self,
+        position: Position,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        threads: int = 1,
+        seed: int | None = None,
+        search: str = "auto",
+        objective: str = "auto",
+        evaluator: str = "auto",
+    ) -> Analysis: ...
+    def best_move(
+        self,
+        position: Position,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        threads: int = 1,
+        seed: int | None = None,
+        search: str = "auto",
+        objective: str = "auto",
+        evaluator: str = "auto",
+    ) -> Move: ...
+    def solve(
+        self, deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None
+    ) -> Analysis: ...
+    def playouts(
+        self, n: int, policy: str = "greedy", rules: Rules | str = "tablic", seed: int | None = 0, threads: int = 1
+    ) -> npt.NDArray[np.int32]: ...
+    def rollouts(
+        self, start: Position | Deal, n: int, policy: str = "greedy", seed: int | None = 0, threads: int = 1
+    ) -> npt.NDArray[np.int32]: ...
+    def policy_move(self, position: Position, policy: str = "greedy", seed: int | None = None) -> Move: ...
+
+def thread_engine() -> Engine: ...
+def trace_playout(index: int, policy: str, rules: Rules | str, seed: int) -> tuple[Deal, list[Move]]: ...

@@ -1,0 +1,21 @@
+"""One move with what the search found out about it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablic_core.cards import Move
+
+
+class ScoredMove(NamedTuple):
+    """A move and its worth to the side that plays it."""
+
+    move: Move
+    value: float
+    """The side's final lead in this deal, in points, those already scored included."""
+    error: float
+    """The standard error that sampling leaves in `value`; 0 where nothing was sampled."""
+    exact: bool
+    """No sampling, estimate or bound went into `value`."""
+    win_chance: float | None
+    """The side's chance of winning the match, or None where the match score is unknown."""

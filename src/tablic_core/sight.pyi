@@ -1,0 +1,11 @@
+from typing_extensions import disjoint_base
+
+from tablic_core.facts import Facts
+from tablic_core.rules import Rules
+
+@disjoint_base
+class Sight:
+    def _load(self, rules: Rules, facts: Facts) -> None: ...
+    def _facts(self) -> Facts: ...
+    @property
+    def rules(self) -> Rules: ...
