@@ -1,0 +1,1 @@
+"""The `tablic` command. Private: its modules may change in any release."""

@@ -1,0 +1,96 @@
+"""The `tablic` command: finds the subcommand, runs it, and turns each way of ending into an exit status.
+
+A subcommand is a module of this package with DESCRIPTION, EXAMPLES, `add_arguments(parser)` and `run(args)`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import importlib
+import sys
+from collections.abc import Sequence
+
+import tablic
+from tablic.cli import streams
+from tablic.cli.parser import Parser, examples_section
+from tablic_core.errors import TablicError
+
+COMMANDS = {
+    "best": "find the best move in a position, or in a file of positions",
+    "captures": "list what a card can take",
+    "play": "play a match against the engine",
+    "advise": "get advice during a game with real cards",
+    "review": "find the moves that lost points in a recorded game",
+    "engine": "answer JSON lines, for programs in any language",
+    "arena": "measure one bot against another",
+    "train": "train the evaluator, for house rules too",
+    "bench": "measure the speed of the search",
+}
+
+EXAMPLES = """\
+tablic best --hand "KS 9D 4C 2C 7H 5S" --table "AH 3C 6D 8S"
+tablic play
+tablic best --help"""
+
+# The last two are what a shell reports for a program that SIGINT or SIGPIPE ended.
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, `sys.argv` by default, and return its exit status."""
+    streams.prepare()
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except TablicError as error:
+        streams.report(str(error))
+        status = BAD_INPUT
+    except OSError as error:
+        if _is_closed_pipe(error):
+            status = PIPE_CLOSED
+        else:
+            reason = error.strerror or str(error)
+            streams.report(f"{error.filename}: {reason}" if error.filename else reason)
+            status = BAD_INPUT
+    streams.finish()
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = _build_parser(words[0] if words else None)
+    try:
+        args = parser.parse_args(words or ["--help"])
+    except SystemExit:  # Only --help and --version end this way: Parser raises its errors.
+        return 0
+    status: int = args.run_command(args)
+    return status
+
+
+def _build_parser(chosen: str | None) -> Parser:
+    """Only the chosen command is imported, so that none pays for the libraries of another."""
+    parser = Parser(prog="tablic", description="An engine for the card game Tablić.", epilog=examples_section(EXAMPLES))
+    parser.add_argument("--version", action="version", version=f"tablic {tablic.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if name == chosen:
+            _load_command(name, command)
+    return parser
+
+
+def _load_command(name: str, parser: argparse.ArgumentParser) -> None:
+    module = importlib.import_module(f"tablic.cli.{name}")
+    parser.description = module.DESCRIPTION
+    parser.epilog = examples_section(module.EXAMPLES)
+    parser.set_defaults(run_command=module.run)
+    module.add_arguments(parser)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or closed_on_windows

@@ -1,0 +1,49 @@
+"""Numbers as people and spreadsheets write them."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from tablic_core.errors import ArgumentError
+from tablic_core.notation import shown
+
+_DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
+_THOUSANDS = re.compile(r"\+?[1-9][0-9]{0,2}([.,'’_\s])[0-9]{3}(\1[0-9]{3})*")
+_DIGITS = re.compile(r"[+-]?[0-9]+")
+_MAX_LENGTH = 40
+_EXACT_FLOATS = 2**53
+
+
+def read_whole(name: str, text: str, low: int, high: int) -> int:
+    """Read `20000`, `20 000`, `2e4` or `20000.0`. `20.000` is refused where both 20 and 20000 would do."""
+    text = text.strip()
+    readings = set()
+    if len(text) <= _MAX_LENGTH:
+        if _DIGITS.fullmatch(text):
+            readings.add(int(text))
+        elif (decimal := _decimal(text)).is_integer() and abs(decimal) < _EXACT_FLOATS:
+            readings.add(int(decimal))
+        if _THOUSANDS.fullmatch(text):
+            readings.add(int(re.sub("[^0-9]", "", text)))
+    fitting = sorted(number for number in readings if low <= number <= high)
+    if not fitting:
+        raise ArgumentError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(text)}")
+    if len(fitting) > 1:
+        raise ArgumentError(f"{name} {shown(text)} could mean two things: write {fitting[0]} or {fitting[1]}")
+    return fitting[0]
+
+
+def read_seconds(name: str, text: str) -> float:
+    """Read `0.5` or `0,5`. `1,000` is refused, since it could be one or a thousand."""
+    text = text.strip()
+    value = _decimal(text) if len(text) <= _MAX_LENGTH else math.nan
+    if not 0 <= value < math.inf:
+        raise ArgumentError(f"{name} must be a number of seconds, such as 0.5, not {shown(text)}")
+    if "," in text and _THOUSANDS.fullmatch(text):
+        raise ArgumentError(f"{name} {shown(text)} could mean two things: write {value:g} or {text.replace(',', '')}")
+    return value
+
+
+def _decimal(text: str) -> float:
+    return float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else math.nan

@@ -1,0 +1,137 @@
+"""The flags that several commands share: house rules, the search and the engine."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+import tablic
+from tablic.cli.numerals import read_seconds, read_whole
+from tablic.cli.parser import Switch
+from tablic.cli.search_keywords import CHOICES, RANGES, SEARCH_KEYWORDS, read_search_value
+from tablic_core.errors import TablicError
+from tablic_core.rules import PRESETS, RULE_FIELDS
+
+_T = TypeVar("_T")
+_SWITCH = "[yes|no]"
+
+_RULE_HELP = {
+    "players": ("N", "2, 3, or 4 in partnerships"),
+    "jack_value": ("N", "what a jack is worth in a sum: 10 to 14, or 0 for one that takes the table"),
+    "queen_value": ("N", "what a queen is worth in a sum: 10 to 14"),
+    "king_value": ("N", "what a king is worth in a sum: 10 to 14"),
+    "mixed_aces": (_SWITCH, "aces may count 1 and 11 in the same play"),
+    "jack_takes_table": (_SWITCH, "a jack takes the whole table"),
+    "clearing_bonus": ("N|sum", "points for clearing the table, or the sum of the play"),
+    "last_card_bonus": (_SWITCH, "clearing also scores with the deal's last card"),
+    "leftovers": ("WHO", "who gets the cards left at the end: dealer or last_capture"),
+    "bury_jacks": (_SWITCH, "jacks among the first four table cards go under the stock"),
+    "reshuffle": (_SWITCH, "the stock is reshuffled between rounds"),
+    "target": ("N", "points that win the match"),
+    "instant_bonus": (_SWITCH, "a clearing bonus can end the match in mid-deal"),
+    "card_points": (_SWITCH, "aces, tens, faces and the 2 of clubs score"),
+    "most_cards": ("N", "points for taking the most cards"),
+    "multiple_groups": (_SWITCH, "one card may take several groups"),
+    "must_capture": (_SWITCH, "a card that can capture may not be laid"),
+    "show_bottom": (_SWITCH, "everyone sees the bottom card, the dealer's last"),
+}
+
+_SEARCH_HELP = {
+    "time": ("SECONDS", "time for one search (0.1 if no limit is given; of several, the first reached counts)"),
+    "nodes": ("N", "nodes for one search; with --seed, every run gives the same result"),
+    "depth": ("N", "cards to look ahead, 1 to 48"),
+    "threads": ("N", "threads in one search (default: 1)"),
+    "seed": ("N", "seed of the search's randomness (default: fresh)"),
+    "search": ("KIND", f"{', '.join(CHOICES['search'])} (default: auto, the strongest)"),
+    "objective": ("GOAL", "points, match, or auto (default): match if the match score is known"),
+    "evaluator": ("KIND", "auto (default) for the learned network, or plain to count only points and cards"),
+}
+
+
+def _argument_type(read: Callable[[str], _T]) -> Callable[[str], _T]:
+    """argparse drops the message of a ValueError, and keeps that of its own error."""
+
+    def convert(text: str) -> _T:
+        try:
+            return read(text)
+        except TablicError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    """An argparse type for a whole number in a range."""
+    return _argument_type(partial(read_whole, "it", low=low, high=high))
+
+
+seconds = _argument_type(partial(read_seconds, "it"))
+seed = whole(*RANGES["seed"])
+
+
+def flag_of(keyword: str) -> str:
+    """`--jack-value` for `jack_value`."""
+    return "--" + keyword.replace("_", "-")
+
+
+def given(args: argparse.Namespace, keywords: Iterable[str]) -> dict[str, Any]:
+    """Those of the keywords whose flags were typed, with their values."""
+    return {name: value for name in keywords if (value := getattr(args, name, None)) is not None}
+
+
+def add_rule_options(parser: argparse.ArgumentParser) -> None:
+    """Add --rules, and a flag for each single rule."""
+    group = parser.add_argument_group("house rules", "Choose a preset, then change single rules.")
+    group.add_argument("--rules", metavar="PRESET", help=f"{', '.join(PRESETS)} (default: tablic)")
+    for field in RULE_FIELDS:
+        metavar, meaning = _RULE_HELP[field]
+        group.add_argument(
+            flag_of(field), action=Switch if metavar == _SWITCH else "store", metavar=metavar, help=meaning
+        )
+
+
+def rule_flags(args: argparse.Namespace) -> dict[str, Any]:
+    """The rule flags that were typed, as text, with the preset under "rules"."""
+    return given(args, ("rules", *RULE_FIELDS))
+
+
+def rules_from(args: argparse.Namespace) -> tablic.Rules:
+    """The rules that the flags ask for."""
+    overrides = rule_flags(args)
+    return tablic.Rules.preset(overrides.pop("rules", "tablic"), **overrides)
+
+
+def add_search_options(parser: argparse.ArgumentParser, *, skip: Collection[str] = ()) -> None:
+    """Add a flag for each keyword of `analyse`, except those in `skip`."""
+    group = parser.add_argument_group("search")
+    added = [name for name in SEARCH_KEYWORDS if name not in skip]
+    for name in added:
+        metavar, meaning = _SEARCH_HELP[name]
+        group.add_argument(
+            flag_of(name), type=_argument_type(partial(read_search_value, name)), metavar=metavar, help=meaning
+        )
+    parser.set_defaults(search_keywords=added)
+
+
+def search_from(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `analyse` that were typed."""
+    return given(args, args.search_keywords)
+
+
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    """Add --weights and --hash-mb."""
+    group = parser.add_argument_group("engine")
+    group.add_argument("--weights", metavar="FILE", help="an evaluator made by `tablic train`")
+    group.add_argument("--hash-mb", type=whole(1, 4096), metavar="N", help="megabytes of hash table (default: 16)")
+
+
+def weights_from(args: argparse.Namespace) -> tablic.Weights | None:
+    """The weights that --weights names."""
+    return None if args.weights is None else tablic.Weights.load(args.weights)
+
+
+def engine_from(args: argparse.Namespace) -> tablic.Engine:
+    """A new engine, set up as the flags ask."""
+    return tablic.Engine(weights=weights_from(args), **given(args, ["hash_mb"]))
