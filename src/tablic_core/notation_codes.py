@@ -1,0 +1,77 @@
+"""The numbers that the text layer works with, and how it prints them.
+
+A *code* is a card as it was typed: its index, 0 to 51, or `BARE + rank` for a rank that came without a suit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = "CDHS"
+BARE = 52
+CODE_TEXTS = (*(rank + suit for rank in RANKS for suit in SUITS), *RANKS)
+CARD_INDEXES = {text: index for index, text in enumerate(CODE_TEXTS[:BARE])}
+
+DECK = (1 << 52) - 1
+JACKS = 0b1111 << 4 * RANKS.index("J")
+SPECIAL = 1 << CARD_INDEXES["2C"] | 1 << CARD_INDEXES["10D"]
+"""The only two cards whose suit matters."""
+
+_SHOWN_LENGTH = 40
+
+
+def rank_of(code: int) -> int:
+    """The rank, from 0 for an ace to 12 for a king."""
+    return code - BARE if code >= BARE else code >> 2
+
+
+def mask_of(codes: Iterable[int]) -> int:
+    """A bit for each code. Bare ranks land above the deck's 52 bits."""
+    mask = 0
+    for code in codes:
+        mask |= 1 << code
+    return mask
+
+
+def indexes_of(mask: int) -> list[int]:
+    """The cards of a mask, in bit order."""
+    indexes = []
+    while mask:
+        lowest = mask & -mask
+        indexes.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return indexes
+
+
+def card_text(index: int) -> str:
+    """A card in machine form, such as `10D`."""
+    return CODE_TEXTS[index]
+
+
+def mask_text(mask: int) -> str:
+    """The cards of a mask in bit order, with spaces between them."""
+    return " ".join([CODE_TEXTS[index] for index in indexes_of(mask)])
+
+
+def move_text(card: int, taken: int) -> str:
+    """A move in machine form: `KS` or `KS:6D+8H`."""
+    return f"{CODE_TEXTS[card]}:{mask_text(taken).replace(' ', '+')}" if taken else CODE_TEXTS[card]
+
+
+def counted(number: int, noun: str = "card") -> str:
+    """A number with its noun: `1 card`, `2 cards`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shown(value: object) -> str:
+    """Any value as a short piece of one line, in which no control character survives. Text comes back in quotes."""
+    if isinstance(value, str):
+        text = str.__getitem__(value, slice(_SHOWN_LENGTH + 1))
+        return repr(text if len(text) <= _SHOWN_LENGTH else text[: _SHOWN_LENGTH - 3] + "...")
+    if type(value) is int and value.bit_length() > 128:
+        return "a huge number"
+    if value is None or type(value) in (bool, int, float):
+        return repr(value)
+    # The repr of anything else may be huge, slow or broken.
+    return f"a value of type {shown(type(value).__name__)[1:-1]}"

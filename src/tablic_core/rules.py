@@ -1,0 +1,290 @@
+"""The presets, and the house rules that can be laid over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+from functools import lru_cache
+from operator import index
+from typing import Any, Literal, NamedTuple, NoReturn, final
+
+from tablic_core.errors import FormatError, RulesError
+from tablic_core.notation import parse_number, shown
+from tablic_core.rulebook import SUM_OF_PLAY, RuleBook
+
+__all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
+
+RuleValue = bool | int | str
+
+
+class RuleField(NamedTuple):
+    """One rule that can be overridden."""
+
+    type: type
+    values: str
+    """What it may be, in words."""
+    help: str
+    numbers: Container[int] = ()
+    words: tuple[str, ...] = ()
+
+
+def _switch(help: str) -> RuleField:
+    return RuleField(bool, "yes or no", help)
+
+
+def _number(low: int, high: int, help: str) -> RuleField:
+    return RuleField(int, f"{low} to {high}", help, range(low, high + 1))
+
+
+RULE_FIELDS = {
+    "players": RuleField(int, "2, 3 or 4", "How many play; four play in partnerships", (2, 3, 4)),
+    "jack_value": RuleField(int, "0, or 10 to 14", "What a jack is worth in a capture", (0, *range(10, 15))),
+    "queen_value": _number(10, 14, "What a queen is worth in a capture"),
+    "king_value": _number(10, 14, "What a king is worth in a capture"),
+    "mixed_aces": _switch("Each ace in a play is 1 or 11 on its own, rather than all alike"),
+    "jack_takes_table": _switch("A played jack takes the whole table, for no bonus"),
+    "clearing_bonus": RuleField(
+        int, "0 to 50, or sum", "Points for clearing the table; sum is the sum of the play", range(51), ("sum",)
+    ),
+    "last_card_bonus": _switch("Clearing the table scores with the deal's last card too"),
+    "leftovers": RuleField(
+        str, "dealer or last_capture", "Which side gets the cards left on the table", (), ("dealer", "last_capture")
+    ),
+    "bury_jacks": _switch("Jacks among the first four table cards go under the stock"),
+    "reshuffle": _switch("The stock is reshuffled between rounds"),
+    "target": _number(1, 10000, "The points that win a match"),
+    "instant_bonus": _switch("A clearing bonus counts at once, and can end the match in mid-deal"),
+    "card_points": _switch("Aces, tens, court cards and the 2 of clubs score"),
+    "most_cards": _number(0, 50, "Points for capturing the most cards"),
+    "multiple_groups": _switch("One capture may take several groups"),
+    "must_capture": _switch("A card that can capture may not be laid"),
+    "show_bottom": _switch("The bottom card of the stock, the dealer's last, is shown"),
+}
+
+# jack_takes_table is left out: unless it is overridden, it follows from a jack being worth 0.
+_TABLIC: dict[str, RuleValue] = {
+    "players": 2,
+    "jack_value": 12,
+    "queen_value": 13,
+    "king_value": 14,
+    "mixed_aces": False,
+    "clearing_bonus": 1,
+    "last_card_bonus": True,
+    "leftovers": "dealer",
+    "bury_jacks": False,
+    "reshuffle": False,
+    "target": 101,
+    "instant_bonus": False,
+    "card_points": True,
+    "most_cards": 3,
+    "multiple_groups": True,
+    "must_capture": False,
+    "show_bottom": False,
+}
+_TABLANETTE_CLASSIC = _TABLIC | {
+    "jack_value": 0,
+    "mixed_aces": True,
+    "clearing_bonus": "sum",
+    "leftovers": "last_capture",
+    "bury_jacks": True,
+    "target": 251,
+    "instant_bonus": True,
+}
+_PRESET_VALUES = {
+    "tablic": _TABLIC,
+    "tablic-classic": _TABLIC | {"mixed_aces": True, "last_card_bonus": False, "leftovers": "last_capture"},
+    "tablanette": _TABLANETTE_CLASSIC | {"queen_value": 12, "king_value": 13, "reshuffle": True},
+    "tablanette-classic": _TABLANETTE_CLASSIC,
+}
+PRESETS = tuple(_PRESET_VALUES)
+
+_SWITCH_WORDS = dict.fromkeys(("yes", "y", "true", "on", "1", "da"), True) | dict.fromkeys(
+    ("no", "n", "false", "off", "0", "ne"), False
+)
+_PICKLE_FORMAT = 1
+
+
+@final
+class Rules(RuleBook):
+    """A preset with any house rules laid over it. Two are equal when they play the same game, whatever their names."""
+
+    __slots__ = ("_values", "name", "sides", *RULE_FIELDS)
+
+    name: str
+    sides: int
+    players: int
+    jack_value: int
+    queen_value: int
+    king_value: int
+    mixed_aces: bool
+    jack_takes_table: bool
+    clearing_bonus: int | Literal["sum"]
+    last_card_bonus: bool
+    leftovers: Literal["dealer", "last_capture"]
+    bury_jacks: bool
+    reshuffle: bool
+    target: int
+    instant_bonus: bool
+    card_points: bool
+    most_cards: int
+    multiple_groups: bool
+    must_capture: bool
+    show_bottom: bool
+    _values: tuple[RuleValue, ...]
+
+    def __new__(cls, name: str = "tablic", **overrides: RuleValue) -> Rules:
+        name = _preset_name(name)
+        values: dict[str, Any] = _PRESET_VALUES[name] | {key: _checked(key, value) for key, value in overrides.items()}
+        values.setdefault("jack_takes_table", values["jack_value"] == 0)
+        _refuse_nonsense(values)
+
+        self = super().__new__(cls)
+        derived = {
+            "name": name,
+            "sides": 3 if values["players"] == 3 else 2,
+            "_values": tuple(values[key] for key in RULE_FIELDS),
+        }
+        for key, value in (values | derived).items():
+            getattr(cls, key).__set__(self, value)
+        values["leftovers_to_dealer"] = values.pop("leftovers") == "dealer"
+        if values["clearing_bonus"] == "sum":
+            values["clearing_bonus"] = SUM_OF_PLAY
+        self._compile(**values)
+        return self
+
+    @staticmethod
+    def preset(name: str = "tablic", **overrides: RuleValue) -> Rules:
+        """The preset `name`, with further keywords overriding single rules."""
+        return Rules(name, **overrides) if overrides else _preset(_preset_name(name))
+
+    def replace(self, /, **overrides: RuleValue) -> Rules:
+        """These rules with some changed."""
+        for key in overrides:
+            _field(key)
+        return Rules(self.name, **(self.overrides | overrides))
+
+    @property
+    def overrides(self) -> dict[str, RuleValue]:
+        """The keywords that make these rules from their preset."""
+        preset = _PRESET_VALUES[self.name] | {"jack_takes_table": self.jack_value == 0}
+        return {key: value for key, value in zip(RULE_FIELDS, self._values, strict=True) if value != preset[key]}
+
+    def __eq__(self, other: object) -> bool:
+        return self._values == other._values if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values)
+
+    def __repr__(self) -> str:
+        keywords = "".join(f", {key}={value!r}" for key, value in self.overrides.items())
+        return f"Rules.preset({self.name!r}{keywords})"
+
+    def __str__(self) -> str:
+        return " ".join([self.name, *(f"{key}={rule_text(value)}" for key, value in self.overrides.items())])
+
+    def __reduce__(self) -> tuple[Callable[..., Rules], tuple[object, ...]]:
+        return _unpickle, (_PICKLE_FORMAT, self.name, self.overrides)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("Rules cannot be changed: replace() makes a changed copy")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("Rules cannot be changed: replace() makes a changed copy")
+
+
+def as_rules(rules: Rules | str) -> Rules:
+    """What every `rules=` argument goes through: a Rules as it is, or the preset of that name."""
+    if isinstance(rules, Rules):
+        return rules
+    return _preset(rules if type(rules) is str and rules in _PRESET_VALUES else _preset_name(rules))
+
+
+def parse_rule(name: str, text: object) -> RuleValue:
+    """The value of one rule from a flag, a cell or JSON: `yes`, `4`, `sum`, or a value that already has its type."""
+    field = _field(name)
+    value = text
+    if isinstance(text, str) and len(text) <= 100:
+        word = text.strip().lower().replace("-", "_").replace(" ", "_")
+        if field.type is bool:
+            value = _SWITCH_WORDS.get(word, text)
+        elif word in field.words:
+            value = word
+        elif (number := parse_number(text)) is not None:
+            value = number
+    elif field.type is bool and type(text) is int and text in (0, 1):
+        value = bool(text)
+    elif type(text) is float and text.is_integer():
+        value = int(text)
+    return _checked(name, value)
+
+
+def rule_text(value: RuleValue) -> str:
+    """A rule's value as `parse_rule` reads it."""
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def near_miss(name: object, names: list[str]) -> str:
+    """The end of a message about an unknown name: the one that was probably meant, or else all of them."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:100].lower(), names, n=1) if isinstance(name, str) else []
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+
+
+@lru_cache
+def _preset(name: str) -> Rules:
+    return Rules(name)
+
+
+def _preset_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise RulesError(f"rules must be a Rules or the name of a preset, not {shown(name)}")
+    plain = name[:100].strip().lower().replace("ć", "c").replace("_", "-").replace(" ", "-")
+    if plain not in _PRESET_VALUES or len(name) > 100:
+        raise RulesError(f"rules: there is no preset {shown(name)}; choose from {', '.join(PRESETS)}")
+    return plain
+
+
+def _field(name: str) -> RuleField:
+    if name not in RULE_FIELDS:
+        raise RulesError(f"there is no rule {shown(name)}; {near_miss(name, list(RULE_FIELDS))}")
+    return RULE_FIELDS[name]
+
+
+def _checked(name: str, value: Any) -> RuleValue:
+    field = _field(name)
+    if field.type is bool:
+        if isinstance(value, bool):
+            return value
+        raise RulesError(f"{name} must be true or false, not {shown(value)}")
+    if isinstance(value, str):
+        if value in field.words:
+            return str(value)
+    elif not isinstance(value, bool):
+        try:
+            if index(value) in field.numbers:
+                return index(value)
+        except TypeError:
+            pass
+    raise RulesError(f"{name} must be {field.values}, not {shown(value)}")
+
+
+def _refuse_nonsense(values: dict[str, Any]) -> None:
+    if values["show_bottom"] and values["reshuffle"]:
+        raise RulesError("show_bottom cannot go with reshuffle: the shown card would not stay at the bottom")
+    if values["show_bottom"] and values["bury_jacks"]:
+        raise RulesError("show_bottom cannot go with bury_jacks: a buried jack would go under the shown card")
+    if values["jack_value"] == 0 and not values["jack_takes_table"]:
+        raise RulesError("jack_value 0 needs jack_takes_table: a jack worth nothing could never capture")
+    if not (values["card_points"] or values["most_cards"] or values["clearing_bonus"]):
+        raise RulesError("nothing can score: card_points is off, and most_cards and clearing_bonus are 0")
+
+
+def _unpickle(*state: Any) -> Rules:
+    """Stored pickles name this function, so it must keep its name and module."""
+    if not state or state[0] != _PICKLE_FORMAT:
+        raise FormatError("these pickled Rules are damaged, or come from a later release")
+    try:
+        _, name, overrides = state
+        return Rules.preset(name, **overrides)
+    except (TypeError, ValueError) as error:
+        raise FormatError(f"these pickled Rules are damaged: {error}") from None
