@@ -150,6 +150,12 @@ def captures(card, table, rules):
     return [frozenset(subset) for subset in subsets if readings(card, subset, rules)]
 
 
+def forget():
+    """Empty the caches, so that a benchmark times the work and not a look-up."""
+    captures.cache_clear()
+    splits_into_groups.cache_clear()
+
+
 def legal_moves(hand, table, rules):
     moves = []
     for card in sorted(hand):
