@@ -28,6 +28,9 @@ __all__ = [
     "progress",
     "safe",
     "show_analysis",
+    "show_position",
+    "sweeps_table",
+    "verdict",
 ]
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
@@ -185,11 +188,30 @@ def progress(description: str, total: float | None = None) -> Iterator[ProgressU
         yield lambda done, note="": bar.update(task, completed=done, note=note)
 
 
+def show_position(console: Console, position: Position) -> None:
+    """The cards as they were understood, and the rules unless they are the default."""
+    if position.rules != Rules.preset():
+        console.print(f"Rules: {position.rules}")
+    console.print(Text.assemble("Hand:  ", draw_cards(position.hand, position.guessed)))
+    console.print(Text.assemble("Table: ", draw_cards(position.table, position.guessed, "empty")), end="\n\n")
+
+
+def verdict(position: Position, analysis: Analysis) -> Text:
+    """The best move and its worth, on one line."""
+    chance = "" if analysis.win_chance is None else f", win chance {analysis.win_chance:.1%}"
+    return Text.assemble(
+        _best_in_words(position, analysis), f". Value {analysis.value:+.2f} ({_certainty(analysis)}){chance}"
+    )
+
+
+def _best_in_words(position: Position, analysis: Analysis) -> Text:
+    return move_in_words(analysis.best, position.rules, position.table, ply=position.ply, guessed=position.guessed)
+
+
 def show_analysis(console: Console, position: Position, analysis: Analysis, *, top: int = 8) -> None:
     """The best move in words, the `top` moves in order, the line expected, and how the search went."""
     guessed = position.guessed
-    words = move_in_words(analysis.best, position.rules, position.table, ply=position._facts().ply, guessed=guessed)
-    console.print(Text.assemble(("Best move: ", "bold green"), words), end="\n\n")
+    console.print(Text.assemble(("Best move: ", "bold green"), _best_in_words(position, analysis)), end="\n\n")
     console.print(_ranking(position, analysis.moves[:top]))
     if len(analysis.moves) > top:
         console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
@@ -205,7 +227,7 @@ def _ranking(position: Position, moves: tuple[ScoredMove, ...]) -> Table:
     has_chances = moves[0].win_chance is not None
     table = plain_table(">#", "Move", ">Scores", ">Value", ">Error", *([">Win chance"] if has_chances else []))
     for place, scored in enumerate(moves, start=1):
-        points = sum(move_points(scored.move, position.rules, position.table, position._facts().ply))
+        points = sum(move_points(scored.move, position.rules, position.table, position.ply))
         table.add_row(
             str(place),
             Text.assemble("" if scored.move.is_capture else "lay ", draw_move(scored.move, position.guessed)),
@@ -217,7 +239,7 @@ def _ranking(position: Position, moves: tuple[ScoredMove, ...]) -> Table:
     return table
 
 
-def _certainty(scored: ScoredMove) -> str:
+def _certainty(scored: Analysis | ScoredMove) -> str:
     if scored.exact:
         return "exact"
     return f"±{scored.error:.2f}" if scored.error else "estimate"

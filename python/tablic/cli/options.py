@@ -12,31 +12,9 @@ from tablic.cli.numerals import read_seconds, read_whole
 from tablic.cli.parser import Switch
 from tablic.cli.search_keywords import CHOICES, RANGES, SEARCH_KEYWORDS, read_search_value
 from tablic_core.errors import TablicError
-from tablic_core.rules import PRESETS, RULE_FIELDS
+from tablic_core.rules import PRESETS, RULE_FIELDS, parse_rule
 
 _T = TypeVar("_T")
-_SWITCH = "[yes|no]"
-
-_RULE_HELP = {
-    "players": ("N", "2, 3, or 4 in partnerships"),
-    "jack_value": ("N", "what a jack is worth in a sum: 10 to 14, or 0 for one that takes the table"),
-    "queen_value": ("N", "what a queen is worth in a sum: 10 to 14"),
-    "king_value": ("N", "what a king is worth in a sum: 10 to 14"),
-    "mixed_aces": (_SWITCH, "aces may count 1 and 11 in the same play"),
-    "jack_takes_table": (_SWITCH, "a jack takes the whole table"),
-    "clearing_bonus": ("N|sum", "points for clearing the table, or the sum of the play"),
-    "last_card_bonus": (_SWITCH, "clearing also scores with the deal's last card"),
-    "leftovers": ("WHO", "who gets the cards left at the end: dealer or last_capture"),
-    "bury_jacks": (_SWITCH, "jacks among the first four table cards go under the stock"),
-    "reshuffle": (_SWITCH, "the stock is reshuffled between rounds"),
-    "target": ("N", "points that win the match"),
-    "instant_bonus": (_SWITCH, "a clearing bonus can end the match in mid-deal"),
-    "card_points": (_SWITCH, "aces, tens, faces and the 2 of clubs score"),
-    "most_cards": ("N", "points for taking the most cards"),
-    "multiple_groups": (_SWITCH, "one card may take several groups"),
-    "must_capture": (_SWITCH, "a card that can capture may not be laid"),
-    "show_bottom": (_SWITCH, "everyone sees the bottom card, the dealer's last"),
-}
 
 _SEARCH_HELP = {
     "time": ("SECONDS", "time for one search (0.1 if no limit is given; of several, the first reached counts)"),
@@ -76,6 +54,11 @@ def flag_of(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
 
 
+def as_help(sentence: str) -> str:
+    """A sentence in the style of argparse's own help."""
+    return sentence[:1].lower() + sentence[1:].removesuffix(".")
+
+
 def given(args: argparse.Namespace, keywords: Iterable[str]) -> dict[str, Any]:
     """Those of the keywords whose flags were typed, with their values."""
     return {name: value for name in keywords if (value := getattr(args, name, None)) is not None}
@@ -85,16 +68,19 @@ def add_rule_options(parser: argparse.ArgumentParser) -> None:
     """Add --rules, and a flag for each single rule."""
     group = parser.add_argument_group("house rules", "Choose a preset, then change single rules.")
     group.add_argument("--rules", metavar="PRESET", help=f"{', '.join(PRESETS)} (default: tablic)")
-    for field in RULE_FIELDS:
-        metavar, meaning = _RULE_HELP[field]
-        group.add_argument(
-            flag_of(field), action=Switch if metavar == _SWITCH else "store", metavar=metavar, help=meaning
-        )
+    for name, field in RULE_FIELDS.items():
+        meaning = as_help(field.help)
+        if field.type is bool:
+            group.add_argument(flag_of(name), action=Switch, metavar="[yes|no]", help=meaning)
+        else:
+            group.add_argument(
+                flag_of(name), metavar="N" if field.numbers else "WHO", help=f"{meaning} ({field.values})"
+            )
 
 
 def rule_flags(args: argparse.Namespace) -> dict[str, Any]:
-    """The rule flags that were typed, as text, with the preset under "rules"."""
-    return given(args, ("rules", *RULE_FIELDS))
+    """The rule flags that were typed, with the preset under "rules"."""
+    return given(args, ["rules"]) | {name: parse_rule(name, text) for name, text in given(args, RULE_FIELDS).items()}
 
 
 def rules_from(args: argparse.Namespace) -> tablic.Rules:

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from tablic_core.errors import ArgumentError
 from tablic_core.notation import shown
 
-_SWITCH_WORDS = ("yes", "no", "true", "false", "on", "off", "1", "0")
+_SWITCH_WORDS = ("yes", "no", "true", "false", "on", "off", "y", "n", "da", "ne", "1", "0")
 
 
 class Switch(argparse.Action):

@@ -1,0 +1,56 @@
+"""The answer to one row of a file, as a line of words, of CSV or of JSON."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable
+
+from tablic import Analysis, Position
+from tablic.cli import json_lines
+from tablic.cli.position_file import Row
+from tablic.cli.request import analysis_fields, guess_fields
+from tablic.cli.streams import safe
+
+Writer = Callable[[Row, Position, Analysis], str]
+
+CSV_HEADER = "input_line,id,best,value,stderr,exact,win_chance,guessed"
+
+# A spreadsheet may split a line at any of these delimiters, whichever one the file uses.
+_FORMULA_START = re.compile(r"(^|[,;|])(?=[\s\"]*[=+\-@＝＋－＠])")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def as_json(row: Row, position: Position, analysis: Analysis) -> str:
+    """All of the analysis."""
+    echo = {} if row.id is None else {"id": row.id}
+    return json_lines.dump(echo | analysis_fields(analysis) | guess_fields(position) | {"input_line": row.line})
+
+
+def as_csv(row: Row, position: Position, analysis: Analysis) -> str:
+    """The columns of CSV_HEADER."""
+    chance = "" if analysis.win_chance is None else f"{analysis.win_chance:.4f}"
+    worth = [f"{analysis.value:.2f}", f"{analysis.error:.2f}", str(analysis.exact).lower(), chance]
+    guessed = " ".join(map(str, position.guessed))
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow([row.line or "", inert(row.id), analysis.best, *worth, guessed])
+    return line.getvalue()
+
+
+def as_words(row: Row, position: Position, analysis: Analysis) -> str:
+    """`line 2 (game 7): Take 6D + 8H with KS: 3 cards, 1 point. Value +1.20 ±0.31`."""
+    from tablic.cli import display  # rich is slow to import, and the other forms do without it.
+
+    return f"{place_of(row)}: {display.verdict(position, analysis).plain}"
+
+
+def place_of(row: Row) -> str:
+    """How a message names a row."""
+    return f"line {row.line}" if row.id is None else f"line {row.line} ({inert(row.id)[:60]})"
+
+
+def inert(value: json_lines.Id) -> str:
+    """The user's text, such that neither a terminal nor a spreadsheet acts on it."""
+    text = "" if value is None else safe(str(value))
+    return text if _PLAIN_NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)

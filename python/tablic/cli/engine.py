@@ -1,0 +1,56 @@
+"""`tablic engine`: the protocol on standard input and output."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from tablic.cli import options
+from tablic.cli.json_lines import MAX_LINE
+from tablic.cli.protocol import answer
+
+DESCRIPTION = """\
+Read one JSON object a line, and answer each with one line, until the input ends. For programs in any language.
+
+A request has the keys that `tablic best` has as flags, and may have an "id", which is echoed, and a "command":
+best (the default), analyse, moves or hello. The reply is {"best": ...} or {"error": ...}. The flags below are
+defaults for the requests."""
+
+EXAMPLES = """\
+echo '{"id": 1, "hand": "KS 9D 4C 2C 7H 5S", "table": "AH 3C 6D 8S"}' | tablic engine
+echo '{"command": "hello"}' | tablic engine
+tablic engine --rules tablanette --time 0.01 < requests.jsonl"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the command's flags."""
+    options.add_search_options(parser)
+    options.add_engine_options(parser)
+    options.add_rule_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Answer requests until the input ends or nobody reads the replies."""
+    options.rules_from(args)  # Refuse bad flags now, and not in every reply.
+    defaults = options.rule_flags(args) | options.search_from(args)
+    engine = options.engine_from(args)
+    if sys.stdin.isatty():
+        print('Type one JSON object a line, such as {"command": "hello"}. Ctrl-C ends.', file=sys.stderr)
+    replies = sys.stdout.buffer
+    for line in _requests(sys.stdin.buffer):
+        replies.write(answer(line, engine, defaults).encode() + b"\n")
+        replies.flush()
+    return 0
+
+
+def _requests(stream: BinaryIO) -> Iterator[bytes]:
+    """Each line that is not blank. Of an overlong one, only enough to refuse it is ever held."""
+    room = MAX_LINE + len(b"\r\n")
+    while line := stream.readline(room):
+        request = line.removesuffix(b"\n").removesuffix(b"\r")
+        if request.strip() or len(request) > MAX_LINE:
+            yield request
+        while len(line) == room and not line.endswith(b"\n"):
+            line = stream.readline(room)

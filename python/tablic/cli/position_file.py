@@ -1,0 +1,203 @@
+"""The rows of a file of positions, in CSV or JSON Lines, as spreadsheets and scripts write them."""
+
+from __future__ import annotations
+
+import csv
+import difflib
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, Any, NamedTuple
+
+from tablic._text import read_lines
+from tablic.cli import json_lines
+from tablic.cli.request import KEYWORDS
+from tablic.cli.search_keywords import SEARCH_KEYWORDS, read_search_value
+from tablic_core.errors import FormatError, TablicError
+from tablic_core.notation import shown
+
+MAX_LINES_ABOVE_HEADER = 100
+MAX_LINES_IN_ROW = 100
+
+_COLUMNS = KEYWORDS | {"id"}
+_COLUMN_OF_LETTERS = {name.replace("_", ""): name for name in _COLUMNS}
+_DELIMITERS = "\t;,|"
+_NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "null", "\\n"})
+_MAX_IGNORED_NAMES_CHECKED = 100
+
+_Line = tuple[int, str]
+
+
+class Row(NamedTuple):
+    """A position's keywords, or the reason why its line could not be read."""
+
+    line: int
+    fields: dict[str, Any]
+    id: json_lines.Id = None
+    error: str | None = None
+
+
+def read_rows(
+    stream: IO[bytes], given: Collection[str] = (), warn: Callable[[str], None] = lambda message: None
+) -> Iterator[Row]:
+    """Yield each row as it arrives. The content tells the format, and `given` names the columns that flags supply.
+
+    Raises FormatError only where no row can be read at all.
+    """
+    lines = ((number, text) for number, text in enumerate(read_lines(stream, json_lines.MAX_LINE), start=1))
+    names = _Names(warn)
+    above: list[_Line] = []
+    for number, text in islice(filter(_has_content, lines), MAX_LINES_ABOVE_HEADER + 1):
+        if text.strip() in ("[", "{") or re.match(r"\s*\[\s*\{", text):
+            raise FormatError(f"line {number}: write one whole JSON object on each line, with no list around them")
+        if text.lstrip().startswith("{"):
+            yield from _json_rows(chain(above, [(number, text)], filter(_has_content, lines)), names)
+            return
+        if header := _find_header(text, given):
+            yield from _Sheet(*header, names).rows(lines)
+            return
+        if len(text) > json_lines.MAX_LINE:
+            raise FormatError(f"line {number} is longer than {json_lines.MAX_LINE:,} characters")
+        above.append((number, text))
+    if above:
+        raise FormatError(
+            f'found no JSON object and no header with the columns "hand" and "table"; line {above[0][0]} is '
+            + shown(above[0][1])
+        )
+
+
+def _has_content(line: _Line) -> bool:
+    return bool(line[1].strip()) or len(line[1]) > json_lines.MAX_LINE
+
+
+def _keyword_of(name: str) -> str | None:
+    """`match_scores` for `Match scores`, `match-scores` and `matchScores`."""
+    return _COLUMN_OF_LETTERS.get(re.sub(r"[\W_]", "", name).lower())
+
+
+class _Names:
+    """Turns names into keywords. Others are ignored, but one that looks like a typo gets a warning, once."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+        self._ignored: set[str] = set()
+
+    def keyword(self, name: str) -> str | None:
+        keyword = name if name in _COLUMNS else _keyword_of(name)
+        if keyword is None and name not in self._ignored and len(self._ignored) < _MAX_IGNORED_NAMES_CHECKED:
+            self._ignored.add(name)
+            for close in difflib.get_close_matches(name[:40].strip().lower(), _COLUMNS, n=1, cutoff=0.8):
+                self._warn(f"{shown(name)} is ignored; did you mean {close}?")
+        return keyword
+
+
+def _row(number: int, fields: dict[str, Any]) -> Row:
+    """Take out the id, and read the limits that came as text."""
+    identifier = json_lines.checked_id(fields.pop("id", None))
+    try:
+        for name in SEARCH_KEYWORDS:
+            if isinstance(fields.get(name), str):
+                fields[name] = read_search_value(name, fields[name])
+    except TablicError as error:
+        return Row(number, {}, identifier, str(error))
+    return Row(number, fields, identifier)
+
+
+def _is_missing(keyword: str, value: object) -> bool:
+    """A blank means "not given", except that a blank table is an empty one."""
+    if not isinstance(value, str) or keyword == "table":
+        return False
+    return not value.strip() if keyword == "id" else value.strip().lower() in _NO_VALUE
+
+
+def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
+    for number, text in lines:
+        try:
+            pairs = ((names.keyword(name), value) for name, value in json_lines.read_object(text).items())
+            yield _row(
+                number,
+                json_lines.unique_keys((key, value) for key, value in pairs if key and not _is_missing(key, value)),
+            )
+        except TablicError as error:
+            yield Row(number, {}, error=str(error))
+
+
+def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | None:
+    """The cells and the delimiter, if this line names the columns that a position needs."""
+    needed = {"hand", "table"}.difference(given)
+    for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
+        try:
+            cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            continue
+        keywords = {_keyword_of(cell) for cell in cells} - {None}
+        if "position" in keywords or (keywords and needed <= keywords):
+            return cells, delimiter
+    return None
+
+
+class _Sheet:
+    """The rows under a header."""
+
+    def __init__(self, header: list[str], delimiter: str, names: _Names) -> None:
+        self._header = header
+        self._delimiter = delimiter
+        self._keywords = [names.keyword(cell) for cell in header]
+        for keyword in filter(None, self._keywords):
+            if self._keywords.count(keyword) > 1:
+                raise FormatError(f"the header has two columns named {keyword}")
+
+    def rows(self, lines: Iterator[_Line]) -> Iterator[Row]:
+        put_back: deque[_Line] = deque()
+
+        def next_line() -> _Line | None:
+            return put_back.popleft() if put_back else next(lines, None)
+
+        for first in iter(next_line, None):
+            taken = [first]
+            try:
+                cells = self._cells(taken, iter(next_line, None))
+            except FormatError as error:
+                # An unclosed quote must not swallow the good rows after it.
+                put_back.extendleft(reversed(taken[1:]))
+                yield Row(first[0], {}, error=str(error))
+                continue
+            if any(cell.strip() for cell in cells) and cells != self._header:
+                yield self._read(first[0], cells)
+
+    def _cells(self, taken: list[_Line], following: Iterator[_Line]) -> list[str]:
+        """The row that starts at `taken[0]`. Where a quoted cell has line breaks, its further lines join `taken`."""
+
+        def texts() -> Iterator[str]:
+            yield taken[0][1] + "\n"
+            for line in islice(following, MAX_LINES_IN_ROW - 1):
+                taken.append(line)
+                if len(line[1]) > json_lines.MAX_LINE:
+                    return
+                yield line[1] + "\n"
+
+        json_lines.check_length(taken[0][1])
+        try:
+            return next(csv.reader(texts(), delimiter=self._delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            pass
+        if taken[0][1].count('"') % 2:
+            raise FormatError("a quote is not closed")
+        # People leave spaces after a closing quote, which only the lenient reader allows.
+        try:
+            cells = next(csv.reader([taken[0][1]], delimiter=self._delimiter, skipinitialspace=True))
+        except csv.Error as error:
+            raise FormatError(f"not a CSV row: {error}") from None
+        if len(taken) > 1:
+            raise FormatError("a quote is not closed")
+        return cells
+
+    def _read(self, number: int, cells: list[str]) -> Row:
+        if any(cell.strip() for cell in cells[len(self._header) :]):
+            error = f"the row has more cells than the header: put quotes around a cell that holds {self._delimiter!r}"
+            return Row(number, {}, error=error)
+        if "table" in self._keywords[len(cells) :]:
+            return Row(number, {}, error="the row ends before its table column; an empty table is an empty cell")
+        pairs = zip(self._keywords, cells, strict=False)
+        return _row(number, {key: cell.strip() for key, cell in pairs if key and not _is_missing(key, cell)})

@@ -1,0 +1,73 @@
+"""From flat keywords to a search and from its result to JSON, the same for flags, files and the protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from tablic import Analysis, Position, ScoredMove
+from tablic.cli.search_keywords import RANGES, SEARCH_KEYWORDS
+from tablic_core.errors import ArgumentError
+from tablic_core.position import POSITION_FIELDS
+from tablic_core.rules import RULE_FIELDS
+
+NO_POSITION = "give --hand and --table, or a file of positions (see `tablic best --help`)"
+KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS))
+
+
+def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[Position, dict[str, Any]]:
+    """The position and the keywords for `analyse`. `defaults` fill in what `fields` leaves out or sets to None."""
+    keywords = {**defaults, **_flattened(fields)}
+    search = {name: keywords.pop(name) for name in SEARCH_KEYWORDS if name in keywords}
+    for name, value in search.items():
+        # JSON has one type of number, and some languages write every number as 20000.0.
+        if isinstance(value, float) and name in RANGES and value.is_integer() and abs(value) < 2**53:
+            search[name] = int(value)
+    return Position.from_dict(keywords), search
+
+
+def _flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+    keywords = {name: value for name, value in fields.items() if value is not None}
+    whole = keywords.pop("position", None)
+    if whole is None:
+        return keywords
+    if isinstance(whole, str):
+        whole = Position.parse(whole).to_dict()
+    elif not isinstance(whole, dict):
+        raise ArgumentError("position must be a position's one-line text or its JSON object")
+    return {**whole, **keywords}
+
+
+def analysis_fields(analysis: Analysis) -> dict[str, Any]:
+    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure."""
+    return {
+        "best": str(analysis.best),
+        **_worth(analysis),
+        "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
+        "line": [str(move) for move in analysis.line],
+        "beliefs": {
+            str(seat): {rank: round(chance, 4) for rank, chance in chances.items()}
+            for seat, chances in analysis.beliefs.items()
+        },
+        "nodes": analysis.nodes,
+        "depth": analysis.depth,
+        "elapsed": round(analysis.elapsed, 6),
+        "search": analysis.search,
+        "objective": analysis.objective,
+        "evaluator": analysis.evaluator,
+    }
+
+
+def guess_fields(position: Position) -> dict[str, Any]:
+    """The cards whose suits were made up, so that a program knows to read them as bare ranks."""
+    guessed = position.guessed
+    return {"guessed": [str(card) for card in guessed]} if guessed else {}
+
+
+def _worth(scored: Analysis | ScoredMove) -> dict[str, Any]:
+    return {
+        "value": round(scored.value, 4),
+        "stderr": round(scored.error, 4),
+        "exact": scored.exact,
+        "win_chance": None if scored.win_chance is None else round(scored.win_chance, 6),
+    }
