@@ -1,0 +1,156 @@
+"""Executors for the arena and self-play, and a way to run tasks on any of them that outlives a dead worker."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager, suppress
+from typing import Any, ParamSpec, TypeVar
+
+import loky
+
+from tablic._extras import import_extra
+from tablic_core.checks import whole_number
+from tablic_core.errors import ArgumentError
+from tablic_core.notation import shown
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MAX_WORKERS = 1024
+_ATTEMPTS = 4  # A task that kills its worker every time must not be resubmitted for ever.
+_IDLE_SECONDS = 300  # Workers whose parent was killed end themselves after this long.
+_CONNECT_SECONDS = 10
+_UNKNOWN_WORKERS = 32
+
+
+class LocalExecutor(Executor):
+    """Processes on this machine. They leave Ctrl-C to their parent, and are replaced if one dies.
+
+    Unlike the standard pool, loky's needs no `if __name__ == "__main__"` in a script, and can kill its workers.
+    """
+
+    def __init__(self, workers: int | None = None) -> None:
+        self._max_workers: int = loky.cpu_count() if workers is None else workers
+        self._unfinished: set[Future[Any]] = set()
+        self._pool = self._new_pool()
+
+    def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        future: Future[T]
+        with _interrupts_held():
+            try:
+                future = self._pool.submit(function, *args, **kwargs)
+            except BrokenExecutor:
+                self._pool = self._new_pool()
+                future = self._pool.submit(function, *args, **kwargs)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """With `cancel_futures`, tasks that are already running are stopped too."""
+        busy = not all(future.done() for future in self._unfinished.copy())
+        self._pool.shutdown(wait=wait, kill_workers=cancel_futures and busy)
+
+    def _new_pool(self) -> Any:
+        return loky.ProcessPoolExecutor(
+            self._max_workers,
+            timeout=_IDLE_SECONDS,
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+        )
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes started in here inherit the hold, so that Ctrl-C during their start-up prints no traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def open_executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
+    """Local processes (by default one a core), or the Dask cluster at `scheduler`. Leaving stops what still runs."""
+    if scheduler is not None:
+        with _connect(scheduler) as client:
+            yield client.get_executor(pure=False)
+        return
+    executor = LocalExecutor(None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS))
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _connect(scheduler: str) -> Any:
+    distributed = import_extra("distributed", "dask")
+    if not scheduler.strip():  # Dask would start a cluster of its own.
+        raise ArgumentError("scheduler must be an address, such as tcp://127.0.0.1:8786")
+    try:
+        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ArgumentError(f"cannot reach a Dask scheduler at {shown(scheduler)}: {error}") from error
+
+
+def workers_of(executor: Executor) -> int:
+    """How many tasks `executor` runs at once. The interface does not say, so this is a generous guess for a cluster."""
+    return getattr(executor, "_max_workers", _UNKNOWN_WORKERS)
+
+
+def run_in_order(
+    executor: Executor | None,
+    function: Callable[..., T],
+    argument_tuples: Iterable[tuple[Any, ...]],
+    window: int | None = None,
+) -> Generator[T, None, None]:
+    """Yield `function(*arguments)` for each tuple, in order, with at most `window` tasks under way.
+
+    The tuples are drawn only as room comes free. A task whose worker died is submitted again, and closing the generator
+    cancels the rest. With no executor the tasks run here.
+    """
+    if executor is None:
+        yield from (function(*arguments) for arguments in argument_tuples)
+        return
+    window = window or 4 * workers_of(executor)
+    tasks: deque[_Task] = deque()
+    try:
+        for arguments in argument_tuples:
+            tasks.append(_Task(executor, function, arguments))
+            if len(tasks) >= window:
+                yield _take_first(tasks)
+        while tasks:
+            yield _take_first(tasks)
+    finally:
+        for task in tasks:
+            task.future.cancel()
+
+
+class _Task:
+    def __init__(self, executor: Executor, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self.submit = lambda: executor.submit(function, *arguments)
+        self.future = self.submit()
+
+    def is_lost(self) -> bool:
+        return self.future.done() and isinstance(self.future.exception(), BrokenExecutor)
+
+
+def _take_first(tasks: deque[_Task]) -> Any:
+    for attempt in range(1, _ATTEMPTS + 1):
+        while not tasks[0].future.done():
+            wait([tasks[0].future], timeout=0.1)  # On Windows, Ctrl-C cannot break a wait with no end.
+        if attempt == _ATTEMPTS or not tasks[0].is_lost():
+            break
+        with suppress(BrokenExecutor):  # A pool that stays broken fails below, with the first cause.
+            for task in tasks:
+                if task.is_lost():
+                    task.future = task.submit()
+    return tasks.popleft().future.result()

@@ -1,0 +1,63 @@
+"""What every bot has in common."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from typing import TypeVar
+
+from tablic_core.cards import Move, to_mask
+from tablic_core.checks import whole_number
+from tablic_core.errors import NotationError, TablicError
+from tablic_core.notation import parse_move, shown
+from tablic_core.position import Position
+
+MAX_SEED = 2**64 - 1
+
+BotT = TypeVar("BotT", bound="Bot")
+
+
+class BotError(TablicError):
+    """A bot could not be started, crashed, ran out of time or answered with something that is not a move."""
+
+
+class Bot(ABC):
+    """A named, seeded player: `bot(position)` is its move. As a context manager it closes itself."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._random = random.Random()
+
+    @abstractmethod
+    def __call__(self, position: Position) -> Move:
+        """The move that the bot plays in `position`."""
+
+    def reseed(self, seed: int | None) -> None:
+        """Restart the bot's random choices, from fresh randomness if `seed` is None."""
+        self._random.seed(None if seed is None else whole_number("seed", seed, 0, MAX_SEED))
+
+    def close(self) -> None:  # noqa: B027
+        """End the bot's process, if it has one. The next move starts it again."""
+
+    def __enter__(self: BotT) -> BotT:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Bot {self.name!r}>"
+
+
+def as_move(answer: object, position: Position) -> Move:
+    """A bot's answer as a Move. Whether it is legal is for the Deal to say."""
+    if isinstance(answer, Move):
+        return answer
+    if not isinstance(answer, str):
+        raise BotError(f"answered {shown(answer)}, which is not a move")
+    try:
+        return Move.from_masks(*parse_move(answer, hand=to_mask(position.hand), table=to_mask(position.table)))
+    except NotationError as error:
+        raise BotError(f"answered {shown(answer)}, which is not a move: {error}") from error
+    except TablicError as error:
+        raise BotError(f"played the illegal move {shown(answer)}: {error}") from error

@@ -1,0 +1,59 @@
+"""The bots that run in the core."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from tablic.bots._base import Bot
+from tablic_core.cards import Move
+from tablic_core.checks import seconds, whole_number
+from tablic_core.engine import Engine, thread_engine
+from tablic_core.position import Position
+
+ENGINE_OPTIONS = ("weights", "hash_mb")
+SEARCH_OPTIONS = ("time", "nodes", "depth", "threads", "search", "objective", "evaluator")
+
+
+class PolicyBot(Bot):
+    """The greedy policy, except for a share of `slips` that are random moves."""
+
+    def __init__(self, name: str, slips: float) -> None:
+        super().__init__(name)
+        self._slips = slips
+
+    def __call__(self, position: Position) -> Move:
+        policy = "random" if self._random.random() < self._slips else "greedy"
+        return thread_engine().policy_move(position, policy, self._random.getrandbits(64))
+
+
+class EngineBot(Bot):
+    """The search, with the keywords of `Engine` and `analyse` in `options`."""
+
+    def __init__(self, name: str, options: Mapping[str, Any]) -> None:
+        super().__init__(name)
+        self.options = dict(options)
+        self._engine_options = {key: options[key] for key in ENGINE_OPTIONS if key in options}
+        self._search_options = {key: options[key] for key in SEARCH_OPTIONS if key in options}
+        self._own_engine: Engine | None = None
+
+    def __call__(self, position: Position) -> Move:
+        return self._engine().best_move(position, seed=self._random.getrandbits(64), **self._search_options)
+
+    def check(self, position: Position) -> None:
+        """Raise now, and without searching, whatever the options would raise in `position`."""
+        if "time" in self.options:
+            seconds("time", self.options["time"])
+        if "nodes" in self.options:
+            whole_number("nodes", self.options["nodes"], 1, 2**63 - 1)
+        self._engine().best_move(position, **{**self._search_options, "time": None, "nodes": 1})
+
+    def _engine(self) -> Engine:
+        if not self._engine_options:
+            return thread_engine()
+        if self._own_engine is None:
+            self._own_engine = Engine(**self._engine_options)
+        return self._own_engine
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_own_engine": None}

@@ -1,0 +1,130 @@
+"""A Python bot in a process of its own, where it can be timed out, and can neither harm the arena nor reach the Deal.
+
+Each request is a pickle on one line: first the bot, then a seed and a position for each move.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+import os
+import pickle
+import random
+import signal
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from tablic.bots._base import Bot, BotError, as_move
+from tablic.bots._child import Child
+from tablic.bots._function import FunctionBot
+from tablic.bots._program import ProcessBot, read_reply
+from tablic_core.cards import Move
+from tablic_core.notation import shown
+from tablic_core.position import Position
+
+_LOAD_SECONDS = 120.0  # Importing a large framework is not thinking time.
+_ORPHAN_SECONDS = 10
+
+
+class HostedBot(ProcessBot):
+    """The arena's side of the pipe."""
+
+    def __init__(self, bot: Bot, timeout: float) -> None:
+        super().__init__(bot.name, timeout)
+        try:
+            self._pickled_bot = base64.b64encode(cloudpickle.dumps((bot, timeout)))
+        except Exception as error:
+            raise BotError(
+                f"cannot send {shown(bot.name)} to another process ({error}): name it as module:function"
+            ) from error
+        self._new_seed: int | None = None
+
+    def reseed(self, seed: int | None) -> None:
+        self._new_seed = seed
+
+    def __call__(self, position: Position) -> Move:
+        seed, self._new_seed = self._new_seed, None
+        reply = self._ask(base64.b64encode(pickle.dumps((seed, position))))
+        if "error" in reply:
+            raise BotError(reply["error"])
+        return Move.from_masks(*reply["move"])
+
+    def _launch(self) -> Child:
+        child = Child(
+            [sys.executable, "-c", f"from {__name__} import serve; serve()"],
+            {"PYTHONHASHSEED": "0", **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        )
+        try:
+            problem = read_reply(child.ask(self._pickled_bot, _LOAD_SECONDS)).get("error")
+        except BotError as error:
+            problem = f"cannot load {shown(self.name)}: it {error}"
+        except BaseException:
+            child.close()
+            raise
+        if problem:
+            child.close()
+            raise BotError(problem)
+        return child
+
+
+def serve() -> None:
+    """The bot's side of the pipe."""
+    # The pipes move aside, so that the bot's own print() goes to standard error and its input() finds nothing.
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb", buffering=0) as replies, open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+
+        def send(reply: dict[str, Any]) -> None:
+            _end_self_after(0)
+            try:
+                replies.write(json.dumps(reply).encode() + b"\n")
+            except OSError:
+                sys.exit()
+
+        _end_self_after(_LOAD_SECONDS)
+        try:
+            bot, timeout = pickle.loads(base64.b64decode(requests.readline()))
+            if isinstance(bot, FunctionBot):
+                bot.load()
+        except Exception as error:
+            send({"error": str(error) if isinstance(error, BotError) else f"cannot load the bot: {error!r}"})
+            return
+        send({})
+        with bot:
+            for line in requests:
+                _end_self_after(timeout)
+                send(_answer(bot, *pickle.loads(base64.b64decode(line))))
+
+
+def _answer(bot: Bot, seed: int | None, position: Position) -> dict[str, Any]:
+    try:
+        if seed is not None:
+            bot.reseed(seed)
+            random.seed(seed)
+            if "numpy.random" in sys.modules:
+                sys.modules["numpy.random"].seed(seed % 2**32)
+        move = as_move(bot(position), position)
+    except BotError as error:
+        return {"error": str(error)}
+    except Exception as error:
+        return {"error": describe_crash(error)}
+    return {"move": (move.card.index, move.taken_mask)}
+
+
+def describe_crash(error: Exception) -> str:
+    """The exception, and the line that raised it."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    message = f": {error}" if str(error) else ""
+    return f"raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}{message}"
+
+
+def _end_self_after(seconds: float) -> None:
+    """The arena kills a bot that hangs. Should the arena itself be killed first, the alarm does it. 0 calls it off."""
+    if sys.platform != "win32":
+        signal.alarm(math.ceil(seconds) + _ORPHAN_SECONDS if seconds else 0)

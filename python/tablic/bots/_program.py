@@ -1,0 +1,94 @@
+"""Bots that are other processes."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import sys
+from abc import abstractmethod
+from typing import Any
+
+from tablic.bots._base import Bot, BotError, as_move
+from tablic.bots._child import Child
+from tablic_core.cards import Move
+from tablic_core.errors import ArgumentError
+from tablic_core.notation import shown
+from tablic_core.position import Position
+
+
+class ProcessBot(Bot):
+    """A bot in a child process that answers in JSON lines. The process is started afresh after it fails."""
+
+    def __init__(self, name: str, timeout: float) -> None:
+        super().__init__(name)
+        self._timeout = timeout
+        self._child: Child | None = None
+
+    def start(self) -> Child:
+        """The running process. BotError here means that the bot cannot be started at all."""
+        if self._child is None:
+            self._child = self._launch()
+        return self._child
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            child.close()
+
+    @abstractmethod
+    def _launch(self) -> Child: ...
+
+    def _ask(self, line: bytes, request_id: int | None = None) -> dict[str, Any]:
+        child = self.start()
+        try:
+            reply = read_reply(child.ask(line, self._timeout))
+            if reply.get("id", request_id) != request_id:
+                raise BotError(f"answered request {request_id} with the id {shown(reply['id'])}")
+        except BaseException:
+            self.close()  # Otherwise a late line would be taken for the next answer.
+            raise
+        return reply
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_child": None}
+
+
+def read_reply(line: bytes) -> dict[str, Any]:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict):
+        raise BotError(f"answered {shown(line.decode(errors='replace').strip())}, which is not a JSON object")
+    return reply
+
+
+class ProgramBot(ProcessBot):
+    """An outside program that speaks the `tablic engine` protocol."""
+
+    def __init__(self, name: str, command: str, timeout: float) -> None:
+        super().__init__(name, timeout)
+        if not command.strip():
+            raise ArgumentError("the bot run: needs a command, as in run:./my-bot")
+        try:
+            self._command = command if sys.platform == "win32" else shlex.split(command)
+        except ValueError as error:
+            raise ArgumentError(f"cannot read the command {shown(command)}: {error}") from error
+        self._requests = 0
+
+    def __call__(self, position: Position) -> Move:
+        self._requests += 1
+        # Every JSON library holds a 31-bit number exactly.
+        request = {"id": self._requests, **position.to_dict(), "seed": self._random.getrandbits(31)}
+        reply = self._ask(json.dumps(request).encode(), self._requests)
+        if reply.get("error") is not None:
+            raise BotError(f"reported the error: {reply['error']}")
+        if "best" not in reply:
+            raise BotError('answered without the key "best"')
+        return as_move(reply["best"], position)
+
+    def _launch(self) -> Child:
+        try:
+            return Child(self._command)
+        except (OSError, ValueError) as error:
+            raise BotError(f"cannot start {shown(self.name)}: {getattr(error, 'strerror', error)}") from error

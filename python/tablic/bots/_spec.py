@@ -1,0 +1,133 @@
+"""From a short text to a bot, and the named levels."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from tablic.bots._base import Bot
+from tablic.bots._builtin import ENGINE_OPTIONS, SEARCH_OPTIONS, EngineBot, PolicyBot
+from tablic.bots._function import Chooser, FunctionBot
+from tablic_core.checks import one_of, seconds
+from tablic_core.deal import Deal
+from tablic_core.errors import ArgumentError
+from tablic_core.notation import shown
+from tablic_core.weights import Weights
+
+DEFAULT_TIMEOUT = 10.0
+_MAX_TIMEOUT = 86_400
+
+_DESCRIPTIONS = {
+    "beginner": "takes the most points in sight, but plays one card in three at random",
+    "casual": "always takes the most points in sight",
+    "club": "counts cards, and weighs the next player's reply",
+    "expert": "judges each move with the learned evaluator, without search",
+    "master": "searches with the learned evaluator, and solves the last round",
+}
+LEVELS = tuple(_DESCRIPTIONS)
+"""The names of the levels, weakest first. None depends on the machine's speed."""
+
+_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 3, "casual": 0.0}
+
+# Without a node limit the default time limit would apply, and tie a level to the machine.
+_SEARCHES: dict[str, dict[str, Any]] = {
+    "engine": {},
+    "club": {"search": "expectimax", "evaluator": "plain", "depth": 2, "nodes": 100_000},
+    "expert": {"depth": 1, "nodes": 100_000},
+    "master": {"nodes": 100_000},
+}
+
+
+def describe_level(name: str) -> str:
+    """How the level plays, in a few words for a menu."""
+    return _DESCRIPTIONS[one_of("level", name, LEVELS)]
+
+
+def make_bot(spec: str | Chooser, *, seed: int | None = None, timeout: float = DEFAULT_TIMEOUT, **options: Any) -> Bot:
+    """The bot that `spec` names.
+
+    `spec` is "random", "greedy", a level, "engine", "module:function", "file.py:function", "run:COMMAND" or a callable.
+    The engine and the levels that use it take the keywords of `analyse` and `Engine`, as `options` or in the text:
+    "engine:time=0.001,search=minimax". `timeout` is the seconds that an outside program has for a move.
+    """
+    bot = read_spec(spec, timeout, options)
+    if seed is not None:
+        bot.reseed(seed)
+    if isinstance(bot, FunctionBot):
+        bot.load()
+    return bot
+
+
+def read_spec(spec: str | Chooser, timeout: float, options: Mapping[str, Any]) -> Bot:
+    """Like `make_bot`, but runs none of the user's code."""
+    if not 0 < seconds("timeout", timeout) <= _MAX_TIMEOUT:
+        raise ArgumentError(f"timeout must be above 0 and at most {_MAX_TIMEOUT:,} seconds, not {timeout}")
+    if not isinstance(spec, str):
+        if not callable(spec):
+            raise ArgumentError(f"a bot is a text spec or a callable, not {shown(spec)}")
+        _refuse_options("a callable", options)
+        return spec if isinstance(spec, Bot) else FunctionBot(spec)
+
+    spec = spec.strip()
+    head, colon, rest = spec.partition(":")
+    kind = head.lower()
+    if kind in _SEARCHES:
+        return _engine_bot(kind, {**_read_options(rest), **options})
+    if kind in _SLIPS:
+        _refuse_options(kind, rest or options)
+        return PolicyBot(kind, _SLIPS[kind])
+    if colon and kind == "run":
+        from tablic.bots._program import ProgramBot  # Spares the other bots the import of subprocess and json.
+
+        _refuse_options("an outside program", options)
+        return ProgramBot(spec, rest, timeout)
+    if head and spec.rpartition(":")[2].isidentifier() and colon:
+        _refuse_options("a callable", options)
+        return FunctionBot(spec)
+    raise ArgumentError(
+        f"unknown bot {shown(spec)}: use random, greedy, a level ({', '.join(LEVELS)}), engine:KEY=VALUE,..., "
+        "module:function, file.py:function or run:COMMAND"
+    )
+
+
+def _refuse_options(what: str, options: object) -> None:
+    if options:
+        raise ArgumentError(f"{what} takes no options; these bots do: {', '.join(_SEARCHES)}")
+
+
+def _read_options(text: str) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for item in filter(str.strip, text.split(",")):
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals or not value:
+            raise ArgumentError(f"the bot option {shown(item)} needs a value, as in nodes=10000")
+        if key in options:
+            raise ArgumentError(f"the bot option {shown(key)} is given twice")
+        options[key] = value if key == "weights" else _number_or_word(value)
+    return options
+
+
+def _number_or_word(text: str) -> int | float | str:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return text
+
+
+def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
+    for key in given:
+        one_of("a bot option", key, SEARCH_OPTIONS + ENGINE_OPTIONS)
+    given = {key: value for key, value in given.items() if value is not None}
+    if not given:
+        return EngineBot(kind, _SEARCHES[kind])
+
+    labels = (f"{key}={'own' if isinstance(value, Weights) else value}" for key, value in given.items())
+    name = f"{kind}:{','.join(labels)}"
+    if isinstance(given.get("weights"), str | os.PathLike):
+        given["weights"] = Weights.load(given["weights"])
+    bot = EngineBot(name, {**_SEARCHES[kind], **given})
+    deal = Deal.new(getattr(given.get("weights"), "rules", "tablic"), seed=0)
+    bot.check(deal.view(match_scores=(0,) * deal.rules.sides))
+    return bot
