@@ -178,7 +178,7 @@ def _refusal(chunk: str) -> NotationError:
     word = chunk.lower()
     if any(piece in ("1", "11", "12", "13", "14") for piece in re.findall(_PIECE, word)):
         return AmbiguousError(
-            f"{shown(chunk)}: 1 and 11 to 14 stand for different cards at different tables; write A, J, Q or K, as in QS"
+            f"{shown(chunk)}: 1 and 11 to 14 stand for different cards at different tables; write A, J, Q or K"
         )
     local_suits = {"k": "karo", "t": "tref", "p": "pik", "к": "karo", "т": "tref", "п": "pik"}
     for rank, letter in ((word[:-1], word[-1]), (word[1:], word[0])):

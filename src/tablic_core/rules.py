@@ -80,7 +80,7 @@ _TABLIC: dict[str, RuleValue] = {
     "must_capture": False,
     "show_bottom": False,
 }
-_TABLANETTE_CLASSIC = _TABLIC | {
+_TABLANETTE_CLASSIC: dict[str, RuleValue] = _TABLIC | {
     "jack_value": 0,
     "mixed_aces": True,
     "clearing_bonus": "sum",
@@ -89,7 +89,7 @@ _TABLANETTE_CLASSIC = _TABLIC | {
     "target": 251,
     "instant_bonus": True,
 }
-_PRESET_VALUES = {
+_PRESET_VALUES: dict[str, dict[str, RuleValue]] = {
     "tablic": _TABLIC,
     "tablic-classic": _TABLIC | {"mixed_aces": True, "last_card_bonus": False, "leftovers": "last_capture"},
     "tablanette": _TABLANETTE_CLASSIC | {"queen_value": 12, "king_value": 13, "reshuffle": True},

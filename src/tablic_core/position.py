@@ -1,0 +1,284 @@
+"""What one seat knows about a deal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, final
+
+from tablic_core.cards import Card, Move, from_mask
+from tablic_core.errors import FormatError, PositionError
+from tablic_core.facts import Facts
+from tablic_core.listing import iter_moves, list_moves
+from tablic_core.notation_codes import CODE_TEXTS, DECK, RANKS, indexes_of
+from tablic_core.position_facts import resolve
+from tablic_core.position_forms import (
+    FORMAT,
+    POSITION_FIELDS,
+    read_json,
+    read_mapping,
+    read_text,
+    write_keywords,
+    write_text,
+)
+from tablic_core.position_keywords import STOCK
+from tablic_core.rules import Rules, as_rules
+from tablic_core.sight import Sight
+
+if TYPE_CHECKING:
+    from tablic_core.deal import Deal
+
+__all__ = ["POSITION_FIELDS", "Cards", "Position"]
+
+Cards = str | Iterable[Card | str]
+
+# A new value for a key makes `replace` drop these accounts of the same thing.
+_SUPERSEDES = {
+    "history": ("table", "seat", "turn", "piles", "played", "captured", "points", "last_capture"),
+    "piles": ("played", "captured"),
+    "unseen": ("played",),
+}
+
+
+@final
+class Position(Sight):
+    """All that one seat knows: by default, the seat to move.
+
+    Only `hand` and `table` are required, and a `history` can stand in for the table. What is left out is unknown, not
+    empty. Whatever follows from the keywords is worked out, and keywords that overlap must agree. Each also takes text.
+
+    Args:
+        hand: The seat's cards.
+        table: The cards on the table.
+        rules: The game.
+        seat: Whose hand it is. If it neither is given nor follows, but a keyword counts by seat or side, it is the
+            first seat that fits.
+        turn: The seat to move, for the view of a seat that is waiting.
+        played: Every card that has been captured.
+        unseen: Every card that is still in another hand or in the stock.
+        piles: The cards that each side has captured: `"AH 3C | 5D 5S"`.
+        captured: How many cards each side has captured: `"20 18"`.
+        points: Each side's points in this deal, with bonuses.
+        last_capture: The side that captured last.
+        known: Cards known to be in a seat's hand or in the stock: `{1: "KS", "stock": "JD"}` or `"1: KS; stock: JD"`.
+        history: (opening table, moves), or one text or flat list whose first four cards are the opening table.
+        match_scores: Each side's total before this deal.
+        guessed: Cards whose suits are made up. Those typed as bare ranks are added to them.
+    """
+
+    # Deal.view() fills the base directly, so all state must live there.
+    __slots__ = ()
+
+    def __init__(
+        self,
+        hand: Cards,
+        table: Cards | None = None,
+        rules: Rules | str = "tablic",
+        *,
+        seat: int | str | None = None,
+        turn: int | str | None = None,
+        played: Cards | None = None,
+        unseen: Cards | None = None,
+        piles: str | Iterable[Cards] | None = None,
+        captured: str | Iterable[int] | None = None,
+        points: str | Iterable[int] | None = None,
+        last_capture: int | str | None = None,
+        known: str | Mapping[Any, Cards] | None = None,
+        history: str | tuple[Cards, str | Iterable[Move | str]] | Iterable[Card | Move | str] | None = None,
+        match_scores: str | Iterable[int] | None = None,
+        guessed: Cards | None = None,
+    ) -> None:
+        rules = as_rules(rules)
+        facts = resolve(
+            rules, hand, table, seat, turn, played, unseen, piles, captured, points, last_capture,
+            known, history, match_scores, guessed,
+        )  # fmt: skip
+        self._load(rules, facts)
+
+    @staticmethod
+    def from_dict(mapping: Mapping[str, Any]) -> Position:
+        """From a flat mapping of Position's keywords and rules to override. Any value may be text; None is left out."""
+        return Position(**read_mapping(mapping))
+
+    @staticmethod
+    def from_json(text: str | bytes) -> Position:
+        """From a JSON object with the keys of `from_dict`."""
+        return Position(**read_mapping(read_json(text)))
+
+    @staticmethod
+    def parse(text: str) -> Position:
+        """From one line such as `hand=KS 9D table=AH 3C`, which is what `str(position)` writes."""
+        return Position(**read_mapping(read_text(text)))
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """The seat's cards."""
+        return from_mask(self._facts().hand)
+
+    @property
+    def table(self) -> tuple[Card, ...]:
+        """The cards on the table."""
+        return from_mask(self._facts().table)
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """Every card that is not known to be in the hand, on the table or gone."""
+        facts = self._facts()
+        return from_mask(DECK & ~(facts.hand | facts.table | (facts.played or 0)))
+
+    @property
+    def played(self) -> tuple[Card, ...] | None:
+        """Every card that has been captured."""
+        played = self._facts().played
+        return None if played is None else from_mask(played)
+
+    @property
+    def seat(self) -> int | None:
+        """Whose hand it is."""
+        return self._facts().seat
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move."""
+        return self._facts().turn
+
+    @property
+    def ply(self) -> int | None:
+        """How many moves have been made, 0 to 48."""
+        return self._facts().ply
+
+    @property
+    def piles(self) -> tuple[tuple[Card, ...], ...] | None:
+        """The cards that each side has captured."""
+        piles = self._facts().piles
+        return None if piles is None else tuple(map(from_mask, piles))
+
+    @property
+    def captured(self) -> tuple[int, ...] | None:
+        """How many cards each side has captured."""
+        return self._facts().captured
+
+    @property
+    def points(self) -> tuple[int, ...] | None:
+        """Each side's points in this deal, with bonuses."""
+        return self._facts().points
+
+    @property
+    def last_capture(self) -> int | None:
+        """The side that captured last; None if that is unknown or nobody has."""
+        return self._facts().last_capture
+
+    @property
+    def known(self) -> dict[int | str, tuple[Card, ...]]:
+        """The cards known to be in another seat's hand, by seat, and in the stock, under "stock"."""
+        facts = self._facts()
+        holders: list[tuple[int | str, int]] = [*enumerate(facts.known_hands), (STOCK, facts.known_stock)]
+        return {holder: from_mask(cards) for holder, cards in holders if cards}
+
+    @property
+    def history(self) -> tuple[tuple[Card, ...], tuple[Move, ...]] | None:
+        """The opening table, and the moves since."""
+        history = self._facts().history
+        if history is None:
+            return None
+        return from_mask(history[0]), tuple(Move.from_masks(card, taken) for card, taken in history[1])
+
+    @property
+    def match_scores(self) -> tuple[int, ...] | None:
+        """Each side's total before this deal."""
+        return self._facts().match_scores
+
+    @property
+    def guessed(self) -> tuple[Card, ...]:
+        """The cards that were typed as bare ranks, whose suits are made up. They play no part in `==`."""
+        return from_mask(self._facts().guessed)
+
+    def legal_moves(self, distinct: bool = False) -> list[Move]:
+        """Each card laid and every capture; none for a seat that is waiting. `distinct` folds equivalent moves."""
+        facts = self._facts()
+        return list_moves(self.rules, facts.hand if facts.turn == facts.seat else 0, facts.table, distinct)
+
+    def iter_legal_moves(self, distinct: bool = False) -> Iterator[Move]:
+        """The same moves one at a time, for tables with too many to list."""
+        facts = self._facts()
+        return iter_moves(self.rules, facts.hand if facts.turn == facts.seat else 0, facts.table, distinct)
+
+    def sample(self, seed: int | None = None) -> Deal:
+        """A Deal that fits all that the position knows, with the rest drawn at random."""
+        from tablic_core.deal import sample_deal  # which imports this module
+
+        return sample_deal(self, seed)
+
+    def replace(self, /, **keywords: Any) -> Position:
+        """This position with some keywords or rules changed. None forgets a keyword, but not what followed from it."""
+        facts = self._facts()
+        recounted = not keywords.keys().isdisjoint(("piles", "played", "unseen"))
+        kept = write_keywords(facts, with_history="history" not in keywords, with_piles=not recounted)
+        for key, superseded in _SUPERSEDES.items():
+            if keywords.get(key) is not None:
+                kept = {name: value for name, value in kept.items() if name not in superseded}
+        kept["rules"] = self.rules
+        try:
+            return Position.from_dict(kept | keywords)
+        except PositionError:
+            if not facts.guessed:
+                raise
+        # A guessed suit gives way to a card named now.
+        return Position.from_dict(_without_guesses(kept, facts) | keywords)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All that the position knows, as JSON values that `from_dict` reads."""
+        rules = self.rules
+        return {"format": FORMAT, "rules": rules.name, **rules.overrides, **write_keywords(self._facts())}
+
+    def to_json(self) -> str:
+        """`to_dict` as one line of JSON."""
+        import json
+
+        return json.dumps(self.to_dict())
+
+    def __str__(self) -> str:
+        return write_text(self.to_dict())
+
+    def __repr__(self) -> str:
+        keywords = write_keywords(self._facts())
+        if self.rules.overrides or self.rules.name != "tablic":
+            keywords["rules"] = self.rules if self.rules.overrides else self.rules.name
+        return f"Position({', '.join(f'{key}={value!r}' for key, value in keywords.items())})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, Position) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Callable[..., Position], tuple[str]]:
+        return _unpickle, (str(self),)
+
+    def _identity(self) -> tuple[Rules, Facts]:
+        return self.rules, self._facts()._replace(guessed=0)
+
+
+def _without_guesses(keywords: dict[str, Any], facts: Facts) -> dict[str, Any]:
+    """Written keywords with each made-up suit taken off again."""
+    names = {CODE_TEXTS[card]: RANKS[card >> 2] for card in indexes_of(facts.guessed)}
+
+    def bare(value: Any) -> Any:
+        if isinstance(value, str):
+            for name, rank in names.items():
+                value = value.replace(name, rank)
+        elif isinstance(value, list):
+            value = [bare(item) for item in value]
+        elif isinstance(value, dict):
+            value = {key: bare(item) for key, item in value.items()}
+        return value
+
+    return {key: bare(value) for key, value in keywords.items() if key != "guessed"}
+
+
+def _unpickle(*state: Any) -> Position:
+    """Stored pickles name this function, so it must keep its name and module."""
+    try:
+        (text,) = state
+        return Position.parse(text)
+    except ValueError as error:
+        raise FormatError(f"this pickled Position is damaged: {error}") from None

@@ -1,0 +1,216 @@
+"""Turns Position's keywords into Facts: derives whatever follows, and holds redundant keywords against each other."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from tablic_core.errors import PositionError
+from tablic_core.facts import Facts
+from tablic_core.notation import parse_cards, read_cards
+from tablic_core.notation_codes import DECK, card_text, indexes_of, mask_of, mask_text
+from tablic_core.notation_ledger import given_twice
+from tablic_core.position_cards import Lists, checked_mask, choose_suits
+from tablic_core.position_counts import HAND_SIZE, check_match_scores, find_seat
+from tablic_core.position_history import OPENING_SIZE, Outcome, read_history, replay
+from tablic_core.position_keywords import MAX_SCORE, STOCK, read_by_side, read_known, read_number, read_piles
+from tablic_core.rules import Rules
+
+_Value = TypeVar("_Value", int, tuple[int, ...])
+_NOTHING_KNOWN = (0, 0, 0, 0)
+
+
+def resolve(
+    rules: Rules,
+    hand: object,
+    table: object,
+    seat: object,
+    turn: object,
+    played: object,
+    unseen: object,
+    piles: object,
+    captured: object,
+    points: object,
+    last_capture: object,
+    known: object,
+    history: object,
+    match_scores: object,
+    guessed: object,
+) -> Facts:
+    """The Facts of these keywords, of which None was left out."""
+    if hand is None:
+        raise PositionError("hand is missing")
+    if table is None and history is None:
+        raise PositionError("table is missing; an empty table is written ''")
+    lists = Lists(
+        read_cards(hand, "hand"),
+        None if table is None else read_cards(table, "table"),
+        None if played is None else read_cards(played, "played"),
+        None if unseen is None else read_cards(unseen, "unseen"),
+        None if piles is None else read_piles(piles, rules),
+        {} if known is None else read_known(known, rules),
+        None if history is None else read_history(history),
+    )
+    if len(lists.hand) > HAND_SIZE:
+        raise PositionError(f"hand: {card_text(lists.hand[HAND_SIZE])} would be a seventh card, and a hand holds six")
+    made_up = 0 if guessed is None else mask_of(parse_cards(guessed, field="guessed"))
+    if lists.has_bare_ranks():
+        lists, chosen = choose_suits(rules, lists)
+        made_up |= chosen
+    facts = _derive(
+        rules,
+        lists,
+        None if seat is None else read_number(seat, "seat", rules.players - 1),
+        None if turn is None else read_number(turn, "turn", rules.players - 1),
+        None if captured is None else read_by_side(captured, "captured", rules, 52),
+        None if points is None else read_by_side(points, "points", rules, MAX_SCORE),
+        None if last_capture is None else read_number(last_capture, "last_capture", rules.sides - 1),
+        None if match_scores is None else read_match_scores(match_scores, rules),
+        made_up,
+    )
+    return _seated(rules, facts)
+
+
+def read_match_scores(match_scores: object, rules: Rules) -> tuple[int, ...]:
+    """Each side's total in a match that is still going."""
+    scores = read_by_side(match_scores, "match_scores", rules, MAX_SCORE)
+    check_match_scores(rules, scores)
+    return scores
+
+
+def points_after(rules: Rules, outcome: Outcome) -> tuple[int, ...]:
+    """Each side's card points and bonuses."""
+    return tuple([rules._points_of(pile) + bonus for pile, bonus in zip(outcome.piles, outcome.bonuses, strict=True)])
+
+
+def _derive(
+    rules: Rules,
+    lists: Lists,
+    seat: int | None,
+    turn: int | None,
+    captured: tuple[int, ...] | None,
+    points: tuple[int, ...] | None,
+    last_capture: int | None,
+    match_scores: tuple[int, ...] | None,
+    guessed: int,
+) -> Facts:
+    """Works down from the fullest account to the barest: history, piles, the cards gone, their number."""
+    hand = checked_mask(lists.hand, "hand")
+    table = checked_mask(lists.table or [], "table")
+    played = None if lists.played is None else checked_mask(lists.played, "played")
+    piles = None if lists.piles is None else tuple([checked_mask(pile, "piles") for pile in lists.piles])
+    history, table_from, played_from = None, "table", "played"
+
+    if lists.history:
+        outcome = replay(rules, lists.history)
+        history = mask_of(lists.history.opening), outcome.moves
+        if lists.table is not None:
+            _same_cards("table", table, "history", outcome.table)
+        for side, pile in enumerate(piles or ()):
+            _same_cards(f"piles (side {side})", pile, "history", outcome.piles[side])
+        if last_capture is not None and outcome.last_capture is None:
+            raise PositionError("last_capture: nobody has captured in the history")
+        table, piles = outcome.table, outcome.piles
+        points = _same("points", points, "history", points_after(rules, outcome))
+        if outcome.last_capture is not None:
+            last_capture = _same("last_capture", last_capture, "history", outcome.last_capture)
+        table_from = played_from = "history"
+    elif piles:
+        played_from = "piles"
+
+    if piles:
+        in_piles = 0
+        for pile in piles:
+            _disjoint("piles", in_piles, "piles", pile)
+            in_piles |= pile
+        if played is not None:
+            _same_cards("played", played, played_from, in_piles)
+        played = in_piles
+        captured = _same("captured", captured, played_from, tuple([pile.bit_count() for pile in piles]))
+
+    _disjoint("hand", hand, table_from, table)
+    if played:
+        _disjoint("hand", hand, played_from, played)
+        _disjoint(table_from, table, played_from, played)
+    if lists.unseen is not None:
+        unseen = checked_mask(lists.unseen, "unseen")
+        for field, cards in (("hand", hand), (table_from, table), (played_from, played or 0)):
+            _disjoint(field, cards, "unseen", unseen)
+        rest = DECK & ~(hand | table | unseen)
+        if played is not None and rest != played:
+            raise PositionError(f"neither unseen nor {played_from} accounts for {mask_text(rest ^ played)}")
+        played, played_from = rest, "unseen" if played is None else played_from
+
+    gone = None if played is None else played.bit_count()
+    if captured:
+        if gone not in (None, sum(captured)):
+            raise PositionError(f"captured: they add up to {sum(captured)}, but by {played_from} {gone} cards are gone")
+        gone = sum(captured)
+    if gone == 0:
+        played = 0
+        piles = captured = (0,) * rules.sides
+    if piles and points is None:
+        points = tuple([rules._points_of(pile) for pile in piles])
+    if gone and captured and gone in captured:
+        last_capture = captured.index(gone) if last_capture is None else last_capture
+
+    known_hands, known_stock = _NOTHING_KNOWN, 0
+    if lists.known:
+        known_hands, known_stock = _known_masks(lists.known, hand, ((table_from, table), (played_from, played or 0)))
+    ply = None if gone is None else table.bit_count() + gone - OPENING_SIZE
+    return Facts(
+        hand, table, seat, turn, ply, played, piles, captured, points, last_capture,
+        known_hands, known_stock, history, match_scores, guessed,
+    )  # fmt: skip
+
+
+def _seated(rules: Rules, facts: Facts) -> Facts:
+    """Checks the counts, and fills in what depends on the seat. It stays unknown only if nothing refers to it."""
+    if facts.seat is None and facts.turn is not None:
+        facts = facts._replace(seat=facts.turn)
+    seat = find_seat(rules, facts)
+    hand, table, given_seat, turn, ply, played, piles, captured, points, last_capture, known_hands, *rest = facts
+    by_seat = (given_seat, ply, points, last_capture, facts.match_scores)
+    if by_seat.count(None) == len(by_seat) and not any(known_hands):
+        return facts
+    turn = seat if turn is None else turn
+    if not table:
+        last_capture = (turn - 1) % rules.sides
+    if known_hands[seat]:
+        known_hands = tuple(0 if holder == seat else cards for holder, cards in enumerate(known_hands))
+    return Facts._make(
+        (hand, table, seat, turn, ply, played, piles, captured, points, last_capture, known_hands, *rest)
+    )
+
+
+def _known_masks(
+    known: dict[int | str, list[int]], hand: int, elsewhere: tuple[tuple[str, int], ...]
+) -> tuple[tuple[int, int, int, int], int]:
+    masks = {holder: checked_mask(codes, "known") for holder, codes in known.items()}
+    every = 0
+    for mask in masks.values():
+        _disjoint("known", every, "known", mask)
+        every |= mask
+    for field, cards in elsewhere:
+        if field == "unseen" and cards & every:
+            raise PositionError(f"known: {mask_text(cards & every)} must be listed in unseen too")
+        _disjoint(field, cards, "known", every)
+    _disjoint("hand", hand, "known", masks.get(STOCK, 0))
+    return (masks.get(0, 0), masks.get(1, 0), masks.get(2, 0), masks.get(3, 0)), masks.get(STOCK, 0)
+
+
+def _disjoint(first_field: str, first: int, second_field: str, second: int) -> None:
+    if first & second:
+        raise PositionError(given_twice(indexes_of(first & second)[0], first_field, second_field))
+
+
+def _same_cards(field: str, given: int, source: str, derived: int) -> None:
+    if given & ~derived:
+        raise PositionError(f"{field}: by the {source}, it cannot hold {mask_text(given & ~derived)}")
+    if derived & ~given:
+        raise PositionError(f"{field}: by the {source}, it should also hold {mask_text(derived & ~given)}")
+
+
+def _same(field: str, given: _Value | None, source: str, derived: _Value) -> _Value:
+    if given is not None and given != derived:
+        raise PositionError(f"{field}: by the {source} it is {derived}, not {given}")
+    return derived

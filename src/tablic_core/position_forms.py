@@ -1,0 +1,171 @@
+"""The stored forms of a position: its keywords, as a mapping, as JSON and as one line of text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from tablic_core.errors import FormatError, NotationError, PositionError
+from tablic_core.facts import Facts
+from tablic_core.notation import parse_number
+from tablic_core.notation_codes import mask_text, move_text, shown
+from tablic_core.position_keywords import STOCK
+from tablic_core.rules import RULE_FIELDS, Rules, RuleValue, as_rules, near_miss, parse_rule, rule_text
+
+FORMAT = 1
+MAX_FORM = 20_000
+"""The most characters in a position's text or JSON. A real one has under 1,000."""
+
+POSITION_FIELDS = {
+    "hand": "Your cards: 'KS 9D 4C'",
+    "table": "The cards on the table: 'AH 3C', or '' for none",
+    "rules": "The preset",
+    "seat": "Your seat; 0 leads and the last seat deals",
+    "turn": "The seat to move, if it is not yours",
+    "played": "Every card that has been captured",
+    "unseen": "Every card that is still in another hand or in the stock",
+    "piles": "The cards that each side has captured: 'AH 3C | 5D 5S'",
+    "captured": "How many cards each side has captured: '20 18'",
+    "points": "Each side's points in this deal, with bonuses: '9 7'",
+    "last_capture": "The side that captured last",
+    "known": "Cards known to be in a seat's hand or in the stock: '1: KS; stock: JD'",
+    "history": "The opening table and the moves since: 'AH 3C 6D 8S | KS:6D+8S 9D'",
+    "match_scores": "Each side's total before this deal: '95 90'",
+    "guessed": "The cards whose suits are made up, to be shown as bare ranks",
+}
+
+
+def write_keywords(facts: Facts, *, with_history: bool = True, with_piles: bool = True) -> dict[str, Any]:
+    """The keywords that give these facts back, as JSON values, without those that follow from a fuller one."""
+    keywords: dict[str, Any] = {"hand": mask_text(facts.hand), "table": mask_text(facts.table)}
+    if facts.seat is not None:
+        keywords["seat"] = facts.seat
+    if facts.turn != facts.seat:
+        keywords["turn"] = facts.turn
+    if facts.history and with_history:
+        opening, moves = facts.history
+        keywords["history"] = " ".join([mask_text(opening), "|", *(move_text(*move) for move in moves)])
+    else:
+        if facts.piles and with_piles:
+            keywords["piles"] = [mask_text(pile) for pile in facts.piles]
+        else:
+            if facts.played is not None:
+                keywords["played"] = mask_text(facts.played)
+            if facts.captured:
+                keywords["captured"] = list(facts.captured)
+        if facts.points:
+            keywords["points"] = list(facts.points)
+        if facts.last_capture is not None:
+            keywords["last_capture"] = facts.last_capture
+    holders = [*enumerate(facts.known_hands), (STOCK, facts.known_stock)]
+    if known := {str(holder): mask_text(cards) for holder, cards in holders if cards}:
+        keywords["known"] = known
+    if facts.match_scores:
+        keywords["match_scores"] = list(facts.match_scores)
+    if facts.guessed:
+        keywords["guessed"] = mask_text(facts.guessed)
+    return keywords
+
+
+def read_mapping(mapping: object) -> dict[str, Any]:
+    """Position's keywords from a flat mapping that may also hold rules to override and the format's version."""
+    if not isinstance(mapping, (dict, Mapping)):
+        raise NotationError(f"a position is a mapping such as {{'hand': 'KS', 'table': ''}}, not {shown(mapping)}")
+    if (version := mapping.get("format")) is not None and not (type(version) is int and version == FORMAT):
+        _check_version(version)
+    keywords: dict[str, Any] = {"hand": None}
+    overrides = []
+    for key, value in mapping.items():
+        if key in POSITION_FIELDS:
+            keywords[key] = value
+        elif key in RULE_FIELDS:
+            if value is not None:
+                overrides.append((key, parse_rule(key, value)))
+        elif key != "format":
+            names = [*POSITION_FIELDS, *RULE_FIELDS]
+            raise PositionError(f"a position has no field {shown(key)}; {near_miss(key, names)}")
+    rules = as_rules("tablic" if keywords.get("rules") is None else keywords["rules"])
+    keywords["rules"] = _overridden(rules, rules.name, tuple(overrides)) if overrides else rules
+    return keywords
+
+
+def write_text(mapping: Mapping[str, Any]) -> str:
+    """One line of `key=value` pairs, whose values are the keywords' own text forms."""
+    return " ".join(f"{key}={_value_text(key, value)}".rstrip() for key, value in mapping.items())
+
+
+def read_text(text: object) -> dict[str, str]:
+    """The pairs of one line. A value runs up to the word before the next `=`."""
+    first, *rest = _within_limit(text, "text").lstrip("\ufeff").split("=")
+    if not rest or len(first.split()) != 1:
+        raise NotationError(f"{shown(text)} is not a position: write one such as 'hand=KS 9D table=AH 3C'")
+    pairs: dict[str, str] = {}
+    key = first
+    for number, part in enumerate(rest, 1):
+        key = key.strip().lower().replace("-", "_")
+        if key in pairs:
+            raise NotationError(f"{shown(key)} is given twice")
+        following = ""
+        if number < len(rest):
+            if not part.strip():
+                raise NotationError(f"{shown(key)} is followed by = twice")
+            following = part.split()[-1]
+            part = part.rstrip().removesuffix(following)
+        pairs[key], key = part.strip().rstrip(",;"), following
+    return pairs
+
+
+def read_json(text: object) -> object:
+    """The value of a JSON text, in which no key may be repeated."""
+    import json
+
+    if isinstance(text, (bytes, bytearray)):
+        text = text[: MAX_FORM + 1].decode(errors="replace")
+    text = _within_limit(text, "JSON").lstrip("\ufeff")
+    if text.count("[") + text.count("{") > 100:
+        raise NotationError("a position's JSON may hold at most 100 lists and objects")
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys)
+    except NotationError:
+        raise
+    except ValueError as error:
+        raise NotationError(f"a position's JSON is damaged: {error}") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise NotationError(f"{shown(key)} is given twice")
+        found[key] = value
+    return found
+
+
+@lru_cache(maxsize=64)
+def _overridden(rules: Rules, name: str, overrides: tuple[tuple[str, RuleValue], ...]) -> Rules:
+    """Compiles house rules once for a stream of requests. `name` is in the key since equal rules can differ in it."""
+    return rules.replace(**dict(overrides))
+
+
+def _check_version(version: object) -> None:
+    if (parse_number(version) if isinstance(version, str) else None) != FORMAT:
+        raise FormatError(f"this position has format {shown(version)}, and this release reads only format {FORMAT}")
+
+
+def _value_text(key: str, value: Any) -> str:
+    if key == "piles":
+        return " | ".join(pile or "-" for pile in value)
+    if key == "known":
+        return "; ".join(f"{holder}: {cards}" for holder, cards in value.items())
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    return rule_text(value) or "-"
+
+
+def _within_limit(text: object, form: str) -> str:
+    if not isinstance(text, str):
+        raise NotationError(f"expected a position's {form}, not {shown(text)}")
+    if len(text) > MAX_FORM:
+        raise NotationError(f"a position's {form} may have at most {MAX_FORM:,} characters")
+    return text
