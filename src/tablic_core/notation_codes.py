@@ -67,8 +67,12 @@ def counted(number: int, noun: str = "card") -> str:
 def shown(value: object) -> str:
     """Any value as a short piece of one line, in which no control character survives. Text comes back in quotes."""
     if isinstance(value, str):
-        text = str.__getitem__(value, slice(_SHOWN_LENGTH + 1))
-        return repr(text if len(text) <= _SHOWN_LENGTH else text[: _SHOWN_LENGTH - 3] + "...")
+        text = str.__getitem__(value, slice(_SHOWN_LENGTH))
+        if len(repr(text)) <= _SHOWN_LENGTH:
+            return repr(text)
+        while len(repr(text + "...")) > _SHOWN_LENGTH:
+            text = text[:-1]
+        return repr(text + "...")
     if type(value) is int and value.bit_length() > 128:
         return "a huge number"
     if value is None or type(value) in (bool, int, float):

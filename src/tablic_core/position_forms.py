@@ -83,8 +83,10 @@ def read_mapping(mapping: object) -> dict[str, Any]:
             if value is not None:
                 overrides.append((key, parse_rule(key, value)))
         elif key != "format":
-            names = [*POSITION_FIELDS, *RULE_FIELDS]
-            raise PositionError(f"a position has no field {shown(key)}; {near_miss(key, names)}")
+            hint = near_miss(
+                key, [*POSITION_FIELDS, *RULE_FIELDS], f"it has {', '.join(POSITION_FIELDS)} and each rule"
+            )
+            raise PositionError(f"a position has no field {shown(key)}; {hint}")
     rules = as_rules("tablic" if keywords.get("rules") is None else keywords["rules"])
     keywords["rules"] = _overridden(rules, rules.name, tuple(overrides)) if overrides else rules
     return keywords

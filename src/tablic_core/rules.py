@@ -222,12 +222,12 @@ def rule_text(value: RuleValue) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def near_miss(name: object, names: list[str]) -> str:
-    """The end of a message about an unknown name: the one that was probably meant, or else all of them."""
+def near_miss(name: object, names: list[str], otherwise: str) -> str:
+    """The end of a message about an unknown name: the one that was probably meant, if there is one."""
     from difflib import get_close_matches
 
     close = get_close_matches(name[:100].lower(), names, n=1) if isinstance(name, str) else []
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+    return f"did you mean {close[0]}?" if close else otherwise
 
 
 @lru_cache
@@ -246,7 +246,8 @@ def _preset_name(name: object) -> str:
 
 def _field(name: str) -> RuleField:
     if name not in RULE_FIELDS:
-        raise RulesError(f"there is no rule {shown(name)}; {near_miss(name, list(RULE_FIELDS))}")
+        hint = near_miss(name, list(RULE_FIELDS), f"choose from {', '.join(RULE_FIELDS)}")
+        raise RulesError(f"there is no rule {shown(name)}; {hint}")
     return RULE_FIELDS[name]
 
 
