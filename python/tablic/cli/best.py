@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any
 
 from tablic.cli import json_lines, options
-from tablic.cli.request import NO_POSITION, analysis_fields, guess_fields, read_request
+from tablic.cli.request import NO_POSITION, analysis_fields, flattened, guess_fields, read_request
 from tablic_core.errors import ArgumentError
+from tablic_core.notation import shown
 from tablic_core.position import POSITION_FIELDS
 
 DESCRIPTION = """\
@@ -54,13 +56,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Answer the position in the flags, or those in the file or on standard input."""
     options.rules_from(args)  # Refuse bad flags now, and not in every row.
-    described = options.given(args, ("position", *_POSITION_FLAGS))
+    described = flattened(options.given(args, ("position", *_POSITION_FLAGS)))
     keywords = described | options.rule_flags(args) | options.search_from(args)
     if args.file is None:
         if described:
             return _answer_one(args, keywords)
         if sys.stdin.isatty():
             raise ArgumentError(NO_POSITION)
+
+    elif described and args.file != "-" and not os.path.exists(args.file):
+        raise ArgumentError(f"there is no file {shown(args.file)}; put quotes around a list of cards")
 
     from tablic.cli.best_file import answer_file
 

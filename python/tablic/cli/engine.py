@@ -10,6 +10,7 @@ from typing import BinaryIO
 from tablic.cli import options
 from tablic.cli.json_lines import MAX_LINE
 from tablic.cli.protocol import answer
+from tablic.cli.streams import is_closed_pipe
 
 DESCRIPTION = """\
 Read one JSON object a line, and answer each with one line, until the input ends. For programs in any language.
@@ -39,9 +40,13 @@ def run(args: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         print('Type one JSON object a line, such as {"command": "hello"}. Ctrl-C ends.', file=sys.stderr)
     replies = sys.stdout.buffer
-    for line in _requests(sys.stdin.buffer):
-        replies.write(answer(line, engine, defaults).encode() + b"\n")
-        replies.flush()
+    try:
+        for line in _requests(sys.stdin.buffer):
+            replies.write(answer(line, engine, defaults).encode() + b"\n")
+            replies.flush()
+    except OSError as error:
+        if not is_closed_pipe(error):  # A client that hangs up has simply finished.
+            raise
     return 0
 
 

@@ -6,7 +6,6 @@ A subcommand is a module of this package with DESCRIPTION, EXAMPLES, `add_argume
 from __future__ import annotations
 
 import argparse
-import errno
 import importlib
 import sys
 from collections.abc import Sequence
@@ -15,6 +14,8 @@ import tablic
 from tablic.cli import streams
 from tablic.cli.parser import Parser, examples_section
 from tablic_core.errors import TablicError
+from tablic_core.notation import shown
+from tablic_core.rules import near_miss
 
 COMMANDS = {
     "best": "find the best move in a position, or in a file of positions",
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         streams.report(str(error))
         status = BAD_INPUT
     except OSError as error:
-        if _is_closed_pipe(error):
+        if streams.is_closed_pipe(error):
             status = PIPE_CLOSED
         else:
             reason = error.strerror or str(error)
@@ -63,6 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     parser = _build_parser(words[0] if words else None)
+    if words and words[0] not in COMMANDS and not words[0].startswith("-"):
+        parser.error(f"there is no command {shown(words[0])}; {near_miss(words[0], list(COMMANDS))}")
     try:
         args = parser.parse_args(words or ["--help"])
     except SystemExit:  # Only --help and --version end this way: Parser raises its errors.
@@ -89,8 +92,3 @@ def _load_command(name: str, parser: argparse.ArgumentParser) -> None:
     parser.epilog = examples_section(module.EXAMPLES)
     parser.set_defaults(run_command=module.run)
     module.add_arguments(parser)
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or closed_on_windows

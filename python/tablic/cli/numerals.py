@@ -9,7 +9,7 @@ from tablic_core.errors import ArgumentError
 from tablic_core.notation import shown
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
-_THOUSANDS = re.compile(r"\+?[1-9][0-9]{0,2}([.,'’_\s])[0-9]{3}(\1[0-9]{3})*")
+_THOUSANDS = re.compile(r"\+?([1-9][0-9]{0,2}([.,'’_\s])[0-9]{3}(\2[0-9]{3})*)((?!\2)[.,]0+)?")
 _DIGITS = re.compile(r"[+-]?[0-9]+")
 _MAX_LENGTH = 40
 _EXACT_FLOATS = 2**53
@@ -24,8 +24,8 @@ def read_whole(name: str, text: str, low: int, high: int) -> int:
             readings.add(int(text))
         elif (decimal := _decimal(text)).is_integer() and abs(decimal) < _EXACT_FLOATS:
             readings.add(int(decimal))
-        if _THOUSANDS.fullmatch(text):
-            readings.add(int(re.sub("[^0-9]", "", text)))
+        if grouped := _THOUSANDS.fullmatch(text):
+            readings.add(int(grouped[1].replace(grouped[2], "")))
     fitting = sorted(number for number in readings if low <= number <= high)
     if not fitting:
         raise ArgumentError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(text)}")

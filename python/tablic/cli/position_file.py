@@ -95,6 +95,8 @@ class _Names:
 def _row(number: int, fields: dict[str, Any]) -> Row:
     """Take out the id, and read the limits that came as text."""
     identifier = json_lines.checked_id(fields.pop("id", None))
+    if fields.get("table") == "" and (fields.get("history") or fields.get("position")):
+        del fields["table"]  # The table follows from the fuller account, and was merely not filled in.
     try:
         for name in SEARCH_KEYWORDS:
             if isinstance(fields.get(name), str):
@@ -125,14 +127,14 @@ def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
 
 def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | None:
     """The cells and the delimiter, if this line names the columns that a position needs."""
-    needed = {"hand", "table"}.difference(given)
     for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
         try:
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
             continue
         keywords = {_keyword_of(cell) for cell in cells} - {None}
-        if "position" in keywords or (keywords and needed <= keywords):
+        known = keywords.union(given)
+        if "position" in keywords or (keywords and "hand" in known and known & {"table", "history"}):
             return cells, delimiter
     return None
 

@@ -8,7 +8,7 @@ from typing import Any
 from tablic import Analysis, Position, ScoredMove
 from tablic.cli.search_keywords import RANGES, SEARCH_KEYWORDS
 from tablic_core.errors import ArgumentError
-from tablic_core.position import POSITION_FIELDS
+from tablic_core.position_forms import POSITION_FIELDS, read_text
 from tablic_core.rules import RULE_FIELDS
 
 NO_POSITION = "give --hand and --table, or a file of positions (see `tablic best --help`)"
@@ -17,7 +17,7 @@ KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEA
 
 def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[Position, dict[str, Any]]:
     """The position and the keywords for `analyse`. `defaults` fill in what `fields` leaves out or sets to None."""
-    keywords = {**defaults, **_flattened(fields)}
+    keywords = {**defaults, **flattened(fields)}
     search = {name: keywords.pop(name) for name in SEARCH_KEYWORDS if name in keywords}
     for name, value in search.items():
         # JSON has one type of number, and some languages write every number as 20000.0.
@@ -26,16 +26,17 @@ def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tupl
     return Position.from_dict(keywords), search
 
 
-def _flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords that have a value, with a whole "position" spread out under the others."""
     keywords = {name: value for name, value in fields.items() if value is not None}
     whole = keywords.pop("position", None)
     if whole is None:
         return keywords
     if isinstance(whole, str):
-        whole = Position.parse(whole).to_dict()
+        whole = read_text(whole)
     elif not isinstance(whole, dict):
         raise ArgumentError("position must be a position's one-line text or its JSON object")
-    return {**whole, **keywords}
+    return {name: value for name, value in whole.items() if value is not None} | keywords
 
 
 def analysis_fields(analysis: Analysis) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import sys
@@ -37,6 +38,12 @@ def finish() -> None:
         except OSError:
             with open(os.devnull, "wb") as nowhere:
                 os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the error says that the reader has gone. Windows says it with EINVAL."""
+    closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or closed_on_windows
 
 
 def report(message: str, label: str = "error") -> None:
