@@ -1,0 +1,103 @@
+"""The file in which `play` or `advise` keeps its game."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import itertools
+import os
+from pathlib import Path
+
+from tablic._files import write_atomically
+from tablic.cli.streams import report
+from tablic.record import Record, read_records
+from tablic_core.errors import ArgumentError, FormatError
+
+COMMAND_NOTE = "command"
+PLAYER_NOTE = "you"
+
+
+class GameFile:
+    """Replaces only what it has read or written itself, so no other game is ever lost."""
+
+    def __init__(self, command: str, path: Path | None) -> None:
+        self.command = command
+        self.path = path or _free_path(Path(command + ".tablic"))
+        self.is_current = True
+        """Whether the last save worked."""
+        self._stamp = _stamp(self.path)
+        self.record = None if self._stamp is None else self._load()
+        """The game that the file held at the start."""
+
+    @classmethod
+    def from_args(cls, command: str, args: argparse.Namespace) -> GameFile:
+        """The file that was named, the latest unfinished game for a bare --resume, or else a new file."""
+        path = None if args.file is None else Path(args.file)
+        if args.resume and path is None and (path := latest_unfinished(command)) is None:
+            raise ArgumentError(f"this folder has no unfinished {command}-N.tablic: name the file to resume")
+        file = cls(command, path)
+        if args.resume and file.record is None:
+            raise ArgumentError(f"{file.path}: there is no game to resume")
+        return file
+
+    def start(self, record: Record) -> None:
+        """The first save, which fails aloud while there is still nothing to lose."""
+        self._write(record)
+
+    def save(self, record: Record) -> None:
+        """Save, or say why not: the game goes on either way, and the next save tries again."""
+        try:
+            self._write(record)
+            self.is_current = True
+        except OSError as error:
+            report(f"could not save to {self.path}: {error.strerror or error}", "warning")
+            self.is_current = False
+
+    def _write(self, record: Record) -> None:
+        if _stamp(self.path) not in (None, self._stamp):
+            taken, self.path, self._stamp = self.path, _free_path(self.path), None
+            report(f"something else has written to {taken}, so this game goes on in {self.path}", "warning")
+        write_atomically(self.path, str(record).encode())
+        self._stamp = _stamp(self.path)
+
+    def _load(self) -> Record | None:
+        if not self.path.is_file():
+            raise ArgumentError(f"{self.path} is not a file that a game can be kept in")
+        if not self.path.stat().st_size:
+            return None
+        advice = "It was left as it is; name another file for a new game"
+        try:
+            record, *others = itertools.islice(read_records(self.path), 2)
+        except FormatError as error:
+            raise FormatError(f"{self.path}: {error}. {advice}") from None
+        if others or record.notes.get(COMMAND_NOTE) != self.command:
+            raise ArgumentError(f"{self.path} is not a game saved by `tablic {self.command}`. {advice}")
+        return record
+
+
+def latest_unfinished(command: str) -> Path | None:
+    """The newest unfinished game among those that `command` named itself in this folder."""
+    stamped = [(stamp, path) for path in Path().glob(f"{command}-*.tablic") if (stamp := _stamp(path))]
+    for _, path in sorted(stamped, reverse=True):
+        with contextlib.suppress(OSError, ArgumentError, FormatError):
+            record = GameFile(command, path).record
+            if record is not None and not record.is_over:
+                return path
+    return None
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    """What changes whenever the file is written, or None if there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _free_path(like: Path) -> Path:
+    """`game-1.tablic`, or the next number that is free, for `game.tablic` or `game-1.tablic`."""
+    stem, _, number = like.stem.rpartition("-")
+    stem = stem if stem and number.isdigit() else like.stem
+    paths = (like.with_name(f"{stem}-{number}{like.suffix}") for number in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))

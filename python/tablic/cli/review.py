@@ -1,0 +1,170 @@
+"""`tablic review`: the moves of a recorded game that lost value."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import itertools
+import json
+import sys
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from tablic import Move, Position
+from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, review
+from tablic.cli import felt, options
+from tablic.cli.display import draw_cards, make_console, move_in_words, plain_table, plural, progress
+from tablic.cli.game_file import PLAYER_NOTE
+from tablic.cli.sitting import read_player
+from tablic.record import Record
+from tablic.record._record import read_stream
+from tablic_core.errors import ArgumentError, FormatError
+from tablic_core.notation import shown
+
+DESCRIPTION = """\
+List each move of a recorded game that lost value, with the better move and the cost. A move is judged only on what \
+its player could see, and is listed only if its cost stands clear of the sampling error.
+
+`play`, `advise` and `arena` write records, and one can be written by hand. \
+A record names its own rules; rule flags are for one that leaves them out."""
+EXAMPLES = """\
+tablic review play-1.tablic
+tablic review games.tablic --game 3 --player Ana --min-cost 1
+tablic review play-1.tablic --player all --json"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the flags of `review`."""
+    parser.add_argument("file", metavar="FILE", help="a game record, or - for standard input")
+    add = parser.add_argument
+    add("--player", metavar="WHO", help="a name, a number from 1, or all (default: you, in a game of yours; else all)")
+    add("--game", type=options.whole(1, 10**9), metavar="N", help="only this game of the file, counting from 1")
+    add(
+        "--min-cost",
+        type=_points,
+        default=DEFAULT_MIN_COST,
+        metavar="POINTS",
+        help="pass over smaller losses (default: %(default)s)",
+    )
+    add(
+        "--nodes",
+        type=options.whole(1, MAX_NODES),
+        default=DEFAULT_NODES,
+        metavar="N",
+        help="nodes for the first look at each move; more find smaller mistakes (default: %(default)s)",
+    )
+    add("--threads", type=options.whole(1, 1024), default=1, metavar="N", help="threads in one search (default: 1)")
+    add("--seed", type=options.seed, default=0, metavar="N", help="seed of the sampling (default: 0)")
+    add("--json", action="store_true", help="print one JSON object for each mistake")
+    options.add_rule_options(parser)
+    options.add_engine_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Review each game of the file in turn."""
+    console, engine = make_console(), options.engine_from(args)
+    for number, record in _games(args):
+        with progress(f"Reviewing game {number}", total=1) as update:
+            found = review(
+                record,
+                players=_players(args.player, record),
+                min_cost=args.min_cost,
+                nodes=args.nodes,
+                seed=args.seed,
+                threads=args.threads,
+                engine=engine,
+                progress=lambda done, total: update(done / total),
+            )
+        if args.json:
+            for mistake in found.mistakes:
+                print(json.dumps(_as_json(number, record, mistake)), flush=True)
+        else:
+            _show_review(console, number, record, found)
+    return 0
+
+
+def _points(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"it must be a number of points, such as 0.5, not {shown(text)}") from None
+
+
+def _games(args: argparse.Namespace) -> Iterator[tuple[int, Record]]:
+    rules = options.rules_from(args) if options.rule_flags(args) else None
+    number = 0
+    try:
+        with contextlib.nullcontext(sys.stdin.buffer) if args.file == "-" else open(args.file, "rb") as stream:
+            for number, record in enumerate(itertools.islice(read_stream(stream, rules), args.game), start=1):
+                if args.game in (None, number):
+                    yield number, record
+    except FormatError as error:
+        raise FormatError(f"{'standard input' if args.file == '-' else args.file}: {error}") from None
+    if number < (args.game or 0):
+        raise ArgumentError(f"there is no game {args.game}: the file holds {plural(number, 'game')}")
+
+
+def _players(who: str | None, record: Record) -> list[int] | None:
+    yours = record.notes.get(PLAYER_NOTE)
+    if who is None:
+        who = yours if yours in map(str, range(1, len(record.names) + 1)) else None
+    return None if who is None or who.lower() == "all" else [read_player(who, record.names)]
+
+
+def _as_json(game: int, record: Record, mistake: Mistake) -> dict[str, object]:
+    return {
+        "game": game,
+        "deal": mistake.deal + 1,
+        "move": mistake.ply + 1,
+        "player": mistake.player + 1,
+        "name": record.names[mistake.player],
+        "played": str(mistake.played.move),
+        "better": str(mistake.better.move),
+        "cost": round(mistake.cost, 3),
+        "stderr": round(mistake.error, 3),
+        "exact": mistake.exact,
+        "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
+        "position": str(mistake.position),
+    }
+
+
+def _show_review(console: Console, number: int, record: Record, found: Review) -> None:
+    sides = zip(felt.side_names(record), record.scores, strict=True)
+    score = ", ".join(f"{name} {total}" for name, total in sides) + ("" if record.is_over else " (unfinished)")
+    console.print(Text.assemble((f"Game {number}: {score}", "bold"), (f"  {record.rules}", "dim")), end="\n\n")
+    for mistake in found.mistakes:
+        _show_mistake(console, record, mistake)
+    table = plain_table("Player", ">Moves judged", ">Mistakes", ">Points lost")
+    for player, name in enumerate(record.names):
+        costs = [max(mistake.cost, 0) for mistake in found.mistakes if mistake.player == player]
+        if found.judged[player]:
+            table.add_row(name, str(found.judged[player]), str(len(costs)), f"{sum(costs):.1f}")
+    console.print(table if table.row_count else "There is no move to judge.")
+    for name, skipped in zip(record.names, found.skipped, strict=True):
+        if skipped:
+            console.print(f"Not judged, since the hand is unknown: {plural(skipped, 'move')} by {name}.", style="dim")
+    console.print()
+
+
+def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
+    position = mistake.position
+    cost = f"cost {mistake.cost:.1f} ({felt.certainty(mistake.exact, mistake.error)})"
+    if (mistake.chance_lost or 0) >= 0.005:
+        chances = f"win chance {mistake.better.win_chance:.0%} to {mistake.played.win_chance:.0%}"
+        cost = f"{cost}, {chances}" if mistake.cost > 0 else chances
+    where = f"Deal {mistake.deal + 1}, move {mistake.ply + 1}, {record.names[mistake.player]}: "
+    console.print(Text.assemble((where, "bold"), (cost, "yellow")))
+    for label, text in (
+        ("Table", draw_cards(position.table, position.guessed, "empty")),
+        ("Hand", draw_cards(position.hand, position.guessed)),
+        ("Played", _in_words(mistake.played.move, position)),
+        ("Better", _in_words(mistake.better.move, position)),
+    ):
+        console.print(Text.assemble((f"  {label:<7}", "green" if label == "Better" else "dim"), text))
+    console.print()
+
+
+def _in_words(move: Move, position: Position) -> Text:
+    return move_in_words(move, position.rules, position.table, ply=position.ply, guessed=position.guessed)

@@ -1,0 +1,295 @@
+"""From lines of text to games. Whether a game can have happened is for `_replay` to say."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from tablic.record._replay import DealRecord
+from tablic.record._script import (
+    DEAL_MOVES,
+    FORMAT_VERSION,
+    Codes,
+    DealScript,
+    Script,
+    ScriptError,
+    Spot,
+    as_label,
+    full_names,
+    round_of,
+    round_plies,
+)
+from tablic_core.errors import FormatError, NotationError, RulesError, TablicError
+from tablic_core.notation import MAX_TEXT, read_cards, read_move, shown
+from tablic_core.notation_codes import counted
+from tablic_core.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
+
+MAX_LINE = MAX_TEXT
+NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
+
+_FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})")
+_SECTION = re.compile(r"(deal|round)(?: ?:)? ?([0-9]{1,9})? ?[:.]?")
+_OF_PLAYER = re.compile(r"(player|hand) ?([0-9]{1,9})")
+_MOVE_NUMBER = re.compile(r"([0-9]{1,9}) ?[.)]")
+_SCORES = re.compile(r"[0-9]{1,9}(?:(?: ?[-–—:,;/] ?| )[0-9]{1,9})*")
+_CARD_KEYS = ("table", "buried", "bottom")
+_RESULT_KEYS = ("points", "totals")
+_HEADING_KEYS = ("rules", "match_score", *RULE_FIELDS)
+_DEAL_KEYS = ("dealer", *_CARD_KEYS, *_RESULT_KEYS)
+# Editors and chat programs leave these behind. The last is the end-of-file mark of DOS.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+
+
+def read_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader]:
+    """Each game of a file, as soon as its last line is read."""
+    game = None
+    for number, raw in enumerate(lines, start=1):
+        if len(raw) > MAX_LINE:
+            raise FormatError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
+        line = " ".join(raw.translate(_INVISIBLE).split())
+        bare = unicodedata.normalize("NFKC", line.partition("#")[0]).strip()
+        if first := _FIRST_LINE.fullmatch(bare.lower()):
+            if game is not None:
+                yield game
+            if int(first[1]) != FORMAT_VERSION:
+                raise FormatError(
+                    f"line {number}: this record has format {int(first[1])}, "
+                    f"and this release reads format {FORMAT_VERSION}"
+                )
+            game = GameReader(number, rules)
+        elif game is not None and bare:
+            game.read(number, line, bare)
+        elif bare:
+            raise FormatError(
+                f"line {number}: a record starts with `tablic record {FORMAT_VERSION}`, not {shown(line)}"
+            )
+    if game is None:
+        raise FormatError(f"there is no game here: a record starts with `tablic record {FORMAT_VERSION}`")
+    yield game
+
+
+class GameReader:
+    """Gathers one game, and remembers the line on which each thing was said."""
+
+    def __init__(self, first_line: int, asked_rules: Rules | None) -> None:
+        self._asked_rules = asked_rules
+        self._line = first_line
+        self._lines: dict[Spot, int] = {(): first_line}
+        self._preset = "tablic"
+        self._overrides: dict[str, RuleValue] = {}
+        self._rules: Rules | None = None
+        self._names: dict[int, str] = {}
+        self._notes: dict[str, str] = {}
+        self._match_scores: tuple[int, ...] | None = None
+        self._first_dealer: int | None = None
+        self._deals: list[DealScript] = []
+        self._round: int | None = None
+        self._results: dict[tuple[int, str], tuple[int, ...]] = {}
+
+    def read(self, number: int, line: str, bare: str) -> None:
+        """Take in one line; `bare` is the line without its comment."""
+        self._line = number
+        try:
+            self._dispatch(line, bare)
+        except ScriptError as error:
+            raise self.located(error) from None
+        except TablicError as error:
+            raise FormatError(f"line {number}: {error}") from None
+
+    def script(self) -> Script:
+        """All that was read. Several deals make a match, even with no score to start from."""
+        rules = self._settled_rules()
+        for number in range(len(self._deals)):
+            if (number, "table") not in self._lines:
+                raise ScriptError("this deal needs its opening table, as in `table: AH 3C 6D 8S`", (number,))
+        scores = self._match_scores or ((0,) * rules.sides if len(self._deals) > 1 else None)
+        dealer = rules.players - 1 if self._first_dealer is None else self._first_dealer
+        return Script(rules, full_names(rules, self._names), self._notes, scores, dealer, tuple(self._deals))
+
+    def check_results(self, deals: tuple[DealRecord, ...]) -> None:
+        """Hold the written results against the count, which shows up a missing house rule or a wrong suit."""
+        for (number, key), written in self._results.items():
+            deal = deals[number]
+            if deal.points is None:
+                raise ScriptError(
+                    f"the deal is not over: it has {len(deal.moves)} of {DEAL_MOVES} moves", (number, key)
+                )
+            before = deal.match_scores if key == "totals" else None
+            count = tuple(points + (before[side] if before else 0) for side, points in enumerate(deal.points))
+            if written != count:
+                raise ScriptError(
+                    f"by these rules the {key} are {' '.join(map(str, count))}, not {' '.join(map(str, written))}; "
+                    "check the house rules and the moves, or leave this line out",
+                    (number, key),
+                )
+
+    def located(self, error: ScriptError) -> FormatError:
+        """The error with the line of its spot, or else of its deal, or else of its game."""
+        spot = next(spot for spot in (error.spot, error.spot[:1], ()) if spot in self._lines)
+        return FormatError(f"line {self._lines[spot]}: {error}")
+
+    def _dispatch(self, line: str, bare: str) -> None:
+        label, colon, value = (part.strip() for part in bare.partition(":"))
+        label = label.lower()
+        key = re.sub("[ -]", "_", label)
+        # In a name or a note, `#` is text like any other.
+        whole_value = line.partition(":")[2]
+        of_player = _OF_PLAYER.fullmatch(label) if colon else None
+        if section := _SECTION.fullmatch(bare.lower()):
+            begin = self._begin_deal if section[1] == "deal" else self._begin_round
+            begin(int(section[2]) if section[2] else None)
+        elif colon and label.partition(" ")[0] == "note":
+            self._read_note(label[5:] or "text", whole_value)
+        elif of_player and of_player[1] == "player":
+            self._in_heading("player", int(of_player[2]) - 1)
+            self._names[int(of_player[2]) - 1] = whole_value
+        elif of_player:
+            self._read_hand(of_player[2], value)
+        elif colon and key in _HEADING_KEYS:
+            self._read_heading(key, value)
+        elif colon and key in _DEAL_KEYS:
+            self._read_deal_line(key, value)
+        else:
+            self._read_move(bare, key)
+
+    def _said(self, what: str, *spot: str | int) -> None:
+        if spot in self._lines:
+            raise FormatError(f"{what} was already given on line {self._lines[spot]}")
+        self._lines[spot] = self._line
+
+    def _in_heading(self, key: str, *player: int) -> None:
+        what = " ".join([key, *(str(number + 1) for number in player)])
+        if self._deals:
+            raise FormatError(f"`{what}` belongs above the first deal")
+        self._said(f"`{what}`", key, *player)
+
+    def _read_note(self, key: str, text: str) -> None:
+        if not NOTE_KEY.fullmatch(key):
+            raise FormatError(f"a note's key is a few words in English letters, not {shown(key)}")
+        self._said(f"`note {key}`", "note", key)
+        self._notes[key] = as_label(text)
+
+    def _read_heading(self, key: str, value: str) -> None:
+        if key == "match_score":
+            self._in_heading("match score")
+            self._match_scores = _scores(value)
+            return
+        self._in_heading(key)
+        if key == "rules":
+            self._preset = Rules.preset(value).name
+        else:
+            self._overrides[key] = parse_rule(key, value)
+
+    def _settled_rules(self) -> Rules:
+        """The rules, once the heading has ended."""
+        if self._rules is None:
+            try:
+                self._rules = Rules.preset(self._preset, **self._overrides)
+            except RulesError as error:
+                at_fault = [key for key in self._overrides if key in str(error)]
+                raise ScriptError(str(error), tuple(at_fault[-1:])) from None
+            if self._asked_rules is not None and not self._overrides and ("rules",) not in self._lines:
+                self._rules = self._asked_rules
+            elif self._asked_rules not in (None, self._rules):
+                raise ScriptError(f"this game was played by the rules `{self._rules}`, not `{self._asked_rules}`")
+            for player in self._names:
+                if not 0 <= player < self._rules.players:
+                    raise ScriptError(self._no_player(str(player + 1)), ("player", player))
+        return self._rules
+
+    def _player(self, text: str) -> int:
+        """A player, by number or by name."""
+        numbers = [str(player + 1) for player in range(self._settled_rules().players)]
+        if text in numbers:
+            return numbers.index(text)
+        named = [player for player, name in self._names.items() if _folded(name) == _folded(text)]
+        if len(named) != 1:
+            raise FormatError(self._no_player(text))
+        return named[0]
+
+    def _no_player(self, text: str) -> str:
+        players = self._settled_rules().players
+        return f"there is no player {shown(text)}: they are numbered 1 to {players}, as the rule `players` is {players}"
+
+    def _begin_deal(self, number: int | None) -> None:
+        self._settled_rules()
+        if number not in (None, len(self._deals) + 1):
+            raise FormatError(f"deal {len(self._deals) + 1} comes next, not deal {number}")
+        self._lines[(len(self._deals),)] = self._line
+        self._deals.append(DealScript(()))
+        self._round = None
+
+    def _deal(self) -> DealScript:
+        """The deal being read. The first needs no `deal` line."""
+        if not self._deals:
+            self._begin_deal(None)
+        return self._deals[-1]
+
+    def _begin_round(self, number: int | None) -> None:
+        rounds = len(round_plies(self._settled_rules()))
+        self._deal()
+        if number is None or not 1 <= number <= rounds:
+            raise FormatError(f"a round needs its number, from 1 to {rounds}")
+        self._said(f"round {number}", len(self._deals) - 1, "round", number)
+        self._round = number - 1
+
+    def _read_deal_line(self, key: str, value: str) -> None:
+        deal, number = self._deal(), len(self._deals) - 1
+        self._said(f"`{key}`", number, key)
+        if key in _RESULT_KEYS:
+            self._results[number, key] = _scores(value)
+        elif key in _CARD_KEYS:
+            cards: dict[str, Codes] = {"table": deal.table, "buried": deal.buried, "bottom": deal.bottom}
+            cards[key] = tuple(read_cards(value, key))
+            self._deals[-1] = DealScript(cards["table"], cards["buried"], cards["bottom"], deal.hands, deal.moves)
+        else:
+            self._read_dealer(number, self._player(value))
+
+    def _read_dealer(self, number: int, dealer: int) -> None:
+        players = self._settled_rules().players
+        if number == 0:
+            self._first_dealer = dealer
+        due = ((players - 1 if self._first_dealer is None else self._first_dealer) + number) % players
+        if dealer != due:
+            raise FormatError(f"the deal passes to the next player, so player {due + 1} deals, not {dealer + 1}")
+
+    def _read_hand(self, holder: str, value: str) -> None:
+        deal, player = self._deal(), self._player(holder)
+        number = max(self._round or 0, round_of(self._settled_rules(), len(deal.moves)))
+        self._said(f"hand {player + 1} of round {number + 1}", len(self._deals) - 1, "hand", number, player)
+        codes = tuple(read_cards(value, f"hand {player + 1}"))
+        self._deals[-1] = deal._replace(hands={**deal.hands, (number, player): codes})
+
+    def _read_move(self, text: str, key: str) -> None:
+        numbered = _MOVE_NUMBER.match(text)
+        try:
+            codes = tuple(read_move(text[numbered.end() :].strip() if numbered else text, "move"))
+        except NotationError:
+            keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
+            for close in difflib.get_close_matches(key[:40], keys, n=1, cutoff=0.7):
+                raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
+            raise
+        deal = self._deal()
+        ply = len(deal.moves)
+        if ply == DEAL_MOVES:
+            raise FormatError(f"the deal is over after {DEAL_MOVES} moves: start the next with a line `deal`")
+        if numbered and int(numbered[1]) != ply + 1:
+            raise FormatError(f"move {ply + 1} comes next, not move {int(numbered[1])}")
+        if self._round and ply < (start := round_plies(self._settled_rules())[self._round].start):
+            raise FormatError(
+                f"round {self._round + 1} starts after {start} moves, and there are {counted(ply, 'move')}"
+            )
+        self._lines[len(self._deals) - 1, "move", ply] = self._line
+        self._deals[-1] = deal._replace(moves=(*deal.moves, codes))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def _scores(text: str) -> tuple[int, ...]:
+    if not _SCORES.fullmatch(text):
+        raise FormatError(f"a score is a number for each side, such as `14 11`, not {shown(text)}")
+    return tuple(map(int, re.findall("[0-9]+", text)))

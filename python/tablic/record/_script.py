@@ -1,0 +1,121 @@
+"""A game as it was written down, before any check.
+
+Cards are kept as the notation's codes, so a bare rank stays bare, and a saved game reads back just as it was typed.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from types import MappingProxyType
+from typing import NamedTuple
+
+from tablic_core.cards import Card
+from tablic_core.deal import Deal
+from tablic_core.errors import ArgumentError, TablicError
+from tablic_core.rules import Rules
+
+FORMAT_VERSION = 1
+MAX_LABEL = 200
+DEAL_MOVES = 48
+TABLE_CARDS = 4
+
+Codes = tuple[int, ...]
+Spot = tuple[str | int, ...]
+"""Where in a game something was said: the deal's number and then, say, `"table"` or `"move", 7`."""
+
+
+class DealScript(NamedTuple):
+    """What is written of one deal. Rounds and players count from 0."""
+
+    table: Codes
+    buried: Codes = ()
+    bottom: Codes = ()
+    hands: Mapping[tuple[int, int], Codes] = MappingProxyType({})
+    """By round and player. Any may be missing."""
+    moves: tuple[Codes, ...] = ()
+    """For each, the card played and then those taken."""
+
+
+class Script(NamedTuple):
+    """What is written of one game."""
+
+    rules: Rules
+    names: tuple[str, ...]
+    notes: Mapping[str, str]
+    match_scores: tuple[int, ...] | None
+    first_dealer: int
+    deals: tuple[DealScript, ...] = ()
+
+    def dealer(self, deal_number: int) -> int:
+        """The player who deals that deal."""
+        return (self.first_dealer + deal_number) % self.rules.players
+
+
+class ScriptError(TablicError):
+    """Something written that cannot have happened."""
+
+    def __init__(self, message: str, spot: Spot = ()) -> None:
+        super().__init__(message)
+        self.spot = spot
+
+
+@contextmanager
+def blaming(*spot: str | int) -> Iterator[None]:
+    """Pin any refusal in the block on `spot`."""
+    try:
+        yield
+    except TablicError as error:
+        raise ScriptError(str(error), (*spot, *getattr(error, "spot", ()))) from None
+
+
+def round_plies(rules: Rules) -> list[range]:
+    """The moves of each round, counted through the deal."""
+    rounds = []
+    ply = 0
+    while ply < DEAL_MOVES:
+        rounds.append(range(ply, ply + sum(rules._hand_sizes(ply))))
+        ply = rounds[-1].stop
+    return rounds
+
+
+def round_of(rules: Rules, ply: int) -> int:
+    """The round of the move that follows `ply` others; the last one once the deal is over."""
+    return sum(ply >= plies.start for plies in round_plies(rules)) - 1
+
+
+def player_at(rules: Rules, dealer: int, ply: int) -> int:
+    """The player who makes the move that follows `ply` others, who also has seat `ply`."""
+    return (dealer + 1 + ply) % rules.players
+
+
+def as_label(text: str) -> str:
+    """A name or note as one short line, in which no control character survives."""
+    words = unicodedata.normalize("NFC", text[: 4 * MAX_LABEL]).split()
+    return "".join(char if char.isprintable() else "\ufffd" for char in " ".join(words))[:MAX_LABEL].rstrip()
+
+
+def full_names(rules: Rules, names: Mapping[int, str]) -> tuple[str, ...]:
+    """A name for every player."""
+    return tuple(as_label(names.get(player, "")) or f"Player {player + 1}" for player in range(rules.players))
+
+
+def script_of(deal: Deal, dealer: int) -> DealScript:
+    """All of a deal, with the hands of the rounds still to come."""
+    rules, deck = deal.rules, deal.deck
+    if deck is None:
+        raise ArgumentError("a record starts from a full deck, and this deal began in the middle")
+    hands = {}
+    for number, plies in enumerate(round_plies(rules)):
+        size = len(plies) // rules.players
+        for seat in range(rules.players):
+            start = TABLE_CARDS + plies.start + seat * size
+            hands[number, player_at(rules, dealer, seat)] = _codes(deck[start : start + size])
+    moves = tuple((move.card.index, *_codes(move.taken)) for move in deal.history)
+    bottom = _codes(deck[-1:] if rules.show_bottom else ())
+    return DealScript(_codes(deck[:TABLE_CARDS]), _codes(deal.buried), bottom, hands, moves)
+
+
+def _codes(cards: Iterable[Card]) -> Codes:
+    return tuple(sorted(card.index for card in cards))

@@ -1,0 +1,67 @@
+"""From a game to its text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from tablic.record._replay import DealRecord
+from tablic.record._script import FORMAT_VERSION, Codes, DealScript, Script, round_plies
+from tablic_core.notation_codes import CODE_TEXTS
+from tablic_core.rules import rule_text
+
+
+def write_game(script: Script, deals: tuple[DealRecord, ...]) -> str:
+    """The text of a game, which ends with a line break."""
+    lines = list(_heading(script))
+    for number, (written, deal) in enumerate(zip(script.deals, deals, strict=True)):
+        lines += ["", f"deal {number + 1}", *_deal(script, written, deal)]
+    return "\n".join(lines) + "\n"
+
+
+def written_move(codes: Codes) -> str:
+    """`KS:6D+8H`, or `K:6+8` in bare ranks."""
+    card, *taken = (CODE_TEXTS[code] for code in codes)
+    return f"{card}:{'+'.join(taken)}" if taken else card
+
+
+def _heading(script: Script) -> Iterator[str]:
+    yield f"tablic record {FORMAT_VERSION}"
+    yield f"rules: {script.rules.name}"
+    for field, value in script.rules.overrides.items():
+        yield f"{field}: {rule_text(value)}"
+    for player, name in enumerate(script.names):
+        yield f"player {player + 1}: {name}"
+    if script.match_scores is not None:
+        yield f"match score: {_numbers(script.match_scores)}"
+    for key, text in script.notes.items():
+        yield f"note {key}: {text}".rstrip()
+
+
+def _deal(script: Script, written: DealScript, deal: DealRecord) -> Iterator[str]:
+    def signed(line: str, player: int) -> str:
+        return f"{line:<31} # {script.names[player]}"
+
+    yield signed(f"dealer: {deal.dealer + 1}", deal.dealer)
+    for key, codes in (("table", written.table), ("buried", written.buried), ("bottom", written.bottom)):
+        if codes:
+            yield f"{key}: {_cards(codes)}"
+    for number, plies in enumerate(round_plies(script.rules)):
+        holders = [player for player in range(script.rules.players) if (number, player) in written.hands]
+        if holders or plies.start < len(written.moves):
+            yield from ("", f"round {number + 1}")
+        for player in holders:
+            yield signed(f"hand {player + 1}: {_cards(written.hands[number, player])}", player)
+        for ply, codes in zip(plies, written.moves[plies.start :], strict=False):
+            yield signed(f"{ply + 1:2}. {written_move(codes)}", deal.player_at(ply))
+    if deal.points is not None:
+        yield from ("", f"points: {_numbers(deal.points)}")
+        if deal.match_scores is not None:
+            yield f"totals: {_numbers(map(sum, zip(deal.match_scores, deal.points, strict=True)))}"
+
+
+def _cards(codes: Codes) -> str:
+    return " ".join(CODE_TEXTS[code] for code in codes)
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    return " ".join(map(str, numbers))
