@@ -1,0 +1,96 @@
+"""Finds the best move in the card games Tablić and Tablanette."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from tablic._search import analyse, best_move, playouts, rollouts, solve
+from tablic.match import DealResult, Match
+from tablic.tracker import Tracker
+from tablic_core.analysis import Analysis
+from tablic_core.cards import Card, Move, from_mask, to_mask
+from tablic_core.deal import Deal, perft
+from tablic_core.engine import Engine
+from tablic_core.errors import (
+    AmbiguousError,
+    ArgumentError,
+    EngineBusyError,
+    FormatError,
+    IllegalMoveError,
+    LimitReachedError,
+    NotationError,
+    PositionError,
+    RulesError,
+    TablicError,
+    TooManyMovesError,
+)
+from tablic_core.listing import captures, iter_captures
+from tablic_core.position import Position
+from tablic_core.rules import PRESETS, Rules
+from tablic_core.scored import ScoredMove
+from tablic_core.weights import Weights
+
+if TYPE_CHECKING:
+    from tablic import arena as arena
+    from tablic import bots as bots
+    from tablic import training as training
+    from tablic._review import review
+    from tablic.record import Record
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PRESETS",
+    "AmbiguousError",
+    "Analysis",
+    "ArgumentError",
+    "Card",
+    "Deal",
+    "DealResult",
+    "Engine",
+    "EngineBusyError",
+    "FormatError",
+    "IllegalMoveError",
+    "LimitReachedError",
+    "Match",
+    "Move",
+    "NotationError",
+    "Position",
+    "PositionError",
+    "Record",
+    "Rules",
+    "RulesError",
+    "ScoredMove",
+    "TablicError",
+    "TooManyMovesError",
+    "Tracker",
+    "Weights",
+    "analyse",
+    "best_move",
+    "captures",
+    "from_mask",
+    "iter_captures",
+    "perft",
+    "playouts",
+    "review",
+    "rollouts",
+    "solve",
+    "to_mask",
+]
+
+# These load on first use, which keeps `import tablic` quick.
+_LAZY_MODULES = ("arena", "bots", "record", "training")
+_LAZY_NAMES = {"Record": "tablic.record", "review": "tablic._review"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name in _LAZY_MODULES:
+            return import_module(f"tablic.{name}")
+        if name in _LAZY_NAMES:
+            return getattr(import_module(_LAZY_NAMES[name]), name)
+        raise AttributeError(f"module 'tablic' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY_MODULES, *_LAZY_NAMES})

@@ -1,0 +1,84 @@
+"""The Engine's methods as plain functions. Each thread that calls them gets an Engine of its own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablic_core.engine import thread_engine
+
+if TYPE_CHECKING:
+    import numpy as np
+    import numpy.typing as npt
+
+    from tablic_core.analysis import Analysis
+    from tablic_core.cards import Move
+    from tablic_core.deal import Deal
+    from tablic_core.position import Position
+    from tablic_core.rules import Rules
+
+
+def analyse(
+    position: Position,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    threads: int = 1,
+    seed: int | None = None,
+    search: str = "auto",
+    objective: str = "auto",
+    evaluator: str = "auto",
+) -> Analysis:
+    """The best move in `position`, and a value for each alternative.
+
+    The first limit reached stops the search. With none it takes 0.1 s at most.
+
+    Args:
+        position: What the seat to move knows.
+        time: Seconds.
+        nodes: Moves looked at. With a `seed` and no `time`, the result is always the same.
+        depth: Cards to look ahead; 1 is the evaluator alone.
+        threads: 1 to 1,024.
+        seed: None draws fresh randomness.
+        search: "rollouts", "minimax", "expectimax", or "auto" for the strongest.
+        objective: "points", "match", or "auto" for "match" when the position has the match score.
+        evaluator: "auto" for the learned evaluator and beliefs, or "plain" for points and cards alone.
+    """
+    return thread_engine().analyse(position, time, nodes, depth, threads, seed, search, objective, evaluator)
+
+
+def best_move(
+    position: Position,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    threads: int = 1,
+    seed: int | None = None,
+    search: str = "auto",
+    objective: str = "auto",
+    evaluator: str = "auto",
+) -> Move:
+    """`analyse(position, ...).best`, which comes sooner for a forced move or a solved last round."""
+    return thread_engine().best_move(position, time, nodes, depth, threads, seed, search, objective, evaluator)
+
+
+def solve(deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None) -> Analysis:
+    """The exact result of a last round between two sides, with all hands open.
+
+    With `every_move`, each legal move is listed with its exact value. Otherwise the other moves get upper bounds.
+    Raises PositionError before the last round, and LimitReachedError when a limit runs out.
+    """
+    return thread_engine().solve(deal, every_move, time, nodes)
+
+
+def playouts(
+    n: int, policy: str = "greedy", rules: Rules | str = "tablic", seed: int | None = 0, threads: int = 1
+) -> npt.NDArray[np.int32]:
+    """The final scores of `n` fresh deals under the "greedy" or "random" policy, as an array (n, sides)."""
+    return thread_engine().playouts(n, policy, rules, seed, threads)
+
+
+def rollouts(
+    start: Position | Deal, n: int, policy: str = "greedy", seed: int | None = 0, threads: int = 1
+) -> npt.NDArray[np.int32]:
+    """The final scores of playing on `n` times from `start`. For a Position, each deals the hidden cards anew."""
+    return thread_engine().rollouts(start, n, policy, seed, threads)

@@ -1,0 +1,104 @@
+"""Training the evaluator and the beliefs by self-play."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+from collections.abc import Callable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from tablic._executors import run_in_order
+from tablic._learner import Learner, Lessons
+from tablic_core.checks import MAX_SEED, whole_number, wrong_type
+from tablic_core.errors import ArgumentError
+from tablic_core.files import write_atomically
+from tablic_core.rules import Rules, as_rules
+from tablic_core.shipped import SHIPPED
+from tablic_core.trainer import self_play
+from tablic_core.weights import Weights
+from tablic_core.weights_file import Contents
+
+__all__ = ["RECIPES", "train"]
+
+RECIPES: dict[str, dict[str, Any]] = {
+    name: {"rules": Rules.preset(preset, players=players), "deals": 2_000_000, "width": 128, "seed": 0}
+    for name, (preset, players) in SHIPPED.items()
+}
+"""The keywords of `train` that reproduce each of the shipped weights."""
+
+_DEALS_PER_TASK = 240
+_TASKS_PER_ROUND = 8  # they play with the same weights, so they can run side by side
+_PEAK_RATE = float(os.environ.get("T_RATE", 1e-3))
+_WARM_UP_DEALS = 10_000
+_CHECKPOINT_SECONDS = 20
+
+
+def train(
+    rules: Rules | str,
+    deals: int,
+    *,
+    width: int = 128,
+    seed: int = 0,
+    start: Weights | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int, float], None] | None = None,
+) -> Weights:
+    """Trains weights for `rules`. The same arguments give the same weights, on any executor and across resumptions.
+
+    Args:
+        rules: The game.
+        deals: How many deals of self-play.
+        width: The network's first layer: 128, 256, 384 or 512.
+        seed: Of the first weights and of the decks.
+        start: Weights to go on from, in place of random ones. They set the width.
+        checkpoint: A file that is kept up to date, and resumed from if it exists.
+        executor: Where self-play runs; by default in this thread. Learning always runs here.
+        progress: Called with the deals done, the deals in all, and the mean squared error.
+    """
+    rules = as_rules(rules)
+    deals, seed = whole_number("deals", deals, 1, 10**11), whole_number("seed", seed, 0, MAX_SEED)
+    if start is not None and not isinstance(start, Weights):
+        raise wrong_type("start", start, "Weights")
+    width = whole_number("width", width, 128, 512) if start is None else start.width
+    if width % 128:
+        raise ArgumentError(f"width must be 128, 256, 384 or 512, not {width}")
+
+    learner = Learner(rules, width, seed)
+    run = f"{rules}, {deals} deals, width {width}, seed {seed}"
+    if start is not None:
+        learner.start_from(start)
+        run += f", from weights {zlib.crc32(start._contents().arrays):08x}"
+    if checkpoint is not None and os.path.exists(checkpoint):
+        learner.resume(Path(checkpoint).read_bytes(), run)
+        if progress:
+            progress(learner.deals, deals, float("nan"))
+
+    saved_at = float("-inf")
+    while learner.deals < deals:
+        error = _train_round(learner, deals, seed, executor)
+        if checkpoint is not None and (time.monotonic() > saved_at + _CHECKPOINT_SECONDS or learner.deals == deals):
+            write_atomically(checkpoint, learner.checkpoint(run))
+            saved_at = time.monotonic()
+        if progress:
+            progress(learner.deals, deals, error)
+    return Weights(learner.contents())
+
+
+def _train_round(learner: Learner, deals: int, seed: int, executor: Executor | None) -> float:
+    contents = learner.contents()
+    firsts = range(learner.deals, deals, _DEALS_PER_TASK)[:_TASKS_PER_ROUND]
+    tasks = [(contents, min(_DEALS_PER_TASK, deals - first), (seed * 10**11 + first) & MAX_SEED) for first in firsts]
+    errors = []
+    for first, lessons in zip(firsts, run_in_order(executor, _play, tasks, _TASKS_PER_ROUND), strict=True):
+        rate = _PEAK_RATE * min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS) * (1 - first / deals)
+        errors.append(learner.study(lessons, rate))
+    learner.deals = min(deals, firsts[-1] + _DEALS_PER_TASK)
+    return sum(errors) / len(errors)
+
+
+def _play(contents: Contents, deals: int, seed: int) -> Lessons:
+    return self_play(Weights(contents), deals, seed)

@@ -1,0 +1,84 @@
+"""Builds the compiled core. TABLIC_SANITIZE=1 adds bounds checks, AddressSanitizer and UBSan."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+CORE = Path("src/tablic_core")
+SANITIZE = os.environ.get("TABLIC_SANITIZE") == "1"
+
+# Listed by name, so that a source missing from an sdist fails the build.
+MODULES = [
+    "analysis",
+    "cards",
+    "deal",
+    "dispatch",
+    "engine",
+    "judge",
+    "listing",
+    "rulebook",
+    "sight",
+    "trainer",
+    "weights",
+    "workshop",
+]
+
+# The kernel is built once for each processor path, and `dispatch` picks one at import: GCC and clang, then MSVC.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+KERNELS = {"portable": ([], [])}
+if sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", ""):
+    KERNELS["avx2"] = (AVX2, ["/arch:AVX2"])
+    KERNELS["avx512"] = ([*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq"], ["/arch:AVX512"])
+
+
+class BuildCore(build_ext):
+    """Builds in parallel, with the flags that suit the compiler."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
+    def build_extension(self, extension: Extension) -> None:
+        kernel = KERNELS.get(extension.name.rpartition(".")[2])
+        if self.compiler.compiler_type == "msvc":
+            extension.extra_compile_args = ["/fp:precise", *(kernel[1] if kernel else [])]
+        else:
+            # Fused multiply-adds would round differently from one processor path to the next.
+            flags = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-Wno-unused-const-variable"]
+            flags += ["-O3", *kernel[0]] if kernel else ["-O2"]
+            if SANITIZE:
+                extension.extra_link_args = ["-fsanitize=address,undefined"]
+                flags += [*extension.extra_link_args, "-O1", "-g1", "-fno-sanitize-recover=all", "-fno-wrapv"]
+            extension.extra_compile_args = flags
+        super().build_extension(extension)
+
+
+def extension(name: str) -> Extension:
+    return Extension(
+        f"tablic_core.{name}",
+        [(CORE / f"{name.replace('.', '/')}.pyx").as_posix()],
+        include_dirs=[CORE.as_posix()],
+        depends=[header.as_posix() for header in CORE.rglob("*.h")],
+    )
+
+
+setup(
+    cmdclass={"build_ext": BuildCore},
+    ext_modules=cythonize(
+        [extension(name) for name in [*(f"kernel.{kernel}" for kernel in KERNELS), *MODULES]],
+        build_dir="build/cython-sanitize" if SANITIZE else "build/cython",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "annotation_typing": False,
+            "auto_pickle": False,
+            "boundscheck": SANITIZE,
+            "cdivision": True,
+            "cpow": True,
+        },
+    ),
+)

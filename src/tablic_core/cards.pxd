@@ -1,0 +1,18 @@
+from .kernel.piles cimport Mask
+
+
+cdef class Card:
+    cdef readonly int index
+
+
+cdef class Move:
+    cdef int card_index
+    cdef readonly Mask taken_mask
+
+
+cdef Move new_move(int card, Mask taken)
+cdef Move as_move(object move, Mask hand, Mask table)
+cdef int card_index_of(object card) except -1
+cdef Mask mask_from(object cards, str field) except? 0
+cdef Mask checked_mask(str name, object mask) except? 0
+cdef tuple cards_in(Mask mask)

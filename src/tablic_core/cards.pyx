@@ -1,0 +1,190 @@
+"""Cards and moves."""
+
+cimport cython
+
+from .kernel.piles cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, pile_of
+from .kernel.platform cimport count_bits, lowest_bit
+
+from .checks import whole_number, wrong_type
+from .errors import NotationError
+from .notation import card_text, parse_card, parse_cards, parse_move
+
+
+@cython.final
+cdef class Card:
+    """One of the 52 cards: `Card("10D")`. They sort by rank from the ace up, then by suit."""
+
+    def __cinit__(self, card):
+        self.index = card_index_of(card)
+
+    @staticmethod
+    def from_index(index):
+        """The card with bit number `4 * rank + suit`."""
+        return DECK[whole_number("index", index, 0, CARDS - 1)]
+
+    @property
+    def mask(self):
+        """The mask that holds only this card."""
+        return card_bit(self.index)
+
+    @property
+    def rank(self):
+        """One of A, 2 to 10, J, Q and K."""
+        return TEXTS[self.index][:-1]
+
+    @property
+    def suit(self):
+        """One of C, D, H and S."""
+        return TEXTS[self.index][-1]
+
+    def __richcmp__(self, other, int comparison):
+        if not isinstance(other, Card):
+            return NotImplemented
+        cdef int left = self.index, right = (<Card>other).index
+        return (left < right, left <= right, left == right, left != right, left > right, left >= right)[comparison]
+
+    def __hash__(self):
+        return self.index
+
+    def __str__(self):
+        return TEXTS[self.index]
+
+    def __format__(self, spec):
+        return format(TEXTS[self.index], spec)
+
+    def __repr__(self):
+        return f"Card('{self}')"
+
+    def __reduce__(self):
+        return Card, (str(self),)
+
+
+cdef tuple TEXTS = tuple([card_text(index) for index in range(CARDS)])
+cdef dict INDEXES = {text: index for index, text in enumerate(TEXTS)}
+cdef tuple DECK = tuple([Card(text) for text in TEXTS])
+cdef object UNNAMED = object()
+
+
+@cython.final
+@cython.freelist(64)
+cdef class Move:
+    """A card, and the table cards that it takes: none for a card laid. `Move("KS", "6D 8H")`."""
+
+    def __cinit__(self, card, taken=()):
+        if card is UNNAMED:
+            return
+        self.card_index, self.taken_mask = card_index_of(card), mask_from(taken, "taken")
+        if self.taken_mask & card_bit(self.card_index):
+            raise NotationError(f"{TEXTS[self.card_index]} cannot take itself")
+
+    @staticmethod
+    def parse(text):
+        """From text such as `KS` or `KS:6D+8H`."""
+        card, taken = parse_move(text)
+        return new_move(card, taken)
+
+    @staticmethod
+    def from_masks(card_index, taken_mask=0):
+        """From a card's bit number and the mask of the taken cards."""
+        cdef int card = whole_number("card_index", card_index, 0, CARDS - 1)
+        cdef Mask taken = checked_mask("taken_mask", taken_mask)
+        if taken & card_bit(card):
+            raise NotationError(f"{TEXTS[card]} cannot take itself")
+        return new_move(card, taken)
+
+    @property
+    def card(self):
+        """The card that is played."""
+        return DECK[self.card_index]
+
+    @property
+    def taken(self):
+        """The table cards that it takes."""
+        return cards_in(self.taken_mask)
+
+    @property
+    def is_capture(self):
+        return self.taken_mask != 0
+
+    def is_equivalent(self, other):
+        """Whether both play and take the same ranks, and treat the 2C and the 10D alike."""
+        if not isinstance(other, Move):
+            raise wrong_type("other", other, "a Move")
+        cdef Move move = other
+        return (
+            KIND_OF_CARD[self.card_index] == KIND_OF_CARD[move.card_index]
+            and pile_of(self.taken_mask) == pile_of(move.taken_mask)
+        )
+
+    def __eq__(self, other):
+        if not isinstance(other, Move):
+            return NotImplemented
+        return self.card_index == (<Move>other).card_index and self.taken_mask == (<Move>other).taken_mask
+
+    def __hash__(self):
+        return hash(self.taken_mask * 53 + self.card_index)
+
+    def __str__(self):
+        if not self.taken_mask:
+            return TEXTS[self.card_index]
+        return TEXTS[self.card_index] + ":" + "+".join([TEXTS[(<Card>card).index] for card in self.taken])
+
+    def __format__(self, spec):
+        return format(str(self), spec)
+
+    def __repr__(self):
+        return f"Move.parse('{self}')"
+
+    def __reduce__(self):
+        return Move, (str(self.card), " ".join(map(str, self.taken)))
+
+
+cdef Move new_move(int card, Mask taken):
+    cdef Move move = Move.__new__(Move, UNNAMED)
+    move.card_index, move.taken_mask = card, taken
+    return move
+
+
+cdef Move as_move(object move, Mask hand, Mask table):
+    """A Move, or text in which bare ranks mean cards of `hand` and `table`."""
+    if isinstance(move, Move):
+        return move
+    card, taken = parse_move(move, hand=hand, table=table)
+    return new_move(card, taken)
+
+
+cdef int card_index_of(object card) except -1:
+    if isinstance(card, Card):
+        return (<Card>card).index
+    return INDEXES[card] if type(card) is str and card in INDEXES else parse_card(card)
+
+
+cdef Mask mask_from(object cards, str field) except? 0:
+    cdef Mask mask = 0
+    for index in parse_cards(cards, field=field):
+        mask |= card_bit(index)
+    return mask
+
+
+cdef Mask checked_mask(str name, object mask) except? 0:
+    if type(mask) is int and 0 <= mask <= ALL_CARDS:
+        return mask
+    return whole_number(name, mask, 0, ALL_CARDS)
+
+
+cdef tuple cards_in(Mask mask):
+    cdef list cards = []
+    for _ in range(count_bits(mask)):
+        cards.append(DECK[lowest_bit(mask)])
+        mask &= mask - 1
+    return tuple(cards)
+
+
+def to_mask(cards):
+    """The mask of a list of cards, in which a card is bit `4 * rank + suit`."""
+    return mask_from(cards, "cards")
+
+
+def from_mask(mask):
+    """The cards in a mask."""
+    return cards_in(checked_mask("mask", mask))

@@ -1,0 +1,330 @@
+"""One deal, with every card's place known."""
+
+cimport cython
+from libc.stdint cimport int64_t
+from libc.string cimport memcpy, memset
+
+from .cards cimport Move, as_move, cards_in, mask_from, new_move
+from .kernel.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
+from .kernel.budget cimport NO_DEADLINE, Budget, open_budget, spend
+from .kernel.chance cimport Rng, stream
+from .kernel.dealing cimport OPENING_CARDS, shuffle_deck
+from .kernel.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
+from .kernel.piles cimport JACK, one
+from .kernel.ruleset cimport PLIES, RuleSet
+from .kernel.sampled cimport sample_board
+from .kernel.seen cimport see_board
+from .kernel.state cimport NOBODY
+from .listing cimport named_moves
+from .rulebook cimport illegal, rule_book
+from .sight cimport Sight, as_sight, set_match_scores
+from .signals cimport check_signals, raise_failure
+
+from .cards import Card
+from .checks import seed_or_fresh, switch, whole_number, wrong_type
+from .errors import ArgumentError, FormatError, IllegalMoveError, PositionError
+from .listing import iter_moves
+from .notation import mask_text, parse_cards
+from .open_hands import open_position
+from .position import Position
+
+cdef object PRIVATE = object()
+
+
+@cython.final
+cdef class Deal:
+    """A deal in play. Make one with `Deal.new`, `Deal.from_deck`, `Deal.from_hands` or `position.sample`."""
+
+    def __cinit__(self, key=None, *arguments, **keywords):
+        if key is not PRIVATE:
+            raise ArgumentError("make a Deal with Deal.new, Deal.from_deck or Deal.from_hands")
+
+    cdef void begin(self, RuleBook rules) noexcept:
+        """Starts from the first card of `cards`."""
+        self.rules, self.knows_piles, self.knows_played = rules, True, True
+        open_board(&rules.compiled, &self.start, self.cards)
+        self.board = self.start
+
+    @staticmethod
+    def new(rules="tablic", seed=None):
+        """A shuffled deal. A seed gives the same deck in every release and on every platform."""
+        return fresh_deal(rule_book(rules), seed_or_fresh(seed), 0)
+
+    @staticmethod
+    def from_deck(cards, rules="tablic", buried=()):
+        """From the 52 cards as they appear: four to the table, then each seat's whole hand, round after round."""
+        cdef RuleBook book = rule_book(rules)
+        cdef Deal deal = Deal(PRIVATE)
+        cdef int at
+        order = parse_cards(cards, field="deck")
+        if len(order) != CARDS:
+            raise PositionError(f"a deck has 52 cards, not {len(order)}")
+        for at in range(CARDS):
+            deal.cards[at] = order[at]
+        deal.buried_jacks = mask_from(() if buried is None else buried, "buried")
+        check_burying(&book.compiled, deal.cards, deal.buried_jacks)
+        deal.begin(book)
+        return deal
+
+    @staticmethod
+    def from_hands(hands, table, rules="tablic", **past):
+        """A last round, from each seat's hand. Position's keywords say what came before."""
+        return sample_deal(open_position(hands, table, rule_book(rules), past), 0)
+
+    @property
+    def turn(self):
+        """The seat to move."""
+        return self.rules.compiled.seat_at[self.board.ply]
+
+    @property
+    def ply(self):
+        """How many cards have been played, 0 to 48."""
+        return self.board.ply
+
+    @property
+    def is_over(self):
+        return self.board.ply == PLIES
+
+    @property
+    def hands(self):
+        """Each seat's cards."""
+        return tuple([cards_in(self.board.hands[seat]) for seat in range(self.rules.compiled.players)])
+
+    @property
+    def table(self):
+        """The cards on the table; none once the leftovers have been given out."""
+        return cards_in(self.board.table if self.board.ply < PLIES else 0)
+
+    @property
+    def stock(self):
+        """The cards not yet dealt, in the order in which they will be."""
+        cdef int first = OPENING_CARDS + self.rules.compiled.round_end[self.board.ply]
+        return tuple([Card.from_index(self.cards[at]) for at in range(first, CARDS)])
+
+    @property
+    def deck(self):
+        """The cards in the order of `from_deck`, or None for a deal that began in the middle."""
+        return None if self.start.ply else tuple([Card.from_index(self.cards[at]) for at in range(CARDS)])
+
+    @property
+    def buried(self):
+        """The jacks that were buried at the start."""
+        return cards_in(self.buried_jacks if self.rules.compiled.bury_jacks else 0)
+
+    @property
+    def history(self):
+        """The moves that can be undone."""
+        return tuple([
+            new_move(self.moves.card[at], self.moves.taken[at]) for at in range(self.start.ply, self.board.ply)
+        ])
+
+    @property
+    def scores(self):
+        """Each side's points so far. Leftovers and most cards are added at the end."""
+        cdef Board board = settled(&self.rules.compiled, &self.board)
+        return tuple([board.score.points[side] for side in range(self.rules.compiled.sides)])
+
+    @property
+    def bonuses(self):
+        """The part of each side's points that came from clearing the table."""
+        return tuple([self.board.score.bonus[side] for side in range(self.rules.compiled.sides)])
+
+    @property
+    def captured(self):
+        """How many cards each side has."""
+        cdef Board board = settled(&self.rules.compiled, &self.board)
+        return tuple([board.score.cards[side] for side in range(self.rules.compiled.sides)])
+
+    @property
+    def piles(self):
+        """The cards that each side has, or None for a deal that began in the middle without them."""
+        cdef Board board = settled(&self.rules.compiled, &self.board)
+        if self.knows_piles:
+            return tuple([cards_in(board.piles[side]) for side in range(self.rules.compiled.sides)])
+
+    @property
+    def last_capture(self):
+        """The side that captured last, or None."""
+        return None if self.board.score.last_capture == NOBODY else self.board.score.last_capture
+
+    def legal_moves(self, distinct=False):
+        """Each card laid, and every capture. `distinct` folds equivalent moves."""
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef int options = DISTINCT if distinct is not False and switch("distinct", distinct) else 0
+        return named_moves(rules, self.board.hands[rules.seat_at[self.board.ply]], self.board.table, options)
+
+    def iter_legal_moves(self, distinct=False):
+        """The same moves one at a time, for tables with too many to list."""
+        return iter_moves(self.rules, self.board.hands[self.turn], self.board.table, distinct)
+
+    def play(self, move):
+        """Plays a Move or its text, and returns the Move. An illegal one changes nothing."""
+        if self.board.ply == PLIES:
+            raise IllegalMoveError("no move can be played: the deal is over")
+        cdef Move named = as_move(move, self.board.hands[self.rules.compiled.seat_at[self.board.ply]], self.board.table)
+        self.play_named(named.card_index, named.taken_mask)
+        return named
+
+    cdef int play_named(self, int card, Mask taken) except -1:
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef Fault fault = fault_of(rules, &self.board, card, taken)
+        if fault != LEGAL:
+            raise illegal(rules, fault, card, taken, self.board.table)
+        self.moves.card[self.board.ply], self.moves.taken[self.board.ply] = card, taken
+        make_move(rules, &self.board, self.cards, card, taken)
+        return 0
+
+    def undo(self):
+        """Takes back the last move, and returns it."""
+        cdef int at, last = self.board.ply - 1
+        if last < self.start.ply:
+            raise IllegalMoveError("there is no move to undo")
+        self.board = self.start
+        for at in range(self.start.ply, last):
+            make_move(&self.rules.compiled, &self.board, self.cards, self.moves.card[at], self.moves.taken[at])
+        return new_move(self.moves.card[last], self.moves.taken[last])
+
+    def copy(self):
+        """A Deal that goes its own way, and can undo as far back as this one."""
+        cdef Deal deal = Deal(PRIVATE)
+        deal.rules, deal.board, deal.start, deal.moves = self.rules, self.board, self.start, self.moves
+        deal.buried_jacks, deal.origin = self.buried_jacks, self.origin
+        deal.knows_piles, deal.knows_played = self.knows_piles, self.knows_played
+        memcpy(deal.cards, self.cards, CARDS)
+        return deal
+
+    def view(self, seat=None, match_scores=None):
+        """All that a seat has seen, and nothing more: by default the seat to move."""
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef int viewer = rules.seat_at[self.board.ply] if seat is None else whole_number("seat", seat, 0, rules.players - 1)
+        cdef Sight sight = Sight.__new__(Position)
+        see_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &sight.seen)
+        if not self.start.ply:
+            sight.seen.has_history, sight.seen.opening, sight.seen.history = True, self.start.table, self.moves
+        if not self.knows_piles:
+            sight.seen.has_piles = False
+            memset(sight.seen.piles, 0, sizeof(sight.seen.piles))
+        if not self.knows_played:
+            sight.seen.has_played, sight.seen.played = False, 0
+        set_match_scores(self.rules, &sight.seen, match_scores)
+        sight.rules, sight.assumed_ply = self.rules, self.board.ply
+        return sight
+
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, memo):
+        return self.copy()
+
+    def __reduce__(self):
+        start = self.origin or (" ".join(map(str, self.deck)), self.rules, mask_text(self.buried_jacks))
+        return _unpickle, (start, " ".join(map(str, self.history)))
+
+    def __repr__(self):
+        return f"<Deal of {self.rules}: {self.board.ply} cards played, scores {self.scores}>"
+
+
+def _unpickle(*state):
+    """Stored pickles name this function, so it must keep its name and module."""
+    try:
+        start, moves = state
+        deal = sample_deal(*start) if len(start) == 2 else Deal.from_deck(*start)
+        for move in moves.split():
+            deal.play(move)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise FormatError(f"this pickled Deal is damaged: {error}") from None
+    return deal
+
+
+cdef int check_burying(const RuleSet* rules, const uint8_t* deck, Mask buried) except -1:
+    cdef Mask jacks = 15 * one(JACK), opening = mask_of(deck, OPENING_CARDS) & jacks
+    cdef int first = OPENING_CARDS + (rules.round_end[0] if rules.reshuffle else rules.round_start[PLIES])
+    if buried and not rules.bury_jacks:
+        raise PositionError(f"buried names {mask_text(buried)}, but these rules bury no jacks")
+    if buried & ~jacks:
+        raise PositionError(f"only jacks are buried, not {mask_text(buried & ~jacks)}")
+    if rules.bury_jacks and opening:
+        raise PositionError(
+            f"{mask_text(opening)} cannot be among the first four cards, since these rules bury jacks: "
+            "put it where it was dealt, and name it in buried="
+        )
+    if buried & mask_of(deck, first):
+        where = "after the first round" if rules.reshuffle else "in the last round"
+        raise PositionError(f"{mask_text(buried & mask_of(deck, first))} was buried, so it must be dealt {where}")
+    return 0
+
+
+cdef Deal as_deal(object deal):
+    if not isinstance(deal, Deal):
+        raise wrong_type("deal", deal, "a Deal")
+    return deal
+
+
+cdef Deal fresh_deal(RuleBook rules, uint64_t seed, uint64_t index):
+    cdef Deal deal = Deal(PRIVATE)
+    cdef Rng rng = stream(seed, index)
+    deal.buried_jacks = shuffle_deck(&rules.compiled, &rng, deal.cards)
+    deal.begin(rules)
+    return deal
+
+
+def sample_deal(position, seed=None):
+    """A Deal that fits `position`, drawn evenly. With a history it begins at the first card."""
+    cdef Sight sight = as_sight(position)
+    cdef const RuleSet* rules = &sight.rules.compiled
+    cdef Deal deal = Deal(PRIVATE)
+    cdef int at, ply = sight.assumed_ply
+    seed = seed_or_fresh(seed)
+    sample_board(rules, &sight.seen, ply, stream(seed, 0), &deal.start, deal.cards)
+    if rules.bury_jacks and (not rules.reshuffle or ply < rules.round_end[0]):
+        deal.buried_jacks = sight.seen.known_stock & 15 * one(JACK)
+    if sight.seen.has_history or not ply:
+        deal.begin(sight.rules)
+        for at in range(ply):
+            deal.play_named(sight.seen.history.card[at], sight.seen.history.taken[at])
+        return deal
+    deal.rules, deal.board, deal.origin = sight.rules, deal.start, (position, seed)
+    deal.knows_piles = sight.seen.has_piles
+    # Cards drawn to stand for an unknown past need not be worth the points that were given for it.
+    deal.knows_played = sight.seen.has_played or not sight.seen.has_points
+    return deal
+
+
+cdef int64_t count_lines(
+    const RuleSet* rules, const Board* board, const uint8_t* deck, int depth, NamedMoves* moves, Budget* budget
+) noexcept nogil:
+    cdef Board after
+    cdef int64_t lines = 0
+    cdef int at
+    cdef Mask hand = board.hands[rules.seat_at[board.ply]]
+    if spend(budget, 1) or not list_named(moves, rules, hand, board.table, COUNT_ONLY if depth == 1 else 0, budget):
+        return 0
+    if depth == 1:
+        return moves.count
+    for at in range(moves.count):
+        after = board[0]
+        make_move(rules, &after, deck, moves.items[at].card, moves.items[at].taken)
+        lines += count_lines(rules, &after, deck, depth - 1, moves + 1, budget)
+        if budget.stop:
+            break
+    return lines
+
+
+def perft(deal, depth):
+    """How many sequences of exactly `depth` legal moves there are, across rounds."""
+    cdef Deal fixed = as_deal(deal).copy()
+    cdef const RuleSet* rules = &fixed.rules.compiled
+    cdef int at, cards = whole_number("depth", depth, 0, PLIES)
+    cdef NamedMoves moves[PLIES]
+    cdef Budget budget
+    cdef int64_t lines, interrupted = 0
+    if cards == 0 or fixed.board.ply + cards > PLIES:
+        return int(cards == 0)
+    memset(moves, 0, sizeof(moves))
+    open_budget(&budget, NO_DEADLINE, &interrupted, check_signals)
+    with nogil:
+        lines = count_lines(rules, &fixed.board, fixed.cards, cards, moves, &budget)
+        for at in range(cards):
+            free_named(&moves[at])
+    raise_failure(budget.stop)
+    return lines

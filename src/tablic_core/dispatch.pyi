@@ -1,0 +1,2 @@
+AVAILABLE: tuple[str, ...]
+KERNEL: str

@@ -1,0 +1,304 @@
+"""The Engine: checks a call's arguments, and runs the kernel without the GIL."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memset
+
+from .analysis cimport name_play, new_analysis
+from .deal cimport Deal, as_deal, fresh_deal
+from .dispatch cimport kernel
+from .judge cimport judge_for
+from .kernel.board cimport state_of
+from .kernel.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
+from .kernel.chance cimport next_word, stream
+from .kernel.crew cimport Crew, leader
+from .kernel.dealing cimport OPENING_CARDS
+from .kernel.piles cimport ALL_CARDS, KIND_OF_CARD, pile_of, spread_kinds
+from .kernel.platform cimport now
+from .kernel.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
+from .kernel.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
+from .kernel.ruleset cimport PLIES, RuleSet, in_last_round
+from .kernel.seen cimport gather_knowledge
+from .kernel.state cimport State
+from .kernel.worker cimport HashEntry, Play
+from .kernel.worlds cimport Knowledge
+from .rulebook cimport rule_book
+from .sight cimport Sight, as_mover, as_sight
+from .workshop cimport thread_workshop
+
+import os
+from _thread import _local
+
+from .checks import MAX_SEED, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
+from .errors import ArgumentError, LimitReachedError, PositionError
+
+cdef enum:
+    MAX_THREADS = 1024
+    MAX_HASH_MB = 4096
+    MAX_PLAYOUTS = 1000000000
+
+cdef double DEFAULT_SECONDS = 0.1
+cdef dict METHODS = {"auto": ROLLOUTS, "rollouts": ROLLOUTS, "minimax": MINIMAX, "expectimax": EXPECTIMAX}
+cdef object per_thread = _local()
+cdef object process_mark = object()
+
+
+def _mark_new_process():
+    """A forked child must not repeat its parent's fresh randomness."""
+    global process_mark
+    process_mark = object()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_mark_new_process)
+
+
+@cython.final
+cdef class Engine:
+    """Owns its tables, its generator and its threads. One thread may use it at a time.
+
+    Args:
+        hash_mb: The most that the exact solver's table may take.
+        seed: Makes the run of searches repeatable that give no seed of their own.
+        weights: Used in place of the shipped ones.
+    """
+
+    def __cinit__(self, *, hash_mb=16, seed=None, weights=None):
+        if weights is not None and not isinstance(weights, Weights):
+            raise wrong_type("weights", weights, "Weights, such as Weights.load(path) gives")
+        self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
+        while <uint64_t>sizeof(HashEntry) << self.hash_bits + 1 <= <uint64_t>self.hash_mb << 20:
+            self.hash_bits += 1
+        self.seeded, self.rng, self.process_mark = seed is not None, stream(seed_or_fresh(seed), 0), process_mark
+        self.workshop = Workshop()
+
+    def analyse(
+        self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
+        evaluator="auto",
+    ):
+        """The best move and a value for each alternative. See `tablic.analyse`."""
+        return self.run_search(False, position, time, nodes, depth, threads, seed, search, objective, evaluator)
+
+    def best_move(
+        self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
+        evaluator="auto",
+    ):
+        """The best move alone. See `tablic.best_move`."""
+        return self.run_search(True, position, time, nodes, depth, threads, seed, search, objective, evaluator).best_move()
+
+    def solve(self, deal, every_move=False, time=None, nodes=None):
+        """The exact result of a last round with all hands open. See `tablic.solve`."""
+        cdef double started = now()
+        cdef Deal known = as_deal(deal)
+        cdef const RuleSet* rules = &known.rules.compiled
+        cdef Analysis analysis = new_analysis(known.rules)
+        cdef int64_t node_limit = node_limit_of(nodes)
+        analysis.board, analysis.query.hash_bits = known.board, self.hash_bits
+        analysis.every_move = every_move is not False and switch("every_move", every_move)
+        check_solvable(rules, analysis.board.ply)
+        cdef State state = state_of(&analysis.board)
+        cdef Crew* crew = self.workshop.open(rules, 1, started, -1 if time is None else seconds("time", time))
+        with nogil:
+            allow_nodes(&leader(crew).budget, node_limit)
+            kernel().solve_deal(leader(crew), &state, analysis.every_move, self.hash_bits, &analysis.answer)
+        self.workshop.close()
+        if analysis.answer.stop:
+            limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
+            raise LimitReachedError(f"the {limit} limit ran out before the last round was solved")
+        if analysis.every_move:
+            analysis.moves  # more than a million are refused now, not later
+        analysis.elapsed = now() - started
+        return analysis
+
+    def playouts(self, n, policy="greedy", rules="tablic", seed=0, threads=1):
+        """The final scores of fresh deals. See `tablic.playouts`."""
+        cdef Series series
+        memset(&series, 0, sizeof(Series))
+        return self.run_series(rule_book(rules), &series, n, policy, seed, threads)
+
+    def rollouts(self, start, n, policy="greedy", seed=0, threads=1):
+        """The final scores of playing on from a Position or a Deal. See `tablic.rollouts`."""
+        cdef Series series
+        cdef Playout playout
+        cdef Knowledge knowledge
+        cdef Sight sight
+        memset(&series, 0, sizeof(Series))
+        if isinstance(start, Deal):
+            lay_out(start, &playout)
+            series.start, series.ply = &playout, (<Deal>start).board.ply
+            return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
+        sight = as_sight(start)
+        gather_knowledge(leader(self.workshop.open(&sight.rules.compiled, 1, 0, -1)), NULL, &sight.seen, sight.assumed_ply, &knowledge)
+        self.workshop.close()
+        series.knowledge, series.ply = &knowledge, sight.assumed_ply
+        return self.run_series(sight.rules, &series, n, policy, seed, threads)
+
+    def policy_move(self, position, policy="greedy", seed=None):
+        """The move that the greedy or the random policy makes."""
+        cdef Sight sight = as_mover(position)
+        cdef Policy chosen = policy_of(policy)
+        cdef Rng rng = stream(self.next_seed(seed), 0)
+        cdef Crew* crew = self.workshop.open(&sight.rules.compiled, 1, 0, -1)
+        cdef Play play = kernel().policy_play(leader(crew), chosen, pile_of(sight.seen.hand), pile_of(sight.seen.table), &rng)
+        self.workshop.close()
+        return name_play(play, sight.seen.hand, sight.seen.table)
+
+    def __reduce__(self):
+        raise TypeError("an Engine owns threads, and cannot be pickled or copied: make one where it is needed")
+
+    def __repr__(self):
+        return f"Engine(hash_mb={self.hash_mb}{'' if self.weights is None else f', weights={self.weights!r}'})"
+
+    cdef uint64_t next_seed(self, object seed) except? 0:
+        if seed is not None:
+            return whole_number("seed", seed, 0, MAX_SEED)
+        if self.process_mark is not process_mark and not self.seeded:
+            self.rng, self.process_mark = seed_or_fresh(None), process_mark
+        return next_word(&self.rng)
+
+    cdef Judge judge(self, RuleBook rules, object evaluator):
+        if type(evaluator) is not str or evaluator != "auto":
+            if one_of("evaluator", evaluator, ("auto", "plain")) == "plain":
+                if self.plain is None or self.plain.rules is not rules:
+                    self.plain = judge_for(rules, None, True)
+                return self.plain
+        if self.learned is None or self.learned.rules is not rules:
+            self.learned = judge_for(rules, self.weights, False)
+        return self.learned
+
+    cdef int prepare(
+        self, Query* query, Judge judge, bint match_known, object time, object nodes, object depth, object seed,
+        object search, object objective,
+    ) except -1:
+        query.nodes = node_limit_of(nodes)
+        query.depth = 0 if depth is None else whole_number("depth", depth, 1, PLIES)
+        if time is not None:
+            query.seconds = seconds("time", time)
+        else:
+            query.seconds = DEFAULT_SECONDS if nodes is None and depth is None else -1
+        query.method = METHODS[one_of("search", search, METHODS)]
+        if search == "auto" and judge.weights is None and judge.rules.compiled.players == 2:
+            query.method = MINIMAX
+        one_of("objective", objective, ("auto", "points", "match"))
+        if objective == "match" and not match_known:
+            raise ArgumentError('objective "match" needs the position\'s match_scores')
+        query.for_match = match_known and objective != "points"
+        query.match.known, query.match.deals = match_known, judge.statistics
+        query.evaluator, query.hash_bits, query.seed = judge.evaluator, self.hash_bits, self.next_seed(seed)
+        return 0
+
+    cdef Analysis run_search(
+        self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
+        object search, object objective, object evaluator,
+    ):
+        cdef Sight sight = as_mover(position)
+        cdef const RuleSet* rules = &sight.rules.compiled
+        cdef Analysis analysis = new_analysis(sight.rules)
+        cdef Query* query = &analysis.query
+        cdef int at
+        analysis.judge = self.judge(sight.rules, evaluator)
+        cdef double started = now()  # loading the weights, once a process, is not taken from the search
+        self.prepare(query, analysis.judge, sight.seen.has_match_scores, time, nodes, depth, seed, search, objective)
+        query.best_only = best_only
+        for at in range(rules.sides):
+            query.match.totals[at] = sight.seen.match_scores[at]
+
+        cdef Crew* crew = self.workshop.open(rules, thread_count(threads), started, query.seconds)
+        with nogil:
+            gather_knowledge(leader(crew), query.evaluator.beliefs, &sight.seen, sight.assumed_ply, &query.knowledge)
+            kernel().search(crew, query, &analysis.answer)
+        self.workshop.close()
+
+        analysis.unseen = ALL_CARDS & ~(sight.seen.hand | sight.seen.table | sight.seen.played)
+        analysis.pinned = sight.seen.known_stock
+        for at in range(rules.players):
+            analysis.board.hands[at] = sight.seen.hand if at == query.knowledge.seat else sight.seen.known[at]
+            analysis.pinned |= sight.seen.known[at]
+        analysis.board.table, analysis.board.ply = sight.seen.table, sight.assumed_ply
+        analysis.board.score = query.knowledge.state.score
+        analysis.elapsed = now() - started
+        return analysis
+
+    cdef object run_series(self, RuleBook rules, Series* series, object n, object policy, object seed, object threads):
+        import numpy
+
+        cdef Py_buffer view
+        cdef Crew* crew
+        cdef int size = thread_count(threads)
+        series.count, series.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
+        series.seed = self.next_seed(seed)
+        scores = numpy.empty((series.count, rules.compiled.sides), numpy.int32)
+        PyObject_GetBuffer(scores, &view, PyBUF_WRITABLE)
+        try:
+            series.scores = <int32_t*>view.buf
+            crew = self.workshop.open(&rules.compiled, size, 0, -1)
+            with nogil:
+                kernel().play_series(crew, series)
+            self.workshop.close()
+        finally:
+            PyBuffer_Release(&view)
+        return scores
+
+
+cdef int thread_count(object threads) except -1:
+    return threads if type(threads) is int and threads == 1 else whole_number("threads", threads, 1, MAX_THREADS)
+
+
+cdef int64_t node_limit_of(object nodes) except -1:
+    return NO_NODE_LIMIT if nodes is None else whole_number("nodes", nodes, 1, 10 ** <object>15)
+
+
+cdef Policy policy_of(object policy) except *:
+    return GREEDY if one_of("policy", policy, ("greedy", "random")) == "greedy" else RANDOM
+
+
+cdef int check_solvable(const RuleSet* rules, int ply) except -1:
+    if rules.sides != 2:
+        raise PositionError("solve needs two sides, and three players are three sides")
+    if not in_last_round(rules, ply):
+        raise PositionError(f"solve needs the last round, which is {rules.round_start[PLIES] - ply} cards away")
+    if ply == PLIES:
+        raise PositionError("there is nothing to solve: the deal is over")
+    return 0
+
+
+cdef void lay_out(Deal deal, Playout* playout) noexcept:
+    cdef const RuleSet* rules = &deal.rules.compiled
+    cdef int at
+    playout.table, playout.score = pile_of(deal.board.table), deal.board.score
+    for at in range(PLIES):
+        playout.kinds[at] = KIND_OF_CARD[deal.cards[OPENING_CARDS + at]]
+    for at in range(rules.players):
+        spread_kinds(pile_of(deal.board.hands[at]), hand_in(rules, playout, deal.board.ply, at))
+
+
+cpdef Engine thread_engine():
+    """The calling thread's own Engine, which the module-level functions use."""
+    cdef Engine engine
+    try:
+        return per_thread.engine
+    except AttributeError:
+        engine = per_thread.engine = Engine()
+        engine.workshop = thread_workshop()
+        return engine
+
+
+def trace_playout(index, policy, rules, seed):
+    """The fresh Deal behind row `index` of `playouts`, and the moves that the fast path played in it."""
+    cdef RuleBook book = rule_book(rules)
+    cdef Play plays[PLIES]
+    cdef int32_t scores[3]
+    cdef Series series
+    cdef Workshop workshop = thread_workshop()
+    cdef int ply
+    memset(&series, 0, sizeof(Series))
+    series.policy, series.seed = policy_of(policy), whole_number("seed", seed, 0, MAX_SEED)
+    series.first, series.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
+    series.scores, series.trace = scores, plays
+    kernel().play_series(workshop.open(&book.compiled, 1, 0, -1), &series)
+    workshop.close()
+    cdef Deal fresh = fresh_deal(book, series.seed, series.first), deal = fresh.copy()
+    for ply in range(PLIES):
+        deal.play(name_play(plays[ply], deal.board.hands[book.compiled.seat_at[ply]], deal.board.table))
+    return fresh, list(deal.history)

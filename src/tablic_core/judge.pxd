@@ -1,0 +1,17 @@
+from .kernel.evaluator cimport Evaluator
+from .kernel.match cimport DealStatistics
+from .rulebook cimport RuleBook
+from .weights cimport Weights
+
+
+# How positions are judged under one set of rules. It keeps alive all that `evaluator` points to.
+cdef class Judge:
+    cdef RuleBook rules
+    cdef Weights weights
+    cdef Evaluator evaluator
+    cdef DealStatistics statistics
+    cdef str label
+
+
+# `weights` is None for the shipped ones.
+cdef Judge judge_for(RuleBook rules, Weights weights, bint plain)

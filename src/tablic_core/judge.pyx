@@ -1,0 +1,70 @@
+"""Chooses the evaluator for a set of rules."""
+
+cimport cython
+from libc.math cimport sqrt
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from .dispatch cimport kernel
+from .kernel.crew cimport Crew
+from .kernel.playout cimport GREEDY
+from .kernel.ruleset cimport MAX_SIDES, RuleSet, dealer_side
+from .kernel.series cimport Series
+from .workshop cimport Workshop, thread_workshop
+
+from functools import lru_cache
+
+from .errors import ArgumentError
+from .shipped import differences, weights_for
+
+cdef enum:
+    SURVEYED_DEALS = 256
+
+
+@cython.final
+cdef class Judge:
+    pass
+
+
+cdef DealStatistics survey_deals(const RuleSet* rules) except *:
+    """Greedy play stands in where no weights say how deals go."""
+    cdef int32_t scores[SURVEYED_DEALS * MAX_SIDES]
+    cdef Workshop workshop = thread_workshop()
+    cdef Series series
+    cdef double edge, total = 0, edges = 0, squares = 0
+    cdef int at
+    memset(&series, 0, sizeof(Series))
+    series.policy, series.count, series.scores = GREEDY, SURVEYED_DEALS, scores
+    cdef Crew* crew = workshop.open(rules, 1, 0, -1)
+    kernel().play_series(crew, &series)
+    workshop.close()
+    for at in range(SURVEYED_DEALS * rules.sides):
+        total += scores[at] / <double>SURVEYED_DEALS
+    for at in range(SURVEYED_DEALS):
+        edge = scores[at * rules.sides + dealer_side(rules)] - scores[at * rules.sides]
+        edges += edge / SURVEYED_DEALS
+        squares += edge * edge / SURVEYED_DEALS
+    return DealStatistics(max(total, 0.01), sqrt(max(squares - edges * edges, 0.01)), edges)
+
+
+@lru_cache(maxsize=32)
+def _judge(RuleBook rules, Weights weights):
+    cdef Judge judge = Judge()
+    judge.rules, judge.weights, judge.label = rules, weights, "plain"
+    if weights is not None:
+        judge.evaluator = Evaluator(&weights.network, &weights.beliefs)
+        judge.label = "borrowed" if differences(rules, weights.rules) else "learned"
+    judge.statistics = weights.statistics if judge.label == "learned" else survey_deals(&rules.compiled)
+    return judge
+
+
+cdef Judge judge_for(RuleBook rules, Weights weights, bint plain):
+    if plain:
+        return _judge(rules, None)
+    if weights is None:
+        return _judge(rules, weights_for(rules))
+    if weights.rules.compiled.players != rules.compiled.players:
+        raise ArgumentError(
+            f"these weights were trained for {weights.rules.compiled.players} players, not {rules.compiled.players}"
+        )
+    return _judge(rules, weights)

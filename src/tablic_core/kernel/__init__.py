@@ -1,0 +1,1 @@
+"""The hot core, as Cython headers that are compiled once for each processor path."""

@@ -1,0 +1,105 @@
+# A deal by named cards: what Deal holds, and what a seat sees of it.
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from .dealing cimport OPENING_CARDS
+from .piles cimport CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
+from .reading cimport is_capture
+from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due
+from .state cimport NOBODY, Score, State, leftover_side, score_capture, settle
+from .takes cimport can_capture
+
+cdef enum Fault:
+    LEGAL
+    DEAL_OVER
+    NOT_IN_HAND
+    NOT_ON_TABLE
+    NO_CAPTURE
+    MUST_CAPTURE
+
+# After the last card the leftovers still lie on the table: `settled` gives them out.
+cdef struct Board:
+    Mask hands[MAX_SEATS]
+    Mask table
+    Mask piles[MAX_SIDES]
+    Score score
+    int ply
+
+cdef struct History:
+    Mask taken[PLIES]
+    uint8_t card[PLIES]
+
+
+cdef inline Mask mask_of(const uint8_t* cards, int count) noexcept nogil:
+    cdef Mask mask = 0
+    cdef int at
+    for at in range(count):
+        mask |= card_bit(cards[at])
+    return mask
+
+
+cdef inline void deal_hands(const RuleSet* rules, Board* board, const uint8_t* deck) noexcept nogil:
+    cdef int seat, cards = rules.held[board.ply][0]
+    for seat in range(rules.players):
+        board.hands[seat] = mask_of(deck + OPENING_CARDS + board.ply + seat * cards, cards)
+
+
+cdef inline void open_board(const RuleSet* rules, Board* board, const uint8_t* deck) noexcept nogil:
+    memset(board, 0, sizeof(Board))
+    board.score.last_capture = NOBODY
+    board.table = mask_of(deck, OPENING_CARDS)
+    deal_hands(rules, board, deck)
+
+
+cdef inline Mask stock_of(const RuleSet* rules, const Board* board, const uint8_t* deck) noexcept nogil:
+    cdef int dealt = OPENING_CARDS + rules.round_end[board.ply]
+    return mask_of(deck + dealt, CARDS - dealt)
+
+
+cdef inline Fault fault_on_table(const RuleSet* rules, int card, Mask taken, Mask table) noexcept nogil:
+    if taken & ~table:
+        return NOT_ON_TABLE
+    if taken:
+        return LEGAL if is_capture(rules, card >> 2, pile_of(taken), pile_of(table)) else NO_CAPTURE
+    return MUST_CAPTURE if rules.must_capture and can_capture(rules, card >> 2, pile_of(table)) else LEGAL
+
+
+cdef inline Fault fault_of(const RuleSet* rules, const Board* board, int card, Mask taken) noexcept nogil:
+    """`card` is from 0 to 51."""
+    if board.ply == PLIES:
+        return DEAL_OVER
+    if not board.hands[rules.seat_at[board.ply]] & card_bit(card):
+        return NOT_IN_HAND
+    return fault_on_table(rules, card, taken, board.table)
+
+
+cdef inline void make_move(const RuleSet* rules, Board* board, const uint8_t* deck, int card, Mask taken) noexcept nogil:
+    """Plays a legal move, and deals the next round if it is due."""
+    cdef int seat = rules.seat_at[board.ply]
+    board.hands[seat] ^= card_bit(card)
+    if taken:
+        score_capture(rules, &board.score, board.ply, KIND_OF_CARD[card], pile_of(taken), pile_of(board.table))
+        board.piles[rules.side_of[seat]] |= taken | card_bit(card)
+    board.table ^= taken if taken else card_bit(card)
+    board.ply += 1
+    if board.ply < PLIES and deal_is_due(rules, board.ply):
+        deal_hands(rules, board, deck)
+
+
+cdef inline Board settled(const RuleSet* rules, const Board* board) noexcept nogil:
+    cdef Board final = board[0]
+    if board.ply == PLIES:
+        final.piles[leftover_side(rules, &board.score)] |= board.table
+        settle(rules, &final.score, pile_of(board.table))
+        final.table = 0
+    return final
+
+
+cdef inline State state_of(const Board* board) noexcept nogil:
+    """With all hands open, and without the stock."""
+    cdef State state
+    cdef int seat
+    for seat in range(MAX_SEATS):
+        state.hands[seat] = pile_of(board.hands[seat])
+    state.table, state.stock, state.score, state.ply = pile_of(board.table), 0, board.score, board.ply
+    return state

@@ -1,0 +1,93 @@
+# The limits of one thread's work. Hot loops call `spend`, and unwind once it returns true.
+from libc.stdint cimport int64_t
+
+from .platform cimport fetch_add, now, shared_read
+
+cdef enum:
+    NODES_PER_POLL = 64
+
+cdef extern from * nogil:
+    const int64_t NO_NODE_LIMIT "(1LL << 62)"
+    const double NO_DEADLINE "1e300"
+
+cdef enum Stop:
+    RUNNING
+    OUT_OF_NODES
+    OUT_OF_TIME
+    INTERRUPTED
+    TOO_MANY_MOVES
+    OUT_OF_MEMORY
+
+ctypedef bint (*SignalCheck)() noexcept nogil
+
+cdef struct Budget:
+    int64_t nodes
+    int64_t node_limit
+    int64_t next_poll
+    double deadline
+    Stop stop
+    int64_t* interrupted  # shared by all threads of a call
+    SignalCheck check_signals  # only the calling thread has one
+    double next_signal_check
+
+
+cdef inline void allow_nodes(Budget* budget, int64_t limit) noexcept nogil:
+    """Starts a new count. Time that has run out stays run out."""
+    budget.nodes = 0
+    budget.node_limit = limit
+    budget.next_poll = min(limit + 1, NODES_PER_POLL)
+    if budget.stop == OUT_OF_NODES:
+        budget.stop = RUNNING
+    elif budget.stop:
+        budget.next_poll = 0
+
+
+cdef inline void open_budget(Budget* budget, double deadline, int64_t* interrupted, SignalCheck check) noexcept nogil:
+    budget.stop = RUNNING
+    budget.deadline = deadline
+    budget.interrupted = interrupted
+    budget.check_signals = check
+    budget.next_signal_check = 0
+    allow_nodes(budget, NO_NODE_LIMIT)
+
+
+cdef inline void extend(Budget* budget, double deadline) noexcept nogil:
+    """Sets a later deadline, after a step that was given only part of the time."""
+    budget.deadline = deadline
+    if budget.stop == OUT_OF_TIME:
+        budget.stop = RUNNING
+
+
+cdef inline void halt(Budget* budget, Stop reason) noexcept nogil:
+    if not budget.stop:
+        budget.stop = reason
+    budget.next_poll = 0
+
+
+cdef inline bint watch_clock(Budget* budget) noexcept nogil:
+    """Looks at the clock and for Ctrl-C. For work that is not counted in nodes."""
+    cdef double time = now()
+    if budget.check_signals and time >= budget.next_signal_check and not shared_read(budget.interrupted):
+        # The check takes the GIL, which a short search should never wait for.
+        if budget.next_signal_check and budget.check_signals():
+            fetch_add(budget.interrupted, 1)
+        budget.next_signal_check = now() + 0.03
+    if shared_read(budget.interrupted):
+        halt(budget, INTERRUPTED)
+    elif time >= budget.deadline:
+        halt(budget, OUT_OF_TIME)
+    return budget.stop != RUNNING
+
+
+cdef inline bint poll(Budget* budget) noexcept nogil:
+    if budget.stop:
+        return True
+    budget.next_poll = min(budget.node_limit + 1, budget.nodes + NODES_PER_POLL)
+    if budget.nodes > budget.node_limit:
+        halt(budget, OUT_OF_NODES)
+    return watch_clock(budget)
+
+
+cdef inline bint spend(Budget* budget, int nodes) noexcept nogil:
+    budget.nodes += nodes
+    return budget.nodes >= budget.next_poll and poll(budget)

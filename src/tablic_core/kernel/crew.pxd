@@ -1,0 +1,75 @@
+# The threads of one Engine. The caller is member 0; the others are system threads that never touch Python.
+from libc.stdint cimport int64_t
+
+from .budget cimport SignalCheck, open_budget, watch_clock
+from .platform cimport now
+from .ruleset cimport RuleSet
+from .worker cimport Worker, use_rules
+
+cdef extern from "pythread.h" nogil:
+    ctypedef void* Lock "PyThread_type_lock"
+    Lock new_lock "PyThread_allocate_lock" ()
+    void free_lock "PyThread_free_lock" (Lock lock)
+    int acquire "PyThread_acquire_lock" (Lock lock, int wait)
+    int acquire_within "PyThread_acquire_lock_timed" (Lock lock, long long microseconds, int interruptible)
+    void release "PyThread_release_lock" (Lock lock)
+
+ctypedef void (*Job)(Worker* worker, void* task) noexcept nogil
+
+cdef struct Member:
+    Worker* worker
+    Lock start
+    Lock finished
+    Job job  # none tells the thread to end
+    void* task
+
+cdef struct Crew:
+    Member** members
+    int size  # how many take part in this call
+    int64_t interrupted
+
+
+cdef inline bint acquire_soon(Lock lock) noexcept nogil:
+    """A search hands out work every few microseconds, which is sooner than a sleeping thread can wake."""
+    cdef double give_up = now() + 0.0002
+    while not acquire(lock, False):
+        if now() > give_up:
+            return False
+    return True
+
+
+cdef inline void serve(void* address) noexcept nogil:
+    cdef Member* member = <Member*>address
+    while True:
+        if not acquire_soon(member.start):
+            acquire(member.start, True)
+        if not member.job:
+            break
+        member.job(member.worker, member.task)
+        release(member.finished)
+    release(member.finished)
+
+
+cdef inline Worker* leader(Crew* crew) noexcept nogil:
+    return crew.members[0].worker
+
+
+cdef inline void brief(Crew* crew, const RuleSet* rules, double deadline, SignalCheck check) noexcept nogil:
+    cdef int at
+    crew.interrupted = 0
+    for at in range(crew.size):
+        use_rules(crew.members[at].worker, rules)
+        open_budget(&crew.members[at].worker.budget, deadline, &crew.interrupted, check if at == 0 else NULL)
+
+
+cdef inline void run_together(Crew* crew, Job job, void* task, int64_t pieces) noexcept nogil:
+    """Runs `job` on up to `pieces` threads at once, and returns when all are done."""
+    cdef int at, size = min(crew.size, pieces)
+    for at in range(1, size):
+        crew.members[at].job, crew.members[at].task = job, task
+        release(crew.members[at].start)
+    job(leader(crew), task)
+    for at in range(1, size):
+        if not acquire_soon(crew.members[at].finished):
+            while not acquire_within(crew.members[at].finished, 10000, False):
+                watch_clock(&leader(crew).budget)

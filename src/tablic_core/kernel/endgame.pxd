@@ -1,0 +1,136 @@
+# Exact answers at the root: for `solve`, and for a two-player last round in which every card is accounted for.
+from libc.stdlib cimport qsort
+
+from .evaluator cimport WORST
+from .lookahead cimport Lookahead
+from .match cimport CERTAIN, win_chance
+from .minimax cimport minimax_after
+from .moves cimport EVERY_TAKE, list_plays
+from .query cimport EXACT, Answer, Query, ScoredPlay, by_merit, by_score, take_plays
+from .root cimport sort_answer
+from .ruleset cimport PLIES, RuleSet
+from .solver cimport UNBOUNDED, Solver, open_solver, solve_from, value_after
+from .state cimport POINT, State, advance
+from .takes cimport MAX_LISTED
+from .budget cimport TOO_MANY_MOVES, halt
+from .worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+
+cdef enum:
+    MAX_SORTED = 4096  # a longer sort would not be back before a deadline
+
+
+cdef inline bint prove_best(
+    Worker* worker, Solver* solver, const State* state, Answer* answer, int hash_bits
+) noexcept nogil:
+    """Replaces the answer's moves, which are tried first, with all distinct ones: a best, then the rest with bounds."""
+    cdef int at, known, value
+    worker.play_count = 0
+    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_TAKE, False)
+    if count > MAX_LISTED:
+        halt(&worker.budget, TOO_MANY_MOVES)
+    if worker.budget.stop or not open_solver(solver, worker, state, hash_bits):
+        return False
+    if count <= MAX_SORTED:
+        for known in range(min(answer.count, 32)):
+            for at in range(count):
+                if worker.plays[at].kind == answer.plays[known].play.kind:
+                    if worker.plays[at].take == answer.plays[known].play.take:
+                        worker.plays[at].score = -WORST - known
+        qsort(worker.plays, count, sizeof(Play), by_score)
+    value = solve_from(solver, state, 0, count)
+    if worker.budget.stop or not take_plays(worker, answer, 0):
+        return False
+    for at in range(count):
+        answer.plays[at].value = answer.plays[at].merit = min(worker.plays[at].score, value)
+    answer.plays[0].exact = True
+    answer.method, answer.depth = EXACT, PLIES - state.ply
+    worker.play_count = 0
+    return True
+
+
+cdef inline void prove_others(Worker* worker, Solver* solver, const State* state, Answer* answer) noexcept nogil:
+    cdef int at, value
+    for at in range(1, answer.count):
+        value = <int>answer.plays[at].value
+        value = value_after(solver, state, answer.plays[at].play, value, value)
+        if worker.budget.stop:
+            return
+        answer.plays[at].value = answer.plays[at].merit = value
+        answer.plays[at].exact = True
+
+
+cdef inline void solve_deal(Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer) noexcept nogil:
+    cdef Solver solver
+    if prove_best(worker, &solver, state, answer, hash_bits):
+        if every_move:
+            prove_others(worker, &solver, state, answer)
+        qsort(answer.plays, answer.count, sizeof(ScoredPlay), by_merit)
+    answer.nodes, answer.stop = worker.budget.nodes, worker.budget.stop
+
+
+cdef inline void try_other_last_capture(Worker* worker, Solver* solver, const State* world, Answer* answer) noexcept nogil:
+    """Where nobody said who captured last, a value is exact only if it is the same either way."""
+    cdef State state = world[0]
+    cdef ScoredPlay* scored
+    cdef int at, value
+    state.score.last_capture = 1 - state.score.last_capture
+    for at in range(answer.count):
+        scored = &answer.plays[at]
+        if scored.exact and not scored.play.take:
+            value = value_after(solver, &state, scored.play, <int>scored.value, UNBOUNDED)
+            scored.exact = value == scored.value and not worker.budget.stop
+            if not worker.budget.stop:
+                scored.value = (scored.value + value) / 2
+
+
+cdef inline void find_chances(Worker* worker, const Query* query, const State* state, Answer* answer) noexcept nogil:
+    """Solves for the match: the best move first, then the others. What time does not reach keeps an estimate."""
+    cdef const RuleSet* rules = worker.rules
+    cdef int at, chance, best = WORST, seat = query.knowledge.seat
+    cdef Lookahead ahead = Lookahead(query.evaluator, &query.match, seat, seat, PLIES, True)
+    cdef ScoredPlay* scored
+    cdef State after
+    for at in range(answer.count):
+        scored, after = &answer.plays[at], state[0]
+        advance(rules, &after, scored.play.kind, scored.play.take)
+        scored.chance = win_chance(rules, &query.match, &after, seat, <int>(POINT * scored.value)) / <double>CERTAIN
+    sort_answer(query, answer)
+    forget_positions(worker, SMALL_HASH_BITS)
+    for at in range(answer.count):
+        scored = &answer.plays[at]
+        chance = minimax_after(worker, &ahead, state, &query.knowledge.clues, scored.play, best, -WORST)
+        if worker.budget.stop:
+            break
+        best = max(best, chance)
+        scored.chance = chance / <double>CERTAIN
+        scored.merit = chance == best
+    if worker.budget.stop:
+        for at in range(at, answer.count if at else 0):
+            answer.plays[at].chance = min(answer.plays[at].chance, best / <double>CERTAIN)
+        return
+    for at in range(answer.count):
+        scored = &answer.plays[at]
+        if query.best_only and not scored.merit:
+            continue
+        chance = minimax_after(worker, &ahead, state, &query.knowledge.clues, scored.play, WORST, -WORST)
+        if worker.budget.stop:
+            return
+        scored.chance = chance / <double>CERTAIN
+
+
+cdef inline void finish_endgame(
+    Worker* worker, Solver* solver, const Query* query, const State* state, Answer* answer
+) noexcept nogil:
+    """All that follows `prove_best` in an analysis."""
+    cdef int at
+    cdef bint doubtful_leftovers = not query.knowledge.knows_last_capture
+    if not query.best_only or query.for_match or doubtful_leftovers:
+        prove_others(worker, solver, state, answer)
+    if doubtful_leftovers:
+        try_other_last_capture(worker, solver, state, answer)
+    if worker.rules.most_cards and not query.knowledge.knows_counts:
+        for at in range(answer.count):
+            answer.plays[at].exact = False
+    if query.match.known and (query.for_match or not query.best_only):
+        find_chances(worker, query, state, answer)
+    sort_answer(query, answer)

@@ -1,0 +1,74 @@
+# What an analysis works out only when asked: the beliefs, and the line of play that it expects.
+from libc.string cimport memset
+
+from .beliefs cimport Clues
+from .chance cimport Rng
+from .evaluator cimport choose
+from .piles cimport RANKS, count_of
+from .query cimport Query, ScoredPlay
+from .rollout cimport play_on
+from .root cimport estimate_plays
+from .ruleset cimport MAX_SEATS
+from .state cimport State
+from .worker cimport Play, Worker
+from .worlds cimport Sampler, open_sampler, sample_world
+
+cdef enum:
+    BELIEF_WORLDS = 4096
+    LINE_WORLDS = 128
+    LINE_CARDS = 8
+
+
+cdef inline void holding_chances(Worker* worker, const Query* query, double* chances) noexcept nogil:
+    """For each seat and rank, the share of the search's worlds in which the seat holds that rank."""
+    cdef Sampler sampler
+    cdef State world
+    cdef int index, seat, rank
+    memset(chances, 0, MAX_SEATS * RANKS * sizeof(double))
+    open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, 0)
+    for index in range(BELIEF_WORLDS):
+        sample_world(&sampler, index, &world)
+        for seat in range(worker.rules.players):
+            for rank in range(RANKS):
+                chances[seat * RANKS + rank] += (count_of(world.hands[seat], rank) != 0) / <double>BELIEF_WORLDS
+
+
+cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) noexcept nogil:
+    """Extends line[0] with the commonest move in the worlds that agree so far, while several do. Returns its length."""
+    cdef Sampler sampler
+    cdef State worlds[LINE_WORLDS]
+    cdef Play chosen[LINE_WORLDS]
+    cdef Clues clues = query.knowledge.clues, updated
+    cdef Rng rng = 0
+    cdef int at, other, votes, most, length = 1, count = LINE_WORLDS, ply = query.knowledge.state.ply
+    open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, 0)
+    for at in range(count):
+        sample_world(&sampler, at, &worlds[at])
+    while length < min(LINE_CARDS, worker.rules.round_end[ply] - ply) and count >= 4:
+        for at in range(count):
+            updated = clues
+            play_on(worker, query.evaluator, &worlds[at], &updated, line[length - 1], &rng)
+            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated)
+        if worker.budget.stop:
+            break
+        clues, most = updated, 0
+        for at in range(count):
+            votes = 0
+            for other in range(count):
+                votes += chosen[other].kind == chosen[at].kind and chosen[other].take == chosen[at].take
+            if votes > most:
+                most, line[length] = votes, chosen[at]
+        other = 0
+        for at in range(count):
+            if chosen[at].kind == line[length].kind and chosen[at].take == line[length].take:
+                worlds[other] = worlds[at]
+                other += 1
+        count = other
+        length += 1
+    return length
+
+
+cdef inline void estimate_unsearched(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil:
+    cdef Sampler sampler
+    open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    estimate_plays(worker, query, &sampler, plays, count)

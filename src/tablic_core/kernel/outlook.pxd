@@ -1,0 +1,142 @@
+# The best capture, found without listing the others: most points, then most cards.
+from libc.stdint cimport uint64_t
+
+from .budget cimport watch_clock
+from .chance cimport GOLDEN
+from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, size_of, with_specials
+from .platform cimport highest_bit
+from .reading cimport is_capture, sweep_bonus
+from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
+from .takes cimport pop_group
+from .worker cimport BEST_TAKE_BITS, OUTLOOK_BITS, BestTake, Outlook, Worker
+
+cdef enum:
+    POINT_WORTH = 64  # more than any number of cards
+    CROWDED_TABLE = 14  # from this many cards on, searches make do with good captures in place of the best
+
+
+cdef inline int worth_of(const RuleSet* rules, Pile cards) noexcept nogil:
+    return POINT_WORTH * points_of(rules, cards) + size_of(cards)
+
+
+cdef inline int gain_of(int worth) noexcept nogil:
+    """A capture's worth on one scale, on which a card is a quarter of a point."""
+    return min(255, 4 * (worth // POINT_WORTH) + worth % POINT_WORTH) if worth > 0 else 0
+
+
+cdef inline GroupSet without(GroupSet groups, GroupSet barred) noexcept nogil:
+    return GroupSet(groups.low & ~barred.low, groups.high & ~barred.high)
+
+
+cdef inline GroupSet usable_groups(const RuleSet* rules, int rank, Pile table, bint high_aces) noexcept nogil:
+    """The groups on the table that go together, given what aces count where they must all count the same."""
+    cdef const GroupIndex* index = &rules.groups[rank]
+    if rules.mixed_aces:
+        return fitting_groups(index, table)
+    return without(fitting_groups(index, table), index.with_low_ace if high_aces else index.with_high_ace)
+
+
+cdef inline Pile best_union(Worker* worker, int rank, Pile table, bint high_aces) noexcept nogil:
+    """The highest rank that is in any group is either left alone, or one of its groups is taken."""
+    cdef const RuleSet* rules = worker.rules
+    cdef const GroupIndex* index = &rules.groups[rank]
+    cdef GroupSet groups = usable_groups(rules, rank, table, high_aces), rest = groups
+    cdef Pile best, take, ranks = 0
+    cdef int top
+    if not groups.low | groups.high:
+        return 0
+    while rest.low | rest.high:
+        ranks |= index.group[pop_group(&rest)]
+    top = highest_bit(ranks) >> 2
+    table = with_specials(table & (<Pile>16 << 4 * top) - 1, table)
+
+    cdef uint64_t key = worker.epoch | table
+    cdef int question = 2 * rank + high_aces
+    cdef BestTake* memo = &worker.best_takes[(key + question * GOLDEN) * GOLDEN >> 64 - BEST_TAKE_BITS]
+    if memo.key == key and memo.question == question:
+        return memo.take
+    if worker.budget.stop or size_of(table) >= CROWDED_TABLE and watch_clock(&worker.budget):
+        return 0
+
+    best = best_union(worker, rank, with_specials(table & (<Pile>1 << 4 * top) - 1, table), high_aces)
+    groups = GroupSet(groups.low & index.with_rank[top].low, groups.high & index.with_rank[top].high)
+    while groups.low | groups.high and best != table:
+        take = with_specials(index.group[pop_group(&groups)], table)
+        if rules.multiple_groups:
+            take += best_union(worker, rank, table - take, high_aces)
+        if worth_of(rules, take) > worth_of(rules, best):
+            best = take
+    if not worker.budget.stop:
+        memo[0] = BestTake(key, best, question)
+    return best
+
+
+cdef inline Pile fill_union(const RuleSet* rules, int rank, Pile table, bint high_aces, int skipped) noexcept nogil:
+    """A capture to which no group can be added, made by taking groups as they come, after skipping the first few."""
+    cdef GroupSet groups = usable_groups(rules, rank, table, high_aces)
+    cdef Pile group, take = 0
+    while groups.low | groups.high:
+        group = rules.groups[rank].group[pop_group(&groups)]
+        skipped -= 1
+        while skipped < 0 and holds(table, take + group) and (rules.multiple_groups or not take):
+            take += group
+    return with_specials(take, table)
+
+
+cdef inline Pile with_free_jacks(const RuleSet* rules, Pile take, Pile table) noexcept nogil:
+    return take + (table & rules.free_jacks) if take else 0
+
+
+cdef inline Pile best_take(Worker* worker, int rank, Pile table, bint exact) noexcept nogil:
+    """The best capture or 0; a good one unless `exact`, or if the budget stops the work."""
+    cdef const RuleSet* rules = worker.rules
+    cdef Pile take, best = 0
+    cdef int high_aces
+    if takes_table(rules, rank) or is_capture(rules, rank, table, table):
+        return table
+    for high_aces in range(2 if not rules.mixed_aces and table & 15 else 1):
+        take = best_union(worker, rank, table, high_aces) if exact else 0
+        if not take:
+            take = fill_union(rules, rank, table, high_aces, 0)
+        if worth_of(rules, take) > worth_of(rules, best):
+            best = take
+    return with_free_jacks(rules, best, table)
+
+
+cdef inline void fill_outlook(Worker* worker, Outlook* outlook, Pile table, bint exact) noexcept nogil:
+    cdef const RuleSet* rules = worker.rules
+    cdef Pile takes[RANKS]
+    cdef Pile take, card
+    cdef int kind, rank
+    outlook.capturing = 0
+    for rank in range(RANKS):
+        takes[rank] = best_take(worker, rank, table, exact)
+        outlook.capturing |= (takes[rank] != 0) << rank
+    for kind in range(KINDS):
+        rank, card = KIND_RANK[kind], KIND_PILE[kind]
+        take = takes[rank]
+        if take:
+            outlook.worth[kind] = worth_of(rules, take) + worth_of(rules, card)
+            if take == table:
+                outlook.worth[kind] += POINT_WORTH * sweep_bonus(rules, rank, table)
+            outlook.after[kind] = table - take
+        else:
+            outlook.worth[kind] = -1 - 16 * points_of(rules, card) - rank
+            outlook.after[kind] = table + card
+    for rank in range(RANKS):
+        outlook.gain[rank] = gain_of(outlook.worth[rank])
+
+
+cdef inline Outlook* outlook_slot(Worker* worker, Pile table) noexcept nogil:
+    return &worker.outlooks[table * GOLDEN >> 64 - OUTLOOK_BITS]
+
+
+cdef inline const Outlook* outlook_of(Worker* worker, Pile table, bint exact) noexcept nogil:
+    """Valid until the next call. Only `exact` gives the very best captures on a crowded table."""
+    cdef Outlook* outlook = outlook_slot(worker, table)
+    cdef bint crowded
+    if outlook.key != worker.epoch | table:
+        crowded = size_of(table & RANK_BITS) >= CROWDED_TABLE
+        fill_outlook(worker, outlook, table, exact or not crowded)
+        outlook.key = 0 if crowded or worker.budget.stop else worker.epoch | table
+    return outlook

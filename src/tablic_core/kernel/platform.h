@@ -1,0 +1,54 @@
+/* What differs between compilers and systems: bit instructions, atomics and the clock. */
+#ifndef TABLIC_PLATFORM_H
+#define TABLIC_PLATFORM_H
+#include <stdint.h>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define TB_INLINE static __forceinline
+TB_INLINE int tb_lowest_bit(uint64_t x) { unsigned long at; _BitScanForward64(&at, x); return (int)at; }
+TB_INLINE int tb_highest_bit(uint64_t x) { unsigned long at; _BitScanReverse64(&at, x); return (int)at; }
+TB_INLINE int64_t tb_fetch_add(int64_t *at, int64_t n) { return _InterlockedExchangeAdd64(at, n); }
+TB_INLINE int64_t tb_shared_read(int64_t *at) { return *(volatile int64_t *)at; }
+TB_INLINE void tb_prefetch(const void *at) { (void)at; }
+#else
+#define TB_INLINE static inline __attribute__((always_inline))
+TB_INLINE int tb_lowest_bit(uint64_t x) { return __builtin_ctzll(x); }
+TB_INLINE int tb_highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
+TB_INLINE int64_t tb_fetch_add(int64_t *at, int64_t n) { return __atomic_fetch_add(at, n, __ATOMIC_RELAXED); }
+TB_INLINE int64_t tb_shared_read(int64_t *at) { return __atomic_load_n(at, __ATOMIC_RELAXED); }
+TB_INLINE void tb_prefetch(const void *at) { __builtin_prefetch(at); }
+#endif
+
+TB_INLINE int tb_count_bits(uint64_t x) {
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+    return __builtin_popcountll(x);
+#else
+    x -= x >> 1 & 0x5555555555555555ULL;
+    x = (x & 0x3333333333333333ULL) + (x >> 2 & 0x3333333333333333ULL);
+    return (int)(((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
+#endif
+}
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOMINMAX
+#include <windows.h>
+static inline double tb_now(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+static inline int64_t tb_process_id(void) { return GetCurrentProcessId(); }
+#else
+#include <time.h>
+#include <unistd.h>
+static inline double tb_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+static inline int64_t tb_process_id(void) { return getpid(); }
+#endif
+#endif

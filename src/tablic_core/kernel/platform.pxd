@@ -1,0 +1,12 @@
+# Bit instructions, atomics and the clock, the same on every compiler.
+from libc.stdint cimport int64_t, uint64_t
+
+cdef extern from "kernel/platform.h" nogil:
+    int lowest_bit "tb_lowest_bit" (uint64_t nonzero)
+    int highest_bit "tb_highest_bit" (uint64_t nonzero)
+    int count_bits "tb_count_bits" (uint64_t bits)
+    int64_t fetch_add "tb_fetch_add" (int64_t* counter, int64_t amount)
+    int64_t shared_read "tb_shared_read" (int64_t* counter)
+    void prefetch "tb_prefetch" (const void* address)
+    double now "tb_now" ()
+    int64_t process_id "tb_process_id" ()

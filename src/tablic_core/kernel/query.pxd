@@ -1,0 +1,78 @@
+# A question for a search, and its answer.
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport malloc, free
+
+from .budget cimport OUT_OF_MEMORY, Stop, halt
+from .evaluator cimport Evaluator
+from .match cimport MatchState
+from .worker cimport Play, Worker
+from .worlds cimport Knowledge
+
+cdef enum Method:
+    ROLLOUTS
+    MINIMAX
+    EXPECTIMAX
+    EXACT
+
+cdef struct Query:
+    Knowledge knowledge
+    Evaluator evaluator
+    MatchState match
+    Method method
+    bint for_match  # order the moves by their chance of winning the match
+    bint best_only  # the other moves' values will not be read
+    int depth  # 0 for no limit
+    int64_t nodes
+    double seconds  # negative for no limit; only sizes the search, since the deadline is in the budget
+    uint64_t seed
+    int hash_bits
+
+cdef struct ScoredPlay:
+    Play play  # its score is its rank before the search, which settles ties
+    double value  # in points
+    double error
+    double chance
+    double merit  # what the moves are ordered by
+    bint exact
+
+# Starts zeroed. The owner frees `plays`.
+cdef struct Answer:
+    ScoredPlay* plays  # best first
+    int count
+    int64_t nodes
+    int depth
+    Method method
+    Stop stop
+
+
+cdef inline bint take_plays(Worker* worker, Answer* answer, int first) noexcept nogil:
+    """Makes the moves on the stack from `first` on the answer's moves, in that order."""
+    cdef int at, count = worker.play_count - first
+    cdef ScoredPlay* plays = <ScoredPlay*>malloc(max(count, 1) * sizeof(ScoredPlay))
+    if not plays:
+        halt(&worker.budget, OUT_OF_MEMORY)
+        return False
+    for at in range(count):
+        plays[at] = ScoredPlay(Play(worker.plays[first + at].take, worker.plays[first + at].kind, at), 0, 0, 0, 0, False)
+    free(answer.plays)
+    answer.plays, answer.count = plays, count
+    return True
+
+
+cdef inline int by_merit(const void* left, const void* right) noexcept nogil:
+    cdef const ScoredPlay* first = <const ScoredPlay*>left
+    cdef const ScoredPlay* second = <const ScoredPlay*>right
+    if first.merit != second.merit:
+        return -1 if first.merit > second.merit else 1
+    return first.play.score - second.play.score
+
+
+cdef inline int by_score(const void* left, const void* right) noexcept nogil:
+    """A total order, so that no result depends on the system's sort."""
+    cdef const Play* first = <const Play*>left
+    cdef const Play* second = <const Play*>right
+    if first.score != second.score:
+        return -1 if first.score > second.score else 1
+    if first.kind != second.kind:
+        return second.kind - first.kind
+    return (first.take < second.take) - (first.take > second.take)

@@ -1,0 +1,91 @@
+# Whether given cards are a capture, and what clearing the table with them scores. Nothing is listed, so this is
+# quick on any table.
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from .piles cimport ACE, CARDS, RANK_BITS, RANKS, Pile, count_of
+from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, face_sum, played_value, takes_table
+
+cdef struct Reading:
+    int target
+    int high_aces
+    uint8_t left[MAX_VALUE + 1]  # cards not yet in a group, by value
+    uint8_t order[CARDS]  # the values, group after group
+
+
+cdef inline int find_high_aces(const RuleSet* rules, int rank, Pile take) noexcept nogil:
+    """How many taken aces must count 11 for the sum to be a multiple of the played card, or -1 if none does.
+
+    There is at most one answer: 10, 20, 30 and 40 are no multiples of 11, 12, 13 or 14.
+    """
+    cdef unsigned int target = played_value(rules, rank), total = face_sum(rules, take)
+    cdef int high, aces = count_of(take, ACE)
+    for high in range(aces + 1 if target > 10 else 1):
+        if not rules.mixed_aces and high != aces and (high or rank == ACE):
+            continue
+        if (total + 10 * high) % target == 0 and (rules.multiple_groups or total + 10 * high == target):
+            return high if total else -1
+    return -1
+
+
+cdef inline bint complete_groups(Reading* reading, int placed, int missing, int largest) noexcept nogil:
+    """Fills the open group, which lacks `missing`, with cards up to `largest`, and then all other groups."""
+    cdef int value, smallest = 1
+    if missing == 0:
+        # Some group holds the largest card left, so it may as well be the next.
+        largest = MAX_VALUE
+        while largest and not reading.left[largest]:
+            largest -= 1
+        if largest == 0:
+            return True
+        missing, smallest = reading.target, largest
+    elif reading.left[missing]:
+        # In any solution this card can swap places with the several that would fill the gap.
+        largest = smallest = missing
+    for value in range(min(largest, missing), smallest - 1, -1):
+        if reading.left[value]:
+            reading.left[value] -= 1
+            reading.order[placed] = value
+            if complete_groups(reading, placed + 1, missing - value, value):
+                return True
+            reading.left[value] += 1
+    return False
+
+
+cdef inline bint read_capture(const RuleSet* rules, int rank, Pile take, Reading* reading) noexcept nogil:
+    """Splits `take` into groups for a card that captures by its value."""
+    cdef int taken
+    if take & RANK_BITS & ~rules.groups[rank].reach:
+        return False
+    reading.high_aces = find_high_aces(rules, rank, take)
+    if reading.high_aces < 0:
+        return False
+    reading.target = played_value(rules, rank)
+    memset(reading.left, 0, sizeof(reading.left))
+    for taken in range(RANKS):
+        reading.left[rules.value[taken]] += count_of(take, taken)
+    reading.left[1] -= reading.high_aces
+    reading.left[11] += reading.high_aces
+    return complete_groups(reading, 0, 0, 0)
+
+
+cdef inline bint is_capture(const RuleSet* rules, int rank, Pile take, Pile table) noexcept nogil:
+    cdef Reading reading
+    if takes_table(rules, rank):
+        return take != 0 and take == table
+    return read_capture(rules, rank, take, &reading)
+
+
+cdef inline int sweep_bonus(const RuleSet* rules, int rank, Pile table) noexcept nogil:
+    """What `rank` earns for a legal capture of the whole table."""
+    if takes_table(rules, rank):
+        return 0
+    if rules.clearing_bonus != BONUS_IS_SUM:
+        return rules.clearing_bonus
+    return played_value(rules, rank) + face_sum(rules, table) + 10 * find_high_aces(rules, rank, table)
+
+
+cdef inline int move_bonus(const RuleSet* rules, int rank, Pile take, Pile table, int ply) noexcept nogil:
+    if take != table or take == 0 or (ply == PLIES - 1 and not rules.last_card_bonus):
+        return 0
+    return sweep_bonus(rules, rank, table)

@@ -1,0 +1,98 @@
+# Playing on in one world, with every seat choosing by the evaluator from its own view. Nobody sees another's cards,
+# so traps are laid and partners guessed at as in the real game.
+from libc.stdint cimport int64_t, uint64_t
+
+from .beliefs cimport Clues, observe
+from .budget cimport spend
+from .chance cimport Rng, scramble
+from .evaluator cimport Evaluator, choose
+from .lookahead cimport Lookahead, Outcome
+from .match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
+from .moves cimport CANDIDATES, list_plays
+from .outlook cimport CROWDED_TABLE
+from .piles cimport size_of
+from .ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
+from .solver cimport Solver, open_solver, solve_from
+from .state cimport POINT, State, advance, final_lead, hidden_from
+from .worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker
+from .worlds cimport deal_round
+
+
+cdef inline void play_on(
+    Worker* worker, Evaluator evaluator, State* state, Clues* clues, Play play, Rng* rng
+) noexcept nogil:
+    """Makes a move for all to see, and deals the next round if it is due."""
+    observe(worker, evaluator.beliefs, clues, state, play)
+    advance(worker.rules, state, play.kind, play.take)
+    if state.ply < PLIES and deal_is_due(worker.rules, state.ply):
+        deal_round(worker.rules, state, clues, rng)
+
+
+cdef inline bint is_open_endgame(const RuleSet* rules, const State* state) noexcept nogil:
+    """With two players, the last round's unseen cards are the other hand."""
+    return rules.players == 2 and in_last_round(rules, state.ply) and size_of(state.table) < CROWDED_TABLE
+
+
+cdef inline Play solve_endgame(Worker* worker, const State* state) noexcept nogil:
+    """A best move, with the mover's final lead in POINTs as its score."""
+    cdef Solver solver
+    cdef int value, first = worker.play_count
+    cdef Play best = Play(0, 0, 0)
+    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, CANDIDATES, True)
+    if count and open_solver(&solver, worker, state, SMALL_HASH_BITS):
+        value = solve_from(&solver, state, first, count)
+        best = Play(worker.plays[first].take, worker.plays[first].kind, POINT * value)
+    worker.play_count = first
+    return best
+
+
+cdef inline Play recall_or_choose(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, uint64_t path
+) noexcept nogil:
+    """The searching seat meets the same view in many worlds. A recalled choice costs the nodes that it first did."""
+    cdef int seat = worker.rules.seat_at[state.ply]
+    cdef uint64_t key = scramble(scramble(path + state.hands[seat]) + hidden_from(state, seat))
+    cdef Choice* choice = &worker.choices[key >> 64 - CHOICE_BITS]
+    cdef int64_t nodes = worker.budget.nodes
+    if choice.key == key:
+        spend(&worker.budget, choice.nodes)
+    else:
+        choice.play = choose(worker, evaluator, state, clues)
+        choice.nodes = worker.budget.nodes - nodes
+        choice.key = 0 if worker.budget.stop else key
+    return choice.play
+
+
+cdef inline Outcome roll_out(
+    Worker* worker, const Lookahead* ahead, const State* world, const Clues* root_clues, Play play, Rng rng
+) noexcept nogil:
+    cdef const RuleSet* rules = worker.rules
+    cdef State state = world[0]
+    cdef Clues clues = root_clues[0]
+    cdef uint64_t path = worker.choice_salt + world.score.last_capture
+    cdef int value, seat, winner = UNDECIDED
+    while True:
+        path = scramble(path + play.take + (<uint64_t>play.kind << 58))
+        play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
+        if winner == UNDECIDED:
+            winner = instant_winner(rules, ahead.match, &state.score)
+        if state.ply == PLIES:
+            value = POINT * final_lead(rules, &state, ahead.side)
+            break
+        seat = rules.seat_at[state.ply]
+        if is_open_endgame(rules, &state):
+            value = solve_endgame(worker, &state).score * (1 if seat == ahead.seat else -1)
+            break
+        if seat == ahead.seat:
+            play = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)
+        else:
+            play = choose(worker, ahead.evaluator, &state, &clues)
+        if worker.budget.stop:
+            return Outcome(0, 0)
+        if state.ply + 1 == ahead.horizon < PLIES:
+            advance(rules, &state, play.kind, play.take)
+            value = play.score
+            break
+    if winner != UNDECIDED:
+        return Outcome(value, CERTAIN * (winner == ahead.side))
+    return Outcome(value, win_chance(rules, ahead.match, &state, ahead.side, value) if ahead.match.known else 0)

@@ -1,0 +1,98 @@
+# The moves at the root of a search, and the evaluator's first opinion of them.
+from libc.math cimport sqrt
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport qsort
+
+from .budget cimport extend, spend, watch_clock
+from .evaluator cimport Viewpoint, evaluate, open_viewpoint
+from .match cimport CERTAIN, win_chance
+from .moves cimport CANDIDATES, capture_worth, list_plays
+from .outlook cimport CROWDED_TABLE, best_take
+from .piles cimport KIND_RANK, Pile, by_kind, first_nibble, occupied, size_of
+from .platform cimport now
+from .query cimport Answer, Query, ScoredPlay, by_merit, by_score, take_plays
+from .ruleset cimport RuleSet
+from .state cimport POINT, State, advance
+from .worker cimport Play, Worker, push_play, reserve_plays
+from .worlds cimport STRANDS, Knowledge, Sampler, sample_world
+
+
+cdef inline void set_merit(const Query* query, ScoredPlay* scored) noexcept nogil:
+    """For the match, points still part the moves whose chances are the same."""
+    scored.merit = scored.chance + scored.value * POINT / CERTAIN if query.for_match else scored.value
+
+
+cdef inline void sort_answer(const Query* query, Answer* answer) noexcept nogil:
+    cdef int at
+    for at in range(answer.count):
+        set_merit(query, &answer.plays[at])
+    qsort(answer.plays, answer.count, sizeof(ScoredPlay), by_merit)
+    for at in range(answer.count):
+        answer.plays[at].play.score = at
+
+
+cdef inline int estimate_plays(
+    Worker* worker, const Query* query, const Sampler* sampler, ScoredPlay* plays, int count
+) noexcept nogil:
+    """Scores moves by the evaluator alone, and returns for how many the budget lasted: at least one."""
+    cdef const RuleSet* rules = worker.rules
+    cdef const Knowledge* knowledge = &query.knowledge
+    cdef int at, past, value, pasts = STRANDS if knowledge.lost else 1
+    cdef State worlds[STRANDS]
+    cdef Viewpoint views[STRANDS]
+    cdef State after
+    cdef double squares
+    cdef ScoredPlay* scored
+    for past in range(pasts):
+        sample_world(sampler, past, &worlds[past])
+        open_viewpoint(rules, query.evaluator, &worlds[past], &knowledge.clues, &views[past])
+    for at in range(count):
+        scored = &plays[at]
+        scored.value = scored.chance = squares = 0
+        for past in range(pasts):
+            value = evaluate(worker, query.evaluator, &views[past], &worlds[past], scored.play)
+            scored.value += value / <double>(POINT * pasts)
+            squares += (value / <double>POINT) ** 2 / pasts
+            if query.match.known:
+                after = worlds[past]
+                advance(rules, &after, scored.play.kind, scored.play.take)
+                value = win_chance(rules, &query.match, &after, rules.side_of[knowledge.seat], value)
+                scored.chance += value / (<double>CERTAIN * pasts)
+        scored.error = sqrt(max(0.0, squares - scored.value ** 2) / (pasts - 1)) if pasts > 1 else 0
+        if spend(&worker.budget, pasts) or at & 3 == 3 and watch_clock(&worker.budget):
+            return at + 1
+    return count
+
+
+cdef inline void push_best_captures(Worker* worker, Pile hand, Pile table) noexcept nogil:
+    """On a crowded table the candidates are only good captures. Adds the very best, if half the time allows."""
+    cdef uint64_t kinds = occupied(by_kind(hand))
+    cdef double deadline = worker.budget.deadline
+    cdef int at, kind
+    cdef Pile take
+    worker.budget.deadline = (deadline + now()) / 2
+    while kinds and reserve_plays(worker, 1):
+        kind = first_nibble(kinds)
+        kinds &= kinds - 1
+        take = best_take(worker, KIND_RANK[kind], table, True)
+        for at in range(worker.play_count):
+            if worker.plays[at].kind == kind and worker.plays[at].take == take:
+                take = 0
+        if take:
+            push_play(worker, kind, take, capture_worth(worker.rules, kind, take, table))
+    extend(&worker.budget, deadline)
+
+
+cdef inline void open_root(Worker* worker, const Query* query, const Sampler* sampler, Answer* answer) noexcept nogil:
+    cdef const State* state = &query.knowledge.state
+    cdef Pile hand = state.hands[query.knowledge.seat]
+    worker.play_count = 0
+    list_plays(worker, hand, state.table, CANDIDATES, False)
+    if size_of(state.table) >= CROWDED_TABLE:
+        push_best_captures(worker, hand, state.table)
+    qsort(worker.plays, worker.play_count, sizeof(Play), by_score)
+    if take_plays(worker, answer, 0):
+        answer.count = estimate_plays(worker, query, sampler, answer.plays, answer.count)
+        sort_answer(query, answer)
+    worker.play_count = 0
+    answer.depth = 1

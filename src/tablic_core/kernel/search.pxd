@@ -1,0 +1,275 @@
+# The search for the best move among hidden cards. Its steps:
+#
+# 1. The evaluator ranks the moves.
+# 2. A two-player last round is solved, if the limits allow.
+# 3. Otherwise the moves are tried in sampled worlds, in stages of growing depth, until a limit is reached.
+from libc.math cimport log2, sqrt
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
+
+from .batch cimport MAX_SEARCHED, MAX_TRIALS, Batch, run_batch
+from .budget cimport (
+    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt,
+)
+from .chance cimport scramble
+from .crew cimport Crew, leader
+from .endgame cimport finish_endgame, prove_best
+from .lookahead cimport Lookahead, Outcome, horizon_for
+from .match cimport CERTAIN, win_chance
+from .platform cimport now, shared_read
+from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
+from .root cimport open_root, sort_answer
+from .ruleset cimport PLIES, RuleSet, in_last_round
+from .solver cimport Solver
+from .state cimport POINT, State
+from .tally cimport Tally, doubt_of, mean_of, record, samples_in, standard_error
+from .worker cimport Worker
+from .worlds cimport STRANDS, open_sampler, sample_world
+
+cdef extern from * nogil:
+    """
+    #include <stdlib.h>
+    static double tune(const char *name, double d) { const char *v = getenv(name); return v ? atof(v) : d; }
+    """
+    double tune(const char* name, double d)
+
+cdef enum:
+    VALUE = 0
+    MERIT = 1  # chance plus value, so that points part equal chances
+    NODES_PER_SECOND = 10000000  # roughly; turns a time limit into a plan
+    WORLDS_AT_FIXED_DEPTH = 256
+
+# All moves at one depth. tallies[0] has the favourite's outcomes, and the others their differences from them.
+cdef struct Stage:
+    Batch batch
+    Tally tallies[MAX_SEARCHED][2]
+    int count
+    int channel  # the one that orders the moves
+    int64_t worlds
+    double prior_worlds
+    double typical_spread
+    double zz
+    bint pruning
+
+
+cdef inline double merit_of(const ScoredPlay* scored, int channel) noexcept nogil:
+    return POINT * scored.value + channel * CERTAIN * scored.chance
+
+
+cdef inline void open_stage(Stage* stage, const Answer* answer, int horizon) noexcept nogil:
+    cdef int at, channel
+    stage.batch.ahead.horizon, stage.worlds, stage.count = horizon, 0, min(answer.count, MAX_SEARCHED)
+    memset(stage.tallies, 0, stage.count * sizeof(stage.tallies[0]))
+    for at in range(stage.count):
+        for channel in range(2):
+            stage.tallies[at][channel].prior = merit_of(&answer.plays[at], channel)
+            if at:
+                stage.tallies[at][channel].prior -= stage.tallies[0][channel].prior
+
+
+cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept nogil:
+    """The favourite, and each move that may yet be best. There is always a rival, and old ones can return."""
+    cdef double means[MAX_SEARCHED]
+    cdef double doubts[MAX_SEARCHED]
+    cdef double gap, least_gap = 1e300, reach = stage.zz + 0.2 * log2(1.0 + stage.worlds // 32)
+    cdef int at, best = 0, rival = 0, count = 0
+    means[0] = doubts[0] = 0
+    for at in range(1, stage.count if stage.pruning else 0):
+        means[at] = mean_of(&stage.tallies[at][stage.channel], stage.prior_worlds)
+        doubts[at] = doubt_of(&stage.tallies[at][stage.channel], stage.prior_worlds, stage.typical_spread)
+        if means[at] > means[best]:
+            best = at
+    for at in range(stage.count):
+        gap = 0
+        if stage.pruning and at != best:
+            gap = (means[best] - means[at]) / sqrt(doubts[best] + doubts[at])
+            if gap < least_gap:
+                least_gap, rival = gap, at
+        if at == 0 or gap < reach:
+            contenders[count] = at
+            count += 1
+    if least_gap >= reach and rival:
+        contenders[count] = rival
+        count += 1
+    return count
+
+
+cdef inline bint run_stage(Crew* crew, const Query* query, Stage* stage, Answer* answer, int64_t goal) noexcept nogil:
+    """Samples until `goal` worlds. False if a limit came first."""
+    cdef Batch* batch = &stage.batch
+    cdef int contenders[MAX_SEARCHED]
+    cdef int at, world, worlds, finished
+    cdef int64_t value, chance
+    cdef const Outcome* outcomes
+    while stage.worlds < goal:
+        batch.play_count = pick_contenders(stage, contenders)
+        for at in range(batch.play_count):
+            batch.plays[at] = answer.plays[contenders[at]].play
+        worlds = min(1 + stage.worlds // (4 * STRANDS), MAX_TRIALS // STRANDS // batch.play_count) * STRANDS
+        worlds = min(worlds, goal - stage.worlds)
+        batch.first_world, batch.node_limit = stage.worlds, query.nodes - answer.nodes
+        finished = run_batch(crew, batch, worlds, &answer.nodes)
+        for world in range(finished):
+            outcomes = &batch.outcomes[world * batch.play_count]
+            for at in range(batch.play_count):
+                value = outcomes[at].value - (outcomes[0].value if at else 0)
+                chance = outcomes[at].chance - (outcomes[0].chance if at else 0)
+                record(&stage.tallies[contenders[at]][VALUE], stage.worlds, value)
+                record(&stage.tallies[contenders[at]][MERIT], stage.worlds, value + chance)
+            stage.worlds += 1
+        if finished < worlds:
+            return False
+    return True
+
+
+cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
+    cdef double favourite[2]
+    cdef double means[2]
+    cdef int at, channel
+    cdef ScoredPlay* scored
+    for at in range(stage.count):
+        scored = &answer.plays[at]
+        for channel in range(2):
+            means[channel] = mean_of(&stage.tallies[at][channel], stage.prior_worlds)
+            if at:
+                means[channel] += favourite[channel]
+            else:
+                favourite[channel] = means[channel]
+        scored.value = means[VALUE] / POINT
+        scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
+        scored.error = standard_error(&stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds) / POINT
+    answer.count = stage.count
+    answer.depth = stage.batch.ahead.horizon - query.knowledge.state.ply
+    sort_answer(query, answer)
+
+
+cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexcept nogil:
+    """Longer rollouts lean less on the evaluator but are noisier, so they pay only with more worlds."""
+    cdef int ply = query.knowledge.state.ply, horizon
+    cdef double nodes = min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
+    cdef int depth = query.depth
+    if not depth or query.nodes < NO_NODE_LIMIT or query.seconds >= 0:
+        depth = 1 + rules.players * (1 + (nodes > 30000) + (nodes > 300000) + 2 * (nodes > 3000000))
+        depth = <int>tune("T_DEPTH", depth)
+        if not query.evaluator.network or in_last_round(rules, ply):
+            depth = PLIES
+        depth = min(depth, query.depth) if query.depth else depth
+    horizon = horizon_for(rules, ply, depth, True)
+    if horizon == ply + 1 and depth > rules.players:
+        # The seat's last card of the round is judged by how the next one opens.
+        horizon = min(ply + 1 + rules.players, PLIES)
+    return horizon
+
+
+cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
+    cdef const RuleSet* rules = leader(crew).rules
+    cdef const State* state = &query.knowledge.state
+    cdef int value = <int>(POINT * answer.plays[0].value), side = stage.batch.ahead.side
+    cdef int spread = <int>(POINT * query.match.deals.spread / 5), horizon = rollout_horizon(rules, query)
+    cdef State world
+    if horizon == state.ply + 1:
+        return
+    stage.pruning, stage.typical_spread = True, spread
+    stage.prior_worlds = tune("T_PRIOR", 60) if query.evaluator.network else 4
+    stage.zz = tune("T_Z", 1.5)
+    if query.for_match:
+        sample_world(&stage.batch.sampler, 0, &world)
+        stage.typical_spread += 0.5 * (
+            win_chance(rules, &query.match, &world, side, value + spread)
+            - win_chance(rules, &query.match, &world, side, value - spread)
+        )
+    open_stage(stage, answer, horizon)
+    run_stage(crew, query, stage, answer, WORLDS_AT_FIXED_DEPTH if reaches_depth(rules, query, horizon) else NO_NODE_LIMIT)
+    if stage.worlds > 1:
+        adopt_stage(query, stage, answer)
+
+
+cdef inline bint reaches_depth(const RuleSet* rules, const Query* query, int horizon) noexcept nogil:
+    """Whether a stage that ends at `horizon` is as deep as the depth limit lets any go."""
+    cdef bint after_own_move = query.method == ROLLOUTS or query.evaluator.network != NULL
+    return query.depth and horizon >= horizon_for(rules, query.knowledge.state.ply, query.depth, after_own_move)
+
+
+cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
+    """A deeper stage replaces the one before once it has seen as many worlds."""
+    cdef const RuleSet* rules = leader(crew).rules
+    cdef int depth, horizon, ply = query.knowledge.state.ply, reached = ply + 1
+    cdef bint learned = query.evaluator.network != NULL, finished = True
+    cdef int deepest = horizon_for(rules, ply, query.depth if query.depth else PLIES, learned)
+    cdef int64_t goal, trusted = 1
+    cdef bint one_world = query.knowledge.lost == 0 and query.knowledge.knows_last_capture and (
+        query.method == EXPECTIMAX or stage.batch.sampler.pool == 0
+        or rules.players == 2 and in_last_round(rules, ply)
+    )
+    stage.pruning, stage.prior_worlds = False, 0
+    for depth in range(2, PLIES + 1, 2):
+        horizon = min(horizon_for(rules, ply, depth, learned), deepest)
+        if horizon <= reached or not finished:
+            continue
+        if one_world or query.method == EXPECTIMAX:
+            goal = 1 if one_world else STRANDS
+        elif horizon < deepest:
+            goal = max(2 * STRANDS, 1 << 2 * (horizon - ply) - 4)
+        else:
+            goal = WORLDS_AT_FIXED_DEPTH if query.depth else NO_NODE_LIMIT
+        open_stage(stage, answer, horizon)
+        finished = run_stage(crew, query, stage, answer, goal)
+        if finished or stage.worlds >= max(trusted, 2):
+            adopt_stage(query, stage, answer)
+        reached, trusted = horizon, stage.worlds
+
+
+cdef inline bint try_endgame(Worker* worker, const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
+    """A quarter of the limits is held back, for an estimate in case the proof does not come."""
+    cdef Solver solver
+    cdef State world
+    cdef double deadline = worker.budget.deadline
+    cdef int64_t left = query.nodes - answer.nodes
+    sample_world(&stage.batch.sampler, 0, &world)
+    worker.budget.deadline -= (deadline - now()) / 4
+    allow_nodes(&worker.budget, left - left // 4)
+    cdef bint proven = prove_best(worker, &solver, &world, answer, query.hash_bits)
+    answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)
+    worker.play_count = 0
+    if worker.budget.stop == TOO_MANY_MOVES:
+        worker.budget.stop = RUNNING
+    extend(&worker.budget, deadline)
+    allow_nodes(&worker.budget, query.nodes - answer.nodes)
+    if proven:
+        finish_endgame(worker, &solver, query, &world, answer)
+        answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)
+    return proven
+
+
+cdef inline void search(Crew* crew, Query* query, Answer* answer) noexcept nogil:
+    """The crew has been briefed. Leaves at least one move in `answer`, unless memory runs out."""
+    cdef Worker* worker = leader(crew)
+    cdef const RuleSet* rules = worker.rules
+    cdef int ply = query.knowledge.state.ply, seat = query.knowledge.seat
+    cdef Stage* stage = <Stage*>malloc(sizeof(Stage))
+    if not stage:
+        halt(&worker.budget, OUT_OF_MEMORY)
+        return
+    worker.searches += 1
+    stage.batch.choice_salt = scramble(worker.searches)
+    stage.batch.ahead = Lookahead(query.evaluator, &query.match, seat, rules.side_of[seat], 0, False)
+    stage.channel = MERIT if query.for_match else VALUE
+    open_sampler(&stage.batch.sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    allow_nodes(&worker.budget, query.nodes)
+    open_root(worker, query, &stage.batch.sampler, answer)
+    answer.nodes = min(worker.budget.nodes, query.nodes)
+
+    cdef bint open_hands = rules.players == 2 and in_last_round(rules, ply) and not query.knowledge.lost
+    cdef bint done = worker.budget.stop or query.best_only and answer.count == 1
+    if open_hands and query.method == ROLLOUTS:
+        query.method = MINIMAX
+    answer.method = stage.batch.method = query.method
+    if open_hands and not done and not 0 < query.depth < PLIES - ply:
+        done = try_endgame(worker, query, stage, answer)
+    if not done and query.method == ROLLOUTS:
+        search_by_rollouts(crew, query, stage, answer)
+    elif not done:
+        search_by_deepening(crew, query, stage, answer)
+    answer.stop = INTERRUPTED if shared_read(&crew.interrupted) else worker.budget.stop
+    free(stage)

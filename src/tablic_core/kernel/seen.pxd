@@ -1,0 +1,142 @@
+# What one seat has seen, by named cards, and how a search fills the gaps in it.
+from libc.stdint cimport int16_t, uint8_t
+from libc.string cimport memset
+
+from .beliefs cimport BeliefModel, observe
+from .board cimport Board, History, stock_of
+from .dealing cimport OPENING_CARDS
+from .piles cimport ALL_CARDS, CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
+from .platform cimport count_bits
+from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, dealer_side, in_last_round, points_of
+from .state cimport NOBODY, Score, State
+from .worker cimport Play, Worker
+from .worlds cimport Knowledge
+
+cdef enum:
+    UNKNOWN = -1
+
+cdef struct Seen:
+    Mask hand
+    Mask table
+    int seat  # or UNKNOWN, like the next three
+    int turn
+    int ply
+    int last_capture
+    bint has_played
+    bint has_piles
+    bint has_captured
+    bint has_points
+    bint has_history
+    bint has_match_scores
+    Mask played
+    Mask piles[MAX_SIDES]
+    uint8_t captured[MAX_SIDES]
+    int16_t points[MAX_SIDES]
+    int match_scores[MAX_SIDES]
+    Mask known[MAX_SEATS]
+    Mask known_stock
+    Mask guessed
+    Mask opening
+    History history  # `ply` moves
+
+
+cdef inline void see_board(
+    const RuleSet* rules, const Board* board, const uint8_t* deck, Mask buried, int seat, Seen* seen
+) noexcept nogil:
+    """All that `seat` knows of a deal, except its history."""
+    cdef int side, dealer = rules.players - 1
+    cdef Mask stock = stock_of(rules, board, deck), bottom = card_bit(deck[CARDS - 1]) if rules.show_bottom else 0
+    memset(seen, 0, <char*>&seen.history - <char*>seen)
+    seen.hand, seen.table, seen.seat = board.hands[seat], board.table, seat
+    seen.ply, seen.turn, seen.last_capture = board.ply, rules.seat_at[board.ply], board.score.last_capture
+    seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = True
+    seen.played = ALL_CARDS & ~(board.hands[0] | board.hands[1] | board.hands[2] | board.hands[3] | board.table | stock)
+    for side in range(rules.sides):
+        seen.piles[side], seen.captured[side] = board.piles[side], board.score.cards[side]
+        seen.points[side] = board.score.points[side]
+    if not in_last_round(rules, board.ply):
+        seen.known_stock = bottom | (buried if not rules.reshuffle or board.ply < rules.round_end[0] else 0)
+    elif seat != dealer:
+        seen.known[dealer] = bottom & board.hands[dealer]
+
+
+cdef inline bint fits_ply(const RuleSet* rules, const Seen* seen, int ply) noexcept nogil:
+    """Whether the cards can be counted off for a deal at `ply`. All code that follows relies on it."""
+    cdef int other, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat, captured = 0
+    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
+    if seen.turn != UNKNOWN and seen.turn != rules.seat_at[ply] or rules.held[ply][seat] != count_bits(seen.hand):
+        return False
+    if gone < 0 or gone == 1 or gone and not ply or not gone and seen.last_capture != UNKNOWN:
+        return False
+    for other in range(MAX_SEATS):
+        if count_bits(seen.known[other]) > (rules.held[ply][other] if other != seat else 0):
+            return False
+    for other in range(rules.sides):
+        captured += seen.captured[other]
+    return (
+        count_bits(seen.known_stock) <= PLIES - rules.round_end[ply]
+        and (not seen.has_played or count_bits(seen.played) == gone) and (not seen.has_captured or captured == gone)
+    )
+
+
+cdef inline int likely_ply(const RuleSet* rules, const Seen* seen) noexcept nogil:
+    """The ply, or else the earliest that fits and leaves time for the points scored; UNKNOWN if none fits."""
+    cdef int ply, found = UNKNOWN, points = seen.points[0] + seen.points[1] + seen.points[2]
+    if seen.ply != UNKNOWN:
+        return seen.ply if fits_ply(rules, seen, seen.ply) else UNKNOWN
+    for ply in range(PLIES + 1):
+        if (ply < PLIES or found == UNKNOWN) and fits_ply(rules, seen, ply):
+            found = ply
+            if ply + OPENING_CARDS - count_bits(seen.table) >= 2 * points:
+                break
+    return found
+
+
+cdef inline Score likely_score(const RuleSet* rules, const Seen* seen, int ply) noexcept nogil:
+    """The score so far. Unknown cards are shared evenly, and unknown points are level."""
+    cdef Score score
+    cdef int side, gone = ply + OPENING_CARDS - count_bits(seen.table)
+    cdef int sharing = max(1, min(rules.sides, gone // 2, ply)), latest = dealer_side(rules)
+    cdef int card_points = points_of(rules, pile_of(seen.played)) if seen.has_played else gone * 22 // CARDS
+    memset(&score, 0, sizeof(Score))
+    if ply:
+        latest = rules.side_of[rules.seat_at[ply - 1]] if seen.last_capture == UNKNOWN else seen.last_capture
+    for side in range(rules.sides):
+        if seen.has_captured:
+            score.cards[side] = seen.captured[side]
+        elif side < sharing:
+            score.cards[(latest + rules.sides - side) % rules.sides] = (gone + sharing - 1 - side) // sharing
+        score.points[side] = seen.points[side] if seen.has_points else (card_points + rules.sides - 1) // rules.sides
+        if seen.has_points and seen.has_piles:
+            score.bonus[side] = max(0, seen.points[side] - points_of(rules, pile_of(seen.piles[side])))
+    while gone and not score.cards[latest]:
+        latest = (latest + 1) % rules.sides
+    score.last_capture = latest if gone else NOBODY
+    return score
+
+
+cdef inline void gather_knowledge(
+    Worker* worker, const BeliefModel* model, const Seen* seen, int ply, Knowledge* knowledge
+) noexcept nogil:
+    """`ply` comes from `likely_ply`."""
+    cdef const RuleSet* rules = worker.rules
+    cdef int at, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
+    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
+    cdef Mask taken, table = seen.opening
+    cdef State before
+    memset(knowledge, 0, sizeof(Knowledge))
+    for at in range(ply if seen.has_history and model != NULL else 0):
+        taken = seen.history.taken[at]
+        if at >= rules.round_start[ply]:
+            before.table, before.ply = pile_of(table), at
+            observe(worker, model, &knowledge.clues, &before, Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0))
+        table ^= taken if taken else card_bit(seen.history.card[at])
+    for at in range(rules.players):
+        knowledge.clues.known[at] = pile_of(seen.known[at])
+    knowledge.clues.known_stock = pile_of(seen.known_stock)
+    knowledge.seat, knowledge.lost = seat, 0 if seen.has_played else gone
+    knowledge.knows_counts = seen.has_captured or not gone
+    knowledge.knows_last_capture = seen.last_capture != UNKNOWN or not gone or rules.leftovers_to_dealer
+    knowledge.state.hands[seat], knowledge.state.table = pile_of(seen.hand), pile_of(seen.table)
+    knowledge.state.stock = pile_of(ALL_CARDS & ~(seen.hand | seen.table | seen.played))
+    knowledge.state.score, knowledge.state.ply = likely_score(rules, seen, ply), ply

@@ -1,0 +1,93 @@
+# Many playouts across threads: of fresh deals, of one deal, or of worlds that fit a position. Playout i depends only on
+# the seed and i.
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from .beliefs cimport Clues
+from .budget cimport watch_clock
+from .chance cimport stream
+from .crew cimport Crew, run_together
+from .dealing cimport OPENING_CARDS, shuffle_deck
+from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, spread_kinds
+from .platform cimport fetch_add
+from .playout cimport LANES, Playout, Policy, hand_in, play_out
+from .ruleset cimport PLIES, RuleSet
+from .state cimport NOBODY, Score, State
+from .worker cimport Play, Worker
+from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+
+cdef enum:
+    PLAYOUTS_PER_CLAIM = 64
+
+cdef struct Series:
+    Policy policy
+    uint64_t seed
+    int64_t first
+    int64_t count
+    int32_t* scores  # [count][sides]
+    Play* trace  # takes the moves of a series of one
+    int ply
+    const Playout* start  # one deal to play on from,
+    const Knowledge* knowledge  # or a position; with neither, fresh deals
+    Sampler sampler
+    int64_t claimed
+
+
+cdef inline void start_fresh(const RuleSet* rules, Playout* playout) noexcept nogil:
+    cdef uint8_t deck[CARDS]
+    cdef int at
+    shuffle_deck(rules, &playout.rng, deck)
+    memset(&playout.score, 0, sizeof(Score))
+    playout.score.last_capture, playout.table = NOBODY, 0
+    for at in range(OPENING_CARDS):
+        playout.table += KIND_PILE[KIND_OF_CARD[deck[at]]]
+    for at in range(PLIES):
+        playout.kinds[at] = KIND_OF_CARD[deck[OPENING_CARDS + at]]
+
+
+cdef inline void start_sampled(const RuleSet* rules, const Series* series, int64_t index, Playout* playout) noexcept nogil:
+    cdef State world
+    cdef Clues clues = series.knowledge.clues
+    cdef int seat
+    playout.rng = sample_world(&series.sampler, index, &world)
+    playout.table, playout.score = world.table, world.score
+    while world.ply < PLIES:
+        for seat in range(rules.players):
+            spread_kinds(world.hands[seat], hand_in(rules, playout, world.ply, seat))
+        world.ply = rules.round_end[world.ply]
+        if world.ply < PLIES:
+            deal_round(rules, &world, &clues, &playout.rng)
+
+
+cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
+    cdef Series* series = <Series*>task
+    cdef Playout lanes[LANES]
+    cdef int64_t claim, first, index
+    cdef int lane, count
+    while True:
+        claim = fetch_add(&series.claimed, PLAYOUTS_PER_CLAIM)
+        if claim >= series.count:
+            return
+        for first from claim <= first < min(claim + PLAYOUTS_PER_CLAIM, series.count) by LANES:
+            count = min(series.count - first, LANES)
+            for lane in range(count):
+                index = series.first + first + lane
+                if series.start:
+                    lanes[lane] = series.start[0]
+                lanes[lane].rng = stream(series.seed, index)
+                if series.knowledge:
+                    start_sampled(worker.rules, series, index, &lanes[lane])
+                elif not series.start:
+                    start_fresh(worker.rules, &lanes[lane])
+            play_out(
+                worker, series.policy, lanes, count, series.ply, series.scores + first * worker.rules.sides, series.trace
+            )
+            if watch_clock(&worker.budget):
+                return
+
+
+cdef inline void play_series(Crew* crew, Series* series) noexcept nogil:
+    if series.knowledge:
+        open_sampler(&series.sampler, crew.members[0].worker.rules, series.knowledge, NULL, series.seed)
+    series.claimed = 0
+    run_together(crew, work_on_series, series, (series.count + PLAYOUTS_PER_CLAIM - 1) // PLAYOUTS_PER_CLAIM)

@@ -1,0 +1,88 @@
+# A deal as the searches see it: piles in place of named cards. Small enough to copy at every move.
+from libc.stdint cimport int8_t, int16_t, uint8_t
+
+from .piles cimport KIND_PILE, KIND_RANK, Pile, size_of
+from .reading cimport move_bonus
+from .ruleset cimport MAX_SEATS, MAX_SIDES, RuleSet, dealer_side, points_of
+
+cdef enum:
+    NOBODY = -1
+    POINT = 256  # estimates are whole numbers, in this many parts of a point
+
+cdef struct Score:
+    int16_t points[MAX_SIDES]  # bonuses included
+    int16_t bonus[MAX_SIDES]
+    uint8_t cards[MAX_SIDES]
+    int8_t last_capture
+
+cdef struct State:
+    Pile hands[MAX_SEATS]
+    Pile table
+    Pile stock
+    Score score
+    int ply
+
+
+cdef inline void credit(const RuleSet* rules, Score* score, int side, Pile cards) noexcept nogil:
+    score.points[side] += points_of(rules, cards)
+    score.cards[side] += size_of(cards)
+
+
+cdef inline void score_capture(
+    const RuleSet* rules, Score* score, int ply, int kind, Pile take, Pile table
+) noexcept nogil:
+    cdef int side = rules.side_of[rules.seat_at[ply]]
+    cdef int bonus = move_bonus(rules, KIND_RANK[kind], take, table, ply)
+    credit(rules, score, side, take + KIND_PILE[kind])
+    score.points[side] += bonus
+    score.bonus[side] += bonus
+    score.last_capture = side
+
+
+cdef inline void advance(const RuleSet* rules, State* state, int kind, Pile take) noexcept nogil:
+    """Plays a legal move. The caller deals the next round, and settles the deal."""
+    state.hands[rules.seat_at[state.ply]] -= KIND_PILE[kind]
+    if take:
+        score_capture(rules, &state.score, state.ply, kind, take, state.table)
+        state.table -= take
+    else:
+        state.table += KIND_PILE[kind]
+    state.ply += 1
+
+
+cdef inline int leftover_side(const RuleSet* rules, const Score* score) noexcept nogil:
+    return dealer_side(rules) if rules.leftovers_to_dealer or score.last_capture == NOBODY else score.last_capture
+
+
+cdef inline void settle(const RuleSet* rules, Score* score, Pile table) noexcept nogil:
+    """Adds the leftovers and the points for most cards."""
+    cdef int side
+    credit(rules, score, leftover_side(rules, score), table)
+    for side in range(rules.sides):
+        if card_lead(rules, score, side) > 0:
+            score.points[side] += rules.most_cards
+
+
+cdef inline int lead_of(const RuleSet* rules, const Score* score, int side) noexcept nogil:
+    """Points ahead of the best other side."""
+    if rules.sides == 2:
+        return score.points[side] - score.points[1 - side]
+    return score.points[side] - max(score.points[(side + 1) % 3], score.points[(side + 2) % 3])
+
+
+cdef inline int card_lead(const RuleSet* rules, const Score* score, int side) noexcept nogil:
+    if rules.sides == 2:
+        return score.cards[side] - score.cards[1 - side]
+    return score.cards[side] - max(score.cards[(side + 1) % 3], score.cards[(side + 2) % 3])
+
+
+cdef inline int final_lead(const RuleSet* rules, const State* state, int side) noexcept nogil:
+    """The lead once the last card has been played."""
+    cdef Score score = state.score
+    settle(rules, &score, state.table)
+    return lead_of(rules, &score, side)
+
+
+cdef inline Pile hidden_from(const State* state, int seat) noexcept nogil:
+    """All the cards that `seat` cannot see, as one pile: it does not tell who has which."""
+    return state.hands[0] + state.hands[1] + state.hands[2] + state.hands[3] + state.stock - state.hands[seat]

@@ -1,0 +1,123 @@
+/* The network's inner loops. Inference is all in integers, and training never reorders a sum, so every vector width
+   gives the same bits. */
+#ifndef TABLIC_VECTORS_H
+#define TABLIC_VECTORS_H
+#include <stdint.h>
+#include <string.h>
+
+#define TB_BLOCK 128 /* widths are multiples of this */
+#define TB_HIDDEN 32
+
+#if defined(__AVX512BW__)
+#include <immintrin.h>
+typedef __m512i tb_vector;
+#define TB_OP(name) _mm512_##name
+#define TB_WHOLE(name) _mm512_##name##_si512
+#elif defined(__AVX2__)
+#include <immintrin.h>
+typedef __m256i tb_vector;
+#define TB_OP(name) _mm256_##name
+#define TB_WHOLE(name) _mm256_##name##_si256
+#elif (defined(__SSE2__) || defined(_M_X64)) && !defined(TABLIC_NO_VECTORS)
+#include <emmintrin.h>
+typedef __m128i tb_vector;
+#define TB_OP(name) _mm_##name
+#define TB_WHOLE(name) _mm_##name##_si128
+#endif
+
+#ifdef TB_OP
+#define TB_LANES ((int)sizeof(tb_vector) / 2)
+#define TB_LOAD(at) TB_WHOLE(loadu)((const tb_vector *)(at))
+#define TB_SPAN (TB_LANES * 8 < TB_BLOCK ? TB_LANES * 8 : TB_BLOCK) /* as many lanes as stay in registers */
+
+/* out = start - minus + the chosen rows, cut off below at `least`. */
+static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+                               const uint16_t *chosen, int count, int width, int16_t least) {
+    for (int at = 0; at < width; at += TB_SPAN) {
+        tb_vector sum[TB_SPAN / TB_LANES];
+        for (int v = 0; v < TB_SPAN / TB_LANES; v++)
+            sum[v] = TB_OP(sub_epi16)(TB_LOAD(start + at + v * TB_LANES), TB_LOAD(minus + at + v * TB_LANES));
+        for (int i = 0; i < count; i++) {
+            const int16_t *row = rows + (size_t)chosen[i] * width + at;
+            for (int v = 0; v < TB_SPAN / TB_LANES; v++) sum[v] = TB_OP(add_epi16)(sum[v], TB_LOAD(row + v * TB_LANES));
+        }
+        for (int v = 0; v < TB_SPAN / TB_LANES; v++)
+            TB_WHOLE(storeu)((tb_vector *)(out + at + v * TB_LANES), TB_OP(max_epi16)(sum[v], TB_OP(set1_epi16)(least)));
+    }
+}
+
+/* out = bias + weights x inputs. The weights of two neighbouring inputs alternate, as the instruction wants them. */
+static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+    enum { COUNT = 2 * TB_HIDDEN / TB_LANES };
+    tb_vector sum[COUNT];
+    for (int v = 0; v < COUNT; v++) sum[v] = TB_LOAD(bias + v * TB_LANES / 2);
+    for (int at = 0; at < width; at += 4) {
+        int32_t pairs[2];
+        memcpy(&pairs[0], inputs + at, 4);
+        memcpy(&pairs[1], inputs + at + 2, 4);
+        tb_vector first = TB_OP(set1_epi32)(pairs[0]), second = TB_OP(set1_epi32)(pairs[1]);
+        const int16_t *row = weights + at * TB_HIDDEN;
+        for (int v = 0; v < COUNT; v++)
+            sum[v] = TB_OP(add_epi32)(sum[v], TB_OP(add_epi32)(
+                TB_OP(madd_epi16)(first, TB_LOAD(row + v * TB_LANES)),
+                TB_OP(madd_epi16)(second, TB_LOAD(row + 2 * TB_HIDDEN + v * TB_LANES))));
+    }
+    for (int v = 0; v < COUNT; v++) TB_WHOLE(storeu)((tb_vector *)(out + v * TB_LANES / 2), sum[v]);
+}
+#else
+static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+                               const uint16_t *chosen, int count, int width, int16_t least) {
+    for (int at = 0; at < width; at += TB_BLOCK) {
+        int16_t sum[TB_BLOCK];
+        for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(start[at + j] - minus[at + j]);
+        for (int i = 0; i < count; i++)
+            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + rows[(size_t)chosen[i] * width + at + j]);
+        for (int j = 0; j < TB_BLOCK; j++) out[at + j] = sum[j] > least ? sum[j] : least;
+    }
+}
+
+static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+    uint32_t sum[TB_HIDDEN];
+    memcpy(sum, bias, sizeof sum);
+    for (int at = 0; at < width; at += 2)
+        for (int j = 0; j < TB_HIDDEN; j++)
+            sum[j] += (uint32_t)(inputs[at] * weights[at * TB_HIDDEN + 2 * j])
+                    + (uint32_t)(inputs[at + 1] * weights[at * TB_HIDDEN + 2 * j + 1]);
+    memcpy(out, sum, sizeof sum);
+}
+#endif
+
+/* The sum of weights[j] * max(hidden[j], 0) / 1024, wrapping like the vector instructions. */
+static inline int32_t tb_output(const int32_t *hidden, const int32_t *weights) {
+    uint32_t sum = 0;
+    for (int j = 0; j < TB_HIDDEN; j++) sum += ((uint32_t)(hidden[j] > 0 ? hidden[j] : 0) >> 10) * (uint32_t)weights[j];
+    return (int32_t)sum;
+}
+
+/* out += the chosen rows, each times its factor, SPAN columns at a time. */
+#define TB_DEFINE_MIX(name, SPAN)                                                                                   \
+    static inline void name(float *__restrict out, const float *__restrict rows, const uint16_t *chosen,            \
+                            const float *factors, int count, int width) {                                           \
+        for (int at = 0; at < width; at += SPAN) {                                                                  \
+            float sum[SPAN];                                                                                        \
+            for (int j = 0; j < SPAN; j++) sum[j] = out[at + j];                                                    \
+            for (int i = 0; i < count; i++) {                                                                       \
+                const float *row = rows + (size_t)chosen[i] * width + at, factor = factors[i];                      \
+                for (int j = 0; j < SPAN; j++) sum[j] += factor * row[j];                                           \
+            }                                                                                                       \
+            for (int j = 0; j < SPAN; j++) out[at + j] = sum[j];                                                    \
+        }                                                                                                           \
+    }
+TB_DEFINE_MIX(tb_mix_wide_rows, TB_BLOCK)
+TB_DEFINE_MIX(tb_mix_hidden_rows, TB_HIDDEN)
+
+/* Each chosen row += its factor times `source`. */
+static inline void tb_scatter_rows(float *__restrict rows, const float *__restrict source, const uint16_t *chosen,
+                                   const float *factors, int count, int width) {
+    for (int i = 0; i < count; i++)
+        for (int at = 0; at < width; at += TB_BLOCK) {
+            float *row = rows + (size_t)chosen[i] * width + at, factor = factors[i];
+            for (int j = 0; j < TB_BLOCK; j++) row[j] += factor * source[at + j];
+        }
+}
+#endif

@@ -1,0 +1,193 @@
+# Sampling the hidden cards from what one seat knows. A world is a State with every card placed.
+#
+# A hand's weight is the number of ways to draw it, times the odds of each rank in it. With one other hand the draw is
+# exact, and stratified: successive worlds of a strand cover each rank's chances evenly, which removes most of the
+# noise. The strands are independent, so their spread gives the standard error. With more hands, a random deal is
+# walked toward the weights by Metropolis swaps.
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from .beliefs cimport BeliefModel, Clues, odds_of, stock_stays_known, unplaced
+from .chance cimport Rng, below, next_word, shuffle, stream
+from .piles cimport (
+    CARDS, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, RANKS, TEN, TWO, Pile, count_of, one, size_of, spread_kinds,
+)
+from .ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet
+from .state cimport NOBODY, State
+
+cdef enum:
+    STRANDS = 8
+    SWAPS_PER_CARD = 8
+
+cdef extern from * nogil:
+    """
+    /* The fractional parts of the square roots of the first 13 primes, in 32 bits. */
+    static const uint32_t TB_STRIDE[13] = {
+        0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A, 0x510E527F, 0x9B05688C, 0x1F83D9AB,
+        0x5BE0CD19, 0xCBBB9D5D, 0x629A292A, 0x9159015A, 0x152FECD8, 0x67332667};
+    static const uint8_t TB_CHOOSE[5][5] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
+    """
+    const uint32_t STRIDE "TB_STRIDE" [13]
+    const uint8_t CHOOSE "TB_CHOOSE" [5][5]
+
+# All that a search is told.
+cdef struct Knowledge:
+    State state  # the other hands are empty, and the stock holds every card that the seat cannot see
+    Clues clues
+    int seat
+    int lost  # how many of those cards were in fact captured earlier
+    bint knows_counts
+    bint knows_last_capture
+
+cdef struct Sampler:
+    const RuleSet* rules
+    const Knowledge* knowledge
+    uint64_t seed
+    Pile pool
+    int open_places[MAX_SEATS]
+    uint32_t odds[MAX_SEATS][RANKS]
+    uint32_t phase[STRANDS][RANKS]
+    # With n places left to fill from this rank and the lower ones, the chance of drawing at most k of this rank.
+    uint32_t at_most[RANKS][HAND_CARDS + 1][4]
+
+
+cdef inline void tabulate_hands(Sampler* sampler, int seat) noexcept nogil:
+    cdef double ways[RANKS + 1][HAND_CARDS + 1]
+    cdef double running[5]
+    cdef double total
+    cdef int rank, places, drawn, copies
+    memset(ways[0], 0, sizeof(ways[0]))
+    ways[0][0] = 1
+    for rank in range(RANKS):
+        copies = count_of(sampler.pool, rank)
+        for places in range(sampler.open_places[seat] + 1):
+            total = 0
+            for drawn in range(5):
+                if drawn <= places:
+                    total += ways[rank][places - drawn] * CHOOSE[copies][drawn] * (
+                        sampler.odds[seat][rank] if drawn else odds_of(NULL, 0)
+                    )
+                running[drawn] = total
+            ways[rank + 1][places] = total
+            for drawn in range(4):
+                sampler.at_most[rank][places][drawn] = <uint32_t>(running[drawn] / total * 2147483648.0) if total else 0
+
+
+cdef inline void open_sampler(
+    Sampler* sampler, const RuleSet* rules, const Knowledge* knowledge, const BeliefModel* model, uint64_t seed
+) noexcept nogil:
+    cdef int seat, rank, strand
+    cdef Rng rng = stream(seed, <uint64_t>-1)
+    sampler.rules, sampler.knowledge, sampler.seed = rules, knowledge, seed
+    sampler.pool = unplaced(&knowledge.clues, knowledge.state.stock, knowledge.seat)
+    for seat in range(rules.players):
+        sampler.open_places[seat] = rules.held[knowledge.state.ply][seat] - size_of(knowledge.clues.known[seat])
+        for rank in range(RANKS):
+            sampler.odds[seat][rank] = odds_of(model, knowledge.clues.evidence[seat][rank])
+    sampler.open_places[knowledge.seat] = 0
+    if rules.players == 2:
+        tabulate_hands(sampler, 1 - knowledge.seat)
+        for strand in range(STRANDS):
+            for rank in range(RANKS):
+                sampler.phase[strand][rank] = next_word(&rng) >> 32
+
+
+cdef inline Pile draw_only_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
+    cdef int rank, drawn, places = sampler.open_places[seat]
+    cdef const uint32_t* at_most
+    cdef uint32_t fraction
+    cdef Pile hand = 0
+    for rank in range(RANKS - 1, -1, -1):
+        fraction = <uint32_t>(sampler.phase[index % STRANDS][rank] + <uint32_t>(index // STRANDS) * STRIDE[rank]) >> 1
+        at_most = sampler.at_most[rank][places]
+        drawn = (fraction >= at_most[0]) + (fraction >= at_most[1]) + (fraction >= at_most[2]) + (fraction >= at_most[3])
+        hand += drawn * one(rank)
+        places -= drawn
+    hand |= sampler.pool & FLAG_2C * (<int>below(rng, count_of(sampler.pool, TWO)) < count_of(hand, TWO))
+    return hand | sampler.pool & FLAG_10D * (<int>below(rng, count_of(sampler.pool, TEN)) < count_of(hand, TEN))
+
+
+cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Pile* hands) noexcept nogil:
+    """`hands` has a fifth place, for the cards that nobody holds."""
+    cdef uint8_t kinds[CARDS]
+    cdef uint8_t owner[CARDS]
+    cdef int seat, at, first, second, held = 0, count = spread_kinds(sampler.pool, kinds)
+    cdef double gain, loss
+    cdef uint64_t word
+    cdef Pile first_hand, second_hand
+    shuffle(rng, kinds, count)
+    memset(owner, MAX_SEATS, sizeof(owner))
+    for seat in range(sampler.rules.players):
+        memset(&owner[held], seat, sampler.open_places[seat])
+        held += sampler.open_places[seat]
+    for at in range(count):
+        hands[owner[at]] += KIND_PILE[kinds[at]]
+    for at in range(SWAPS_PER_CARD * held):
+        word = next_word(rng)
+        first, second = (word & 0xFFFF) * held >> 16, (word >> 16 & 0xFFFF) * count >> 16
+        if owner[first] == owner[second] or KIND_RANK[kinds[first]] == KIND_RANK[kinds[second]]:
+            continue
+        first_hand, second_hand = hands[owner[first]], hands[owner[second]]
+        gain = odds_at(sampler, owner[first], first_hand, kinds[second], 0)
+        gain *= odds_at(sampler, owner[second], second_hand, kinds[first], 0)
+        loss = odds_at(sampler, owner[first], first_hand, kinds[first], 1)
+        loss *= odds_at(sampler, owner[second], second_hand, kinds[second], 1)
+        if (word >> 32) * loss < gain * 4294967296.0:
+            hands[owner[first]] += KIND_PILE[kinds[second]] - KIND_PILE[kinds[first]]
+            hands[owner[second]] += KIND_PILE[kinds[first]] - KIND_PILE[kinds[second]]
+            kinds[first], kinds[second] = kinds[second], kinds[first]
+
+
+cdef inline uint32_t odds_at(const Sampler* sampler, int owner, Pile hand, int kind, int copies) noexcept nogil:
+    """A rank's odds count once, so they come with its first card and go with its last."""
+    if owner == MAX_SEATS or count_of(hand, KIND_RANK[kind]) != copies:
+        return odds_of(NULL, 0)
+    return sampler.odds[owner][KIND_RANK[kind]]
+
+
+cdef inline Pile draw_cards(Rng* rng, uint8_t* kinds, int* left, int count) noexcept nogil:
+    """Takes `count` cards at random from the first `left` of `kinds`."""
+    cdef Pile drawn = 0
+    cdef int at
+    for _ in range(count):
+        at = below(rng, left[0])
+        left[0] -= 1
+        drawn += KIND_PILE[kinds[at]]
+        kinds[at] = kinds[left[0]]
+    return drawn
+
+
+cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world) noexcept nogil:
+    """World number `index`. Returns the generator for what is dealt in it later."""
+    cdef const Knowledge* knowledge = sampler.knowledge
+    cdef Rng rng = stream(sampler.seed, index)
+    cdef Pile hands[MAX_SEATS + 1]
+    cdef uint8_t kinds[CARDS]
+    cdef int seat, left
+    memset(hands, 0, sizeof(hands))
+    if sampler.rules.players == 2:
+        hands[1 - knowledge.seat] = draw_only_hand(sampler, 1 - knowledge.seat, index, &rng)
+    else:
+        draw_several_hands(sampler, &rng, hands)
+    world[0] = knowledge.state
+    for seat in range(sampler.rules.players):
+        if seat != knowledge.seat:
+            world.hands[seat] = hands[seat] + knowledge.clues.known[seat]
+            world.stock -= world.hands[seat]
+    if knowledge.lost:
+        left = spread_kinds(world.stock - knowledge.clues.known_stock, kinds)
+        world.stock -= draw_cards(&rng, kinds, &left, knowledge.lost)
+    if not knowledge.knows_last_capture and world.score.last_capture != NOBODY:
+        world.score.last_capture = below(&rng, sampler.rules.sides)
+    return rng
+
+
+cdef inline void deal_round(const RuleSet* rules, State* state, Clues* clues, Rng* rng) noexcept nogil:
+    cdef uint8_t kinds[CARDS]
+    cdef int seat, left, cards = rules.held[state.ply][0]
+    if not stock_stays_known(rules, state.ply) or size_of(state.stock - clues.known_stock) < cards * rules.players:
+        clues.known_stock = 0
+    left = spread_kinds(state.stock - clues.known_stock, kinds)
+    for seat in range(rules.players):
+        state.hands[seat] = draw_cards(rng, kinds, &left, cards)
+        state.stock -= state.hands[seat]

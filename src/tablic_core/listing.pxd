@@ -1,0 +1,6 @@
+from .kernel.piles cimport Mask
+from .kernel.ruleset cimport RuleSet
+
+
+# `options` are those of kernel.named.
+cdef list named_moves(const RuleSet* rules, Mask hand, Mask table, int options)

@@ -1,0 +1,14 @@
+from .kernel.board cimport Fault
+from .kernel.piles cimport Mask
+from .kernel.ruleset cimport RuleSet
+
+
+cdef class RuleBook:
+    cdef RuleSet compiled
+
+
+# The Rules for a preset's name or for Rules. Keep it alive for as long as `compiled` is in use.
+cdef RuleBook rule_book(object rules)
+
+# The IllegalMoveError that explains a fault.
+cdef object illegal(const RuleSet* rules, Fault fault, int card, Mask taken, Mask table)

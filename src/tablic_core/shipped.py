@@ -1,0 +1,50 @@
+"""Which of the shipped weights serve which rules."""
+
+from __future__ import annotations
+
+import os
+from functools import cache, lru_cache
+
+from tablic_core.rules import RULE_FIELDS, Rules
+from tablic_core.weights import Weights
+
+FOLDER = os.path.join(os.path.dirname(__file__), "networks")
+SHIPPED = {
+    "tablic-2": ("tablic", 2),
+    "tablic-4": ("tablic", 4),
+    "tablic-classic-2": ("tablic-classic", 2),
+    "tablic-classic-3": ("tablic-classic", 3),
+    "tablic-classic-4": ("tablic-classic", 4),
+    "tablanette-2": ("tablanette", 2),
+    "tablanette-classic-2": ("tablanette-classic", 2),
+}
+_PLAY_FIELDS = tuple(field for field in RULE_FIELDS if field not in ("target", "instant_bonus"))
+
+
+def differences(rules: Rules, other: Rules) -> int:
+    """In how many rules the play of a deal differs."""
+    return sum(getattr(rules, field) != getattr(other, field) for field in _PLAY_FIELDS)
+
+
+def _has_like_stakes(rules: Rules, trained: Rules) -> bool:
+    """Whether values learned under `trained` mean about the same under `rules`."""
+    bonus, trained_bonus = rules.clearing_bonus, trained.clearing_bonus
+    return (
+        rules.players == trained.players
+        and rules.card_points
+        and abs(rules.most_cards - trained.most_cards) <= 2
+        and (bonus == trained_bonus or (trained_bonus == 1 and bonus in (0, 2)))
+    )
+
+
+@cache
+def _load(name: str) -> Weights:
+    return Weights.load(os.path.join(FOLDER, f"{name}.weights"))
+
+
+@lru_cache(maxsize=64)
+def weights_for(rules: Rules) -> Weights | None:
+    """The shipped weights for the most similar rules, or None if all were trained for other stakes."""
+    trained = {name: Rules.preset(preset, players=players) for name, (preset, players) in SHIPPED.items()}
+    names = [name for name in trained if _has_like_stakes(rules, trained[name])]
+    return _load(min(names, key=lambda name: differences(rules, trained[name]))) if names else None

@@ -1,0 +1,6 @@
+from tablic_core.weights import Weights
+
+def self_play(
+    weights: Weights, deals: int, seed: int
+) -> tuple[bytes, list[int], list[int], tuple[float, float, float, float]]: ...
+def learn(parameters: bytearray, width: int, unit: int, lessons: bytes, batch: int, rate: float) -> float: ...

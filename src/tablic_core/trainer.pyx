@@ -1,0 +1,85 @@
+"""The two halves of training that run in the kernel: self-play, and learning from its lessons."""
+
+from libc.stdint cimport int64_t, uint16_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
+
+from .dispatch cimport kernel
+from .kernel.beliefs cimport BELIEF_TERMS
+from .kernel.crew cimport Crew, leader
+from .kernel.evaluator cimport INPUTS, Evaluator
+from .kernel.learning cimport Training, parameter_count
+from .kernel.network cimport HEADS, HIDDEN, MAX_WIDTH
+from .kernel.ruleset cimport PLIES
+from .kernel.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
+from .weights cimport Weights
+from .workshop cimport Workshop, thread_workshop
+
+from .checks import MAX_SEED, whole_number
+from .errors import ArgumentError, FormatError
+
+
+def self_play(Weights weights not None, deals, seed):
+    """Returns the lessons, each belief term's surprise and uses, and sums over the deals that were played out."""
+    cdef Workshop workshop = thread_workshop()
+    cdef SelfPlay run
+    cdef Crew* crew
+    memset(&run, 0, sizeof(SelfPlay))
+    run.deals, run.seed = whole_number("deals", deals, 1, 100000), whole_number("seed", seed, 0, MAX_SEED)
+    run.evaluator = Evaluator(&weights.network, &weights.beliefs)
+    run.lessons = <uint16_t*>malloc(<size_t>run.deals * PLIES * MAX_LESSON * sizeof(uint16_t))
+    if not run.lessons:
+        raise MemoryError
+    try:
+        crew = workshop.open(&weights.rules.compiled, 1, 0, -1)
+        with nogil:
+            kernel().self_play(leader(crew), &run)
+        workshop.close()
+        return (
+            (<char*>run.lessons)[:run.words * sizeof(uint16_t)],
+            [run.surprise[term] for term in range(BELIEF_TERMS)],
+            [run.uses[term] for term in range(BELIEF_TERMS)],
+            (run.finished, run.total, run.edge, run.edge_squared),
+        )
+    finally:
+        free(run.lessons)
+
+
+cdef bint are_sound(const uint16_t* lessons, int64_t words) noexcept nogil:
+    cdef int64_t at = 0
+    cdef int count, place
+    cdef uint16_t highest = 0
+    while at < words:
+        count = lessons[at]
+        if LESSON_HEADER + count > min(MAX_LESSON, words - at):
+            return False
+        for place in range(count):
+            highest = max(highest, lessons[at + LESSON_HEADER + place])
+        at += LESSON_HEADER + count
+    return highest < INPUTS
+
+
+def learn(bytearray parameters not None, int width, int unit, bytes lessons not None, int batch, float rate):
+    """Updates `parameters` in place, and returns the mean squared error in units.
+
+    They are 64 bytes of slack for alignment, then weights, gradient, momentum and variance: see kernel.learning.
+    """
+    cdef Training training
+    cdef const uint16_t* words = <const uint16_t*><const char*>lessons
+    cdef int64_t count = len(lessons) // 2, size = (parameter_count(width) + 15) // 16 * 16
+    cdef char* block = parameters
+    if width not in range(128, MAX_WIDTH + 1, 128) or len(parameters) != 64 + 16 * size or unit < 1 or batch < 1:
+        raise ArgumentError("the parameters do not fit the network's width")
+    if not are_sound(words, count):
+        raise FormatError("the lessons from self-play are damaged")
+    held = memoryview(parameters)  # so that no other thread can resize them
+    cdef float* weights = <float*>(block + (-<size_t>block & 63))
+    training = Training(width, unit, weights, weights + size, weights + 2 * size, weights + 3 * size, NULL, 0, 0)
+    training.by_input = <float*>malloc(HEADS * HIDDEN * width * sizeof(float))
+    if not training.by_input:
+        raise MemoryError
+    with nogil:
+        kernel().learn(&training, words, count, batch, rate)
+    free(training.by_input)
+    held.release()
+    return training.squared_error / max(training.lessons, 1)

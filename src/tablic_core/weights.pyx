@@ -1,0 +1,110 @@
+"""The learned evaluator and beliefs for one set of rules."""
+
+cimport cython
+from libc.math cimport exp
+from libc.stdint cimport int16_t, int32_t, uint16_t
+from libc.string cimport memcpy, memset
+
+from .kernel.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
+from .kernel.evaluator cimport INPUTS
+from .kernel.network cimport HEADS, HIDDEN, MAX_WIDTH
+from .rulebook cimport rule_book
+
+import os
+
+from .checks import wrong_type
+from .errors import ArgumentError, FormatError
+from .weights_file import MAX_BYTES, Contents, decode, encode
+
+INPUT_COUNT, HEAD_COUNT, HIDDEN_COUNT, BELIEF_TERM_COUNT = INPUTS, HEADS, HIDDEN, BELIEF_TERMS
+
+
+@cython.final
+cdef class Weights:
+    """Weights for `Engine(weights=...)`, from `Weights.load` or `tablic.training.train`. They never change.
+
+    The arrays follow each other in the order of kernel.network.Network, and then come the belief terms.
+    """
+
+    def __cinit__(self, contents):
+        cdef int step, width
+        cdef char* block
+        if not isinstance(contents, Contents) or not isinstance(contents.arrays, bytes):
+            raise ArgumentError("make Weights with Weights.load, Weights.from_bytes or tablic.training.train")
+        total, spread, edge = contents.statistics
+        if contents.width not in range(128, MAX_WIDTH + 1, 128) or contents.unit not in range(1, 65):
+            raise FormatError("cannot read the weights: the network has a size that this release does not know")
+        if not (0.01 <= total <= 1e4 and 0.01 <= spread <= 1e4 and abs(edge) <= 1e4):
+            raise FormatError("cannot read the weights: their deal statistics are out of range")
+        width = contents.width
+        cdef Py_ssize_t size = 2 * (INPUTS + HEADS * HIDDEN) * width + 4 * HEADS * (2 * HIDDEN + 1) + 2 * BELIEF_TERMS
+        if len(contents.arrays) != size:
+            raise FormatError(f"cannot read the weights: they have {len(contents.arrays)} bytes in place of {size}")
+        self.rules, self.contents = rule_book(contents.rules), contents._replace(arrays=b"")
+        self.statistics = DealStatistics(total, spread, edge)
+        self.memory = bytearray(size + 63)
+        block = self.memory
+        block += -<size_t>block & 63  # rows start on cache lines
+        memcpy(block, <const char*>contents.arrays, size)
+        memset(block, 0, 2 * width)  # the row of NO_INPUT
+        self.network.width, self.network.unit, self.network.rows = width, contents.unit, <int16_t*>block
+        self.network.hidden_weights = self.network.rows + INPUTS * width
+        self.network.hidden_bias = <const int32_t*>(self.network.hidden_weights + HEADS * HIDDEN * width)
+        self.network.output_weights = self.network.hidden_bias + HEADS * HIDDEN
+        self.network.output_bias = self.network.output_weights + HEADS * HIDDEN
+        memcpy(self.beliefs.term, self.network.output_bias + HEADS, sizeof(self.beliefs.term))
+        for step in range(ODDS_STEPS):
+            self.beliefs.odds[step] = <uint16_t>(EVEN_ODDS * exp((LEAST_EVIDENCE + 16 * step) / 256.0) + 0.5)
+
+    @staticmethod
+    def load(path):
+        """From a file that `save` or `tablic train` wrote."""
+        with open(checked_path(path), "rb") as file:
+            return Weights(decode(file.read(MAX_BYTES)))
+
+    @staticmethod
+    def from_bytes(data):
+        """From the contents of such a file."""
+        if not isinstance(data, (bytes, bytearray, memoryview)):
+            raise wrong_type("data", data, "bytes")
+        return Weights(decode(bytes(data)))
+
+    @property
+    def width(self):
+        """The number of units in the network's first layer."""
+        return self.network.width
+
+    def save(self, path):
+        """Writes the file whole or not at all."""
+        from .files import write_atomically
+
+        write_atomically(checked_path(path), self.to_bytes())
+
+    def to_bytes(self):
+        return encode(self._contents())
+
+    def _contents(self):
+        return self.contents._replace(arrays=(<const char*>self.network.rows)[:len(self.memory) - 63])
+
+    def __eq__(self, other):
+        return self._contents() == other._contents() if isinstance(other, Weights) else NotImplemented
+
+    def __hash__(self):
+        return hash(self.contents)
+
+    def __reduce__(self):
+        return _unpickle, (self.to_bytes(),)
+
+    def __repr__(self):
+        return f"<Weights for {self.rules}, {self.network.width} wide>"
+
+
+def _unpickle(data):
+    """Stored pickles name this function, so it must keep its name and module."""
+    return Weights.from_bytes(data)
+
+
+cdef object checked_path(object path):
+    if not isinstance(path, (str, os.PathLike)):
+        raise wrong_type("path", path, "a file's path")
+    return path

@@ -1,0 +1,21 @@
+from libc.stdint cimport int64_t
+
+from .kernel.crew cimport Crew
+from .kernel.ruleset cimport RuleSet
+
+
+# Threads and their memory. Every use is `open`, then work without the GIL, then `close`.
+cdef class Workshop:
+    cdef Crew crew
+    cdef int hired
+    cdef int64_t process
+    cdef bint busy
+
+    # `seconds` is negative for no limit.
+    cdef Crew* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL
+    # Raises what Ctrl-C or a failure left behind.
+    cdef int close(self) except -1
+    cdef int hire(self) except -1
+
+
+cdef Workshop thread_workshop()

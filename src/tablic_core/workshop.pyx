@@ -1,0 +1,102 @@
+"""The threads and memory that searches run in."""
+
+cimport cython
+from libc.stdlib cimport calloc, free
+
+from .kernel.budget cimport NO_DEADLINE, OUT_OF_MEMORY, RUNNING, Stop
+from .kernel.crew cimport Member, acquire, brief, free_lock, new_lock, release, serve
+from .kernel.platform cimport process_id
+from .kernel.worker cimport free_worker, new_worker
+from .signals cimport check_signals, raise_failure
+
+import os
+from _thread import _local
+
+from .errors import EngineBusyError
+
+cdef extern from "pythread.h":
+    unsigned long start_thread "PyThread_start_new_thread" (void (*function)(void*) noexcept nogil, void* argument)
+
+# Results do not depend on the number of threads, so more than there are cores would only cost memory.
+cdef int MOST_THREADS = max(os.cpu_count() or 1, 4)
+cdef object per_thread = _local()
+
+
+@cython.final
+cdef class Workshop:
+    def __cinit__(self):
+        self.process = process_id()
+        self.crew.members = <Member**>calloc(MOST_THREADS, sizeof(Member*))
+        if not self.crew.members:
+            raise MemoryError
+
+    def __dealloc__(self):
+        cdef int at
+        for at in range(self.hired):
+            if at and self.process != process_id():
+                break
+            if at:
+                self.crew.members[at].job = NULL
+                release(self.crew.members[at].start)
+                acquire(self.crew.members[at].finished, True)
+            dismiss(self.crew.members[at])
+        free(self.crew.members)
+
+    cdef int hire(self) except -1:
+        cdef Member* member = <Member*>calloc(1, sizeof(Member))
+        if member:
+            member.worker, member.start, member.finished = new_worker(), new_lock(), new_lock()
+        if not (member and member.worker and member.start and member.finished):
+            dismiss(member)
+            raise MemoryError
+        acquire(member.start, True)
+        acquire(member.finished, True)
+        if self.hired and start_thread(serve, member) == <unsigned long>-1:
+            dismiss(member)
+            raise RuntimeError("the system would not start another thread")
+        self.crew.members[self.hired] = member
+        self.hired += 1
+        return 0
+
+    cdef Crew* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL:
+        if (threads > 1 or self.busy) and self.process != process_id():
+            # A fork copies no threads, and may have caught their memory half written. It is abandoned.
+            self.process, self.hired, self.busy = process_id(), 0, False
+        if self.busy:
+            raise EngineBusyError("this Engine is already at work: give each thread an Engine of its own")
+        self.crew.size = min(threads, MOST_THREADS)
+        while self.hired < self.crew.size:
+            self.hire()
+        # A little of the time is kept for winding up.
+        cdef double deadline = NO_DEADLINE if seconds < 0 else started + seconds - min(0.015 * seconds + 8e-6, 0.002)
+        brief(&self.crew, rules, deadline, check_signals)
+        self.busy = True
+        return &self.crew
+
+    cdef int close(self) except -1:
+        cdef Stop stop = RUNNING
+        cdef int at
+        self.busy = False
+        for at in range(self.crew.size):
+            if at == 0 or self.crew.members[at].worker.budget.stop == OUT_OF_MEMORY:
+                stop = self.crew.members[at].worker.budget.stop
+        return raise_failure(stop)
+
+
+cdef void dismiss(Member* member) noexcept:
+    if member:
+        free_worker(member.worker)
+        if member.start:
+            free_lock(member.start)
+        if member.finished:
+            free_lock(member.finished)
+        free(member)
+
+
+cdef Workshop thread_workshop():
+    """The calling thread's own."""
+    try:
+        return per_thread.workshop
+    except AttributeError:
+        per_thread.workshop = Workshop()
+        return per_thread.workshop
