@@ -13,9 +13,9 @@ from typing import IO, Any
 
 import tablic
 from tablic.cli import answers, options, streams
+from tablic.cli.ordered_map import map_in_order, usable_cores
 from tablic.cli.position_file import Row, read_rows
 from tablic.cli.request import NO_POSITION, read_request
-from tablic.cli.workers import map_in_order, usable_cores
 from tablic_core.errors import ArgumentError, FormatError, TablicError
 
 

@@ -65,7 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     parser = _build_parser(words[0] if words else None)
     if words and words[0] not in COMMANDS and not words[0].startswith("-"):
-        parser.error(f"there is no command {shown(words[0])}; {near_miss(words[0], list(COMMANDS))}")
+        hint = near_miss(words[0], list(COMMANDS), f"choose from {', '.join(COMMANDS)}")
+        parser.error(f"there is no command {shown(words[0])}; {hint}")
     try:
         args = parser.parse_args(words or ["--help"])
     except SystemExit:  # Only --help and --version end this way: Parser raises its errors.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 
+from tablic_core.checks import MAX_SECONDS
 from tablic_core.errors import ArgumentError
 from tablic_core.notation import shown
 
@@ -38,8 +39,8 @@ def read_seconds(name: str, text: str) -> float:
     """Read `0.5` or `0,5`. `1,000` is refused, since it could be one or a thousand."""
     text = text.strip()
     value = _decimal(text) if len(text) <= _MAX_LENGTH else math.nan
-    if not 0 <= value < math.inf:
-        raise ArgumentError(f"{name} must be a number of seconds, such as 0.5, not {shown(text)}")
+    if not 0 <= value <= MAX_SECONDS:
+        raise ArgumentError(f"{name} must be a number of seconds from 0 to {MAX_SECONDS:,}, not {shown(text)}")
     if "," in text and _THOUSANDS.fullmatch(text):
         raise ArgumentError(f"{name} {shown(text)} could mean two things: write {value:g} or {text.replace(',', '')}")
     return value

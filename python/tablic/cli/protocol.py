@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
 from tablic_core.engine import thread_engine
 from tablic_core.notation import shown
+from tablic_core.rules import near_miss
 
 PROTOCOL_VERSION = 1
 MAX_LISTED_MOVES = 1_000_000
@@ -61,16 +61,12 @@ def _decoded(line: bytes | str) -> str:
 def _command_of(request: _Fields) -> _Command:
     """Take the command out of the request, and check that it knows every other key."""
     name = request.pop("command", None)
-    if name is None:
-        name = "best"
-    else:
-        one_of("command", name, tuple(_COMMANDS))
+    name = "best" if name is None else one_of("command", name, _COMMANDS)
     command = _COMMANDS[name]
     if not request.keys() <= command.keys:
         key = next(key for key in request if key not in command.keys)
-        close = difflib.get_close_matches(key[:40].lower(), command.keys, n=1)
-        hint = f"; did you mean {close[0]}?" if close else ""
-        raise errors.ArgumentError(f"{name} has no key {shown(key)}{hint}")
+        hint = near_miss(key, sorted(command.keys), "see docs/protocol.md")
+        raise errors.ArgumentError(f"{name} has no key {shown(key)}; {hint}")
     return command
 
 

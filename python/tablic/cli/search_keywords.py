@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from tablic.cli.numerals import read_seconds, read_whole
-from tablic_core.checks import one_of
+from tablic_core.checks import MAX_SEED, one_of
 
-RANGES = {"nodes": (1, 2**62), "depth": (1, 48), "threads": (1, 1024), "seed": (0, 2**64 - 1)}
+RANGES = {"nodes": (1, 10**15), "depth": (1, 48), "threads": (1, 1024), "seed": (0, MAX_SEED)}
 CHOICES = {
     "search": ("auto", "rollouts", "minimax", "expectimax"),
     "objective": ("auto", "points", "match"),
     "evaluator": ("auto", "plain"),
 }
-LIMITS = ("time", "nodes", "depth")
 SEARCH_KEYWORDS = ("time", *RANGES, *CHOICES)
 
 
@@ -20,7 +19,5 @@ def read_search_value(name: str, text: str) -> float | int | str:
     if name in RANGES:
         return read_whole(name, text, *RANGES[name])
     if name in CHOICES:
-        choice = text.strip().lower()
-        one_of(name, choice, CHOICES[name])
-        return choice
+        return one_of(name, text.strip().lower(), CHOICES[name])
     return read_seconds(name, text)

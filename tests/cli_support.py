@@ -1,0 +1,82 @@
+"""Ways to run the command line: in this process, as a child process, and on a terminal."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+from unittest import mock
+
+from tablic.cli.main import main
+
+COMMAND = [sys.executable, "-m", "tablic"]
+HAND, TABLE = "KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"
+REPEATABLE = ["--nodes", "300", "--seed", "0"]
+HANG_SECONDS = 120
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    def refusal(self):
+        """The message, after checking that it is one line, with status 2 and no other output."""
+        assert (self.status, self.out) == (2, "")
+        [line] = self.err.splitlines()
+        assert line.startswith("tablic: error: ")
+        return line.removeprefix("tablic: error: ")
+
+
+class _Screen(io.TextIOWrapper):
+    def __init__(self, terminal, encoding):
+        super().__init__(io.BytesIO(), encoding=encoding, newline="")
+        self.isatty = lambda: terminal
+
+    def text(self):
+        self.flush()
+        return self.buffer.getvalue().decode(self.encoding)
+
+
+def tablic_command(*words, stdin=b"", terminal=False, encoding="utf-8", **environment):
+    """Run `tablic` in this process."""
+    out, err = _Screen(terminal, encoding), _Screen(terminal, encoding)
+    kept = {name: value for name, value in os.environ.items() if "COLOR" not in name and "TTY_" not in name}
+    with (
+        mock.patch.dict(os.environ, kept | {"TERM": "xterm", "COLUMNS": "100"} | environment, clear=True),
+        mock.patch.multiple(sys, stdin=io.TextIOWrapper(io.BytesIO(stdin)), stdout=out, stderr=err),
+    ):
+        status = main([str(word) for word in words])
+    return Outcome(status, out.text(), err.text())
+
+
+@contextlib.contextmanager
+def child(*words):
+    """`tablic` as a process, with pipes on all three streams."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*COMMAND, *words], stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def ask(process, request, then=b""):
+    """Send one request and read its reply, with the input left open."""
+    process.stdin.write(json.dumps(request).encode() + b"\n" + then)
+    return json.loads(process.stdout.readline())
+
+
+def summary(analysis):
+    """An Analysis in the form of `summary_of`."""
+    return [(str(scored.move), round(scored.value, 4)) for scored in analysis.moves]
+
+
+def summary_of(reply):
+    return [(scored["move"], scored["value"]) for scored in reply["moves"]]

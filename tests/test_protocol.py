@@ -1,0 +1,142 @@
+"""`tablic engine` and its protocol."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tablic
+from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
+from support import PRESET_RULES, laid_out_deal, random_deal, rules_id, texts
+from tablic.cli.json_lines import MAX_LINE
+from tablic.cli.protocol import answer
+from tablic.cli.request import KEYWORDS
+
+POSITION = {"hand": HAND, "table": TABLE}
+
+
+def reply_to(request):
+    line = request if isinstance(request, (str, bytes)) else json.dumps(request)
+    text = answer(line, defaults={"nodes": 300, "seed": 0})
+    assert text.isascii()
+    assert text.isprintable()
+    return json.loads(text)
+
+
+def test_hello():
+    commands = ["hello", "best", "analyse", "moves"]
+    hello = {"name": "tablic", "version": tablic.__version__, "protocol": 1, "commands": commands}
+    assert reply_to({"command": "hello"}) == reply_to({"command": "hello", "protocol": 1}) == hello
+    assert "speaks protocol 1" in reply_to({"command": "hello", "protocol": 2})["error"]
+
+
+@pytest.mark.parametrize("rules", PRESET_RULES, ids=rules_id)
+def test_each_form_of_a_position_gets_the_library_s_answers(rules):
+    position = random_deal(rules, seed=5, plies=14).view()
+    analysis = tablic.analyse(position, nodes=300, seed=0)
+    for form in (position.to_dict(), {"position": position.to_dict()}, {"position": str(position)}):
+        assert reply_to(form) == {"best": str(tablic.best_move(position, nodes=300, seed=0))}
+        assert summary_of(reply_to(form | {"command": "analyse"})) == summary(analysis)
+        assert reply_to(form | {"command": "moves"}) == {"moves": texts(position.legal_moves()), "complete": True}
+
+
+def test_moves_can_be_folded_and_limited():
+    request = {"command": "moves", "hand": "7S", "table": "3H 4H 4S"}
+    for keys, count, complete in (({"distinct": True}, 2, True), ({"limit": 2}, 2, False), ({"limit": 3}, 3, True)):
+        reply = reply_to(request | keys)
+        assert (len(reply["moves"]), reply["complete"]) == (count, complete)
+
+
+def test_a_huge_table():
+    request = laid_out_deal("tablic", seed=1, table_size=42).view().to_dict()
+    assert "best" in reply_to(request)
+    assert reply_to(request | {"command": "moves"})["kind"] == "too_many_moves"
+    assert len(reply_to(request | {"command": "moves", "limit": 50})["moves"]) == 50
+
+
+@pytest.mark.parametrize("identifier", [7, -1.5, 2**80, "ž\n\ud800", "", None])
+def test_the_id_is_echoed_in_answers_and_errors(identifier):
+    assert reply_to(POSITION | {"id": identifier})["id"] == identifier
+    assert reply_to({"id": identifier, "command": "dance"})["id"] == identifier
+
+
+def test_null_is_not_given_and_whole_floats_are_whole():
+    assert reply_to(POSITION | {"command": None, "seat": None, "time": None, "nodes": 300.0}) == reply_to(POSITION)
+
+
+BAD_REQUESTS = [
+    ("hello", "format", "column 1"),
+    ("[]", "format", "object"),
+    (b'{"hand": "\xff"}', "format", "UTF-8"),
+    ('{"hand": "KS", "hand": "9S"}', "format", "twice"),
+    ('{"id": NaN}', "format", "id"),
+    ('{"hand": ' + "[" * 10000, "format", "nested"),
+    (" " * MAX_LINE + "{}", "format", "longer"),
+    ({}, "position", "hand"),
+    ({"hand": "KS ZZ", "table": ""}, "notation", "ZZ"),
+    ({"hand": "10K", "table": ""}, "ambiguous", "10K"),
+    ({"hand": "KS", "table": "KS"}, "position", "KS"),
+    (POSITION | {"players": 7}, "rules", "players"),
+    (POSITION | {"unsen": "9C"}, "argument", "did you mean unseen?"),
+    (POSITION | {"time": -1}, "argument", "time"),
+    (POSITION | {"time": float("nan")}, "argument", "time"),
+    (POSITION | {"nodes": "100"}, "argument", "nodes"),
+    (POSITION | {"nodes": True}, "argument", "nodes"),
+    (POSITION | {"threads": 1025}, "argument", "threads"),
+    (POSITION | {"command": ["best"]}, "argument", "command"),
+    (POSITION | {"command": "moves", "distinct": "no"}, "argument", "distinct"),
+    ({"position": 5}, "argument", "position"),
+    ({"position": POSITION | {"colour": 1}}, "position", "colour"),
+]
+
+
+@pytest.mark.parametrize(("line", "kind", "cause"), BAD_REQUESTS, ids=range(len(BAD_REQUESTS)))
+def test_a_bad_request_names_its_cause(line, kind, cause):
+    reply = reply_to(line)
+    assert reply.keys() == {"error", "kind"}
+    assert cause in reply["error"]
+    assert reply["kind"] == kind
+
+
+def test_brackets_in_strings_are_not_nesting():
+    assert reply_to(POSITION | {"id": '\\"[{' * 100}).keys() == {"id", "best"}
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["KH", "1", "stock"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@pytest.mark.parametrize("key", sorted(KEYWORDS - {"nodes"}))
+@given(value=json_values)
+def test_no_value_causes_an_internal_error(key, value):
+    reply = reply_to(POSITION | {"nodes": 1, key: value})
+    assert "best" in reply or reply["kind"] != "internal"
+
+
+def test_every_line_gets_one_reply_in_order():
+    good = json.dumps(POSITION | {"id": 1}).encode()
+    lines = [b"\xef\xbb\xbf" + good + b"\r", b"", b"  ", b"\0\xff", b"x" * (3 * MAX_LINE), good.ljust(MAX_LINE), good]
+    outcome = tablic_command("engine", *REPEATABLE, stdin=b"\n".join(lines))
+    assert (outcome.status, outcome.err) == (0, "")
+    assert ["best" in reply for reply in outcome.objects] == [True, False, False, True, True]
+
+
+def test_flags_are_defaults():
+    request = {"command": "moves", "hand": "JS", "table": "2D 5H"}
+    lines = "\n".join(json.dumps(request | more) for more in ({}, {"rules": "tablic"}))
+    replies = tablic_command("engine", "--rules", "tablanette", "--must-capture", stdin=lines.encode()).objects
+    assert [reply["moves"] for reply in replies] == [["JS:2D+5H"], ["JS"]]
+
+
+def test_a_client_plays_a_whole_deal_over_pipes():
+    deal = tablic.Deal.new(seed=1)
+    with child("engine", *REPEATABLE) as process:
+        while not deal.is_over:
+            deal.play(ask(process, deal.view().to_dict())["best"])
+        process.stdin.close()
+        assert process.wait(HANG_SECONDS) == 0
+        assert process.stderr.read() == b""
