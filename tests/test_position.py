@@ -102,7 +102,7 @@ def test_the_seat_follows_from_the_cards_gone():
 
 def test_counts_and_card_points_follow_from_piles():
     position = Position("4C 2C 7H 5S QD", "3C", piles="10D 10S | AH 8S 9D")
-    assert (position.captured, position.points, position.ply, position.last_capture) == ((2, 3), (3, 1), 2, 1)
+    assert (position.captured, position.points, position.ply) == ((2, 3), (3, 1), 2)
 
 
 def test_the_last_capture_follows_from_an_empty_table():
@@ -194,7 +194,7 @@ def test_each_view_of_a_deal_round_trips(rules):
     assert_round_trips(deal.view(0))
 
 
-@given(house_rules(), seeds, st.integers(0, 47), st.data())
+@given(st.sampled_from(PRESET_RULES), seeds, st.integers(0, 47), st.data())
 def test_views_of_a_deal_that_began_in_the_middle_round_trip(rules, seed, plies, data):
     view = random_deal(rules, seed, plies).view()
     chosen = data.draw(st.sets(st.sampled_from(("seat", "known", *PAST))))
@@ -230,8 +230,10 @@ def test_views_of_a_deal_that_began_in_the_middle_round_trip(rules, seed, plies,
         ({"captured": (12, 0), "last_capture": 1}, "side 1 has captured no cards"),
         ({"played": "", "last_capture": 0}, "side 0 has captured no cards"),
         ({"table": "", "seat": 0, "last_capture": 0}, "last_capture: the table has too few cards"),
-        ({"captured": (6, 6), "points": (30, 0)}, "with 6 cards side 0 has at most 10, not 30"),
-        ({"points": (500, 0)}, "side 0 has at most"),
+        ({"captured": (6, 6), "points": (30, 0)}, "side 0 cannot have 30 with 6 cards"),
+        ({"points": (500, 0)}, "side 0 cannot have 500"),
+        ({"captured": (12, 0), "points": (0, 1)}, "side 1 cannot have 1 with 0 cards"),
+        ({"played": "", "points": (1, 1)}, "side 0 cannot have 1 with 0 cards"),
         (LAST_CARDS | {"points": (1, 1)}, "add up to 2, but the cards that are gone score 19"),
         ({"table": "AH", "piles": "QS QD 6C 7C |", "points": (1, 0)}, "pile alone scores 2"),
         (
@@ -249,7 +251,7 @@ def test_views_of_a_deal_that_began_in_the_middle_round_trip(rules, seed, plies,
         ({"known": {2: "QS"}}, "from 0 to 1, not 2"),
         (
             {"table": " ".join(f"{rank} {rank} {rank}" for rank in "A23456789TJQK") + " A 3 6"},
-            "at most 41 cards, not 42",
+            "at most 40 cards, not 42",
         ),
         ({"table": "JH 3C 6D 8S", "played": "", "rules": "tablanette"}, "jacks are buried"),
         ({"seat": 0, "turn": 1}, "seat 0 never holds 6 cards while seat 1 is to move"),
@@ -345,8 +347,7 @@ def test_a_position_cannot_be_changed():
 def test_text_and_json_forms():
     position = Position("KS", "", Rules.preset(players=4, reshuffle=True), seat=1, known="2: Q; stock: JD")
     assert str(position) == (
-        "format=1 rules=tablic players=4 reshuffle=yes hand=KS table=- seat=1 last_capture=0"
-        " known=2: QC; stock: JD guessed=QC"
+        "format=1 rules=tablic players=4 reshuffle=yes hand=KS table=- seat=1 known=2: QC; stock: JD guessed=QC"
     )
     assert json.loads(position.to_json())["known"] == {"2": "QC", "stock": "JD"}
     assert Position.parse("Hand = K♠, 9♦; table=") == Position.from_json(

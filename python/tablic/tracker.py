@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, final
 
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, IllegalMoveError, PositionError
+from tablic_core.facts import Facts
 from tablic_core.notation import read_card, read_cards, read_move
 from tablic_core.notation_codes import BARE, CODE_TEXTS, JACKS, SPECIAL, counted, indexes_of, mask_text, rank_of
 from tablic_core.notation_ledger import HAND, TABLE, UNSEEN, Ledger
 from tablic_core.position import Cards, Position
 from tablic_core.position_facts import points_after, read_match_scores
 from tablic_core.position_history import OPENING_SIZE, PLIES, History, Outcome, replay
-from tablic_core.position_keywords import STOCK, read_number
+from tablic_core.position_keywords import read_number
 from tablic_core.rules import Rules, as_rules
 
 __all__ = ["Tracker"]
@@ -125,21 +126,33 @@ class Tracker:
         """All that your seat has seen: the Position that `Deal.view(seat)` would give."""
         if self.needs_hand:
             raise PositionError("hand: a new round was dealt, and your new cards are not known yet")
-        ledger, history = self._ledger, self._history()
-        known: dict[int | str, tuple[Card, ...]] = {STOCK: from_mask(ledger.mask_at(_BURIED))}
-        if bottom := ledger.mask_at(_BOTTOM):
-            known[self._rules.players - 1 if self._in_last_round() else STOCK] = from_mask(bottom)
-        moves = " ".join([_text(codes).replace(" ", ":", 1).replace(" ", "+") for codes in history.moves])
-        return Position(
-            mask_text(ledger.mask_at(HAND)),
-            rules=self._rules,
+        rules, ledger, dealer = self._rules, self._ledger, self._rules.players - 1
+        outcome = replay(rules, self._history())
+        known_hands, known_stock = [0, 0, 0, 0], ledger.mask_at(_BURIED) if rules.bury_jacks else 0
+        if self._holds_bottom(dealer):
+            known_hands[dealer] = ledger.mask_at(_BOTTOM)
+        elif rules.show_bottom:
+            known_stock = ledger.mask_at(_BOTTOM)
+        facts = Facts(
+            hand=ledger.mask_at(HAND),
+            table=outcome.table,
             seat=self._seat,
             turn=self.turn,
-            history=(_text(history.opening), moves),
-            known=known,
+            ply=self.ply,
+            played=sum(outcome.piles),
+            piles=outcome.piles,
+            captured=tuple(pile.bit_count() for pile in outcome.piles),
+            points=points_after(rules, outcome),
+            last_capture=outcome.last_capture,
+            known_hands=tuple(known_hands),
+            known_stock=known_stock,
+            history=(ledger.mask(self._opening), outcome.moves),
             match_scores=self._match_scores,
-            guessed=mask_text(ledger.guessed()),
+            guessed=ledger.guessed(),
         )
+        position = Position.__new__(Position)
+        position._load(rules, facts)
+        return position
 
     def copy(self) -> Tracker:
         """An independent tracker, which can undo as far."""

@@ -64,6 +64,8 @@ class Ledger:
 
     def guessed(self) -> int:
         """The cards whose suit is made up. A fourth 2 or 10 is not: it can only be the 2♣ or the 10♦."""
+        if all(step[0] < BARE for step in self._steps):
+            return 0
         named = 0
         for (code, _, target, _), card in zip(self._steps, self._cards, strict=True):
             if target == UNSEEN:

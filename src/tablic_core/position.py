@@ -9,7 +9,7 @@ from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, PositionError
 from tablic_core.facts import Facts
 from tablic_core.listing import iter_moves, list_moves
-from tablic_core.notation_codes import CODE_TEXTS, DECK, RANKS, indexes_of
+from tablic_core.notation_codes import DECK
 from tablic_core.position_facts import resolve
 from tablic_core.position_forms import (
     FORMAT,
@@ -21,6 +21,7 @@ from tablic_core.position_forms import (
     write_text,
 )
 from tablic_core.position_keywords import STOCK
+from tablic_core.position_replace import kept_keywords, without_guesses
 from tablic_core.rules import Rules, as_rules
 from tablic_core.sight import Sight
 
@@ -30,13 +31,6 @@ if TYPE_CHECKING:
 __all__ = ["POSITION_FIELDS", "Cards", "Position"]
 
 Cards = str | Iterable[Card | str]
-
-# A new value for a key makes `replace` drop these accounts of the same thing.
-_SUPERSEDES = {
-    "history": ("table", "seat", "turn", "piles", "played", "captured", "points", "last_capture"),
-    "piles": ("played", "captured"),
-    "unseen": ("played",),
-}
 
 
 @final
@@ -211,19 +205,14 @@ class Position(Sight):
     def replace(self, /, **keywords: Any) -> Position:
         """This position with some keywords or rules changed. None forgets a keyword, but not what followed from it."""
         facts = self._facts()
-        recounted = not keywords.keys().isdisjoint(("piles", "played", "unseen"))
-        kept = write_keywords(facts, with_history="history" not in keywords, with_piles=not recounted)
-        for key, superseded in _SUPERSEDES.items():
-            if keywords.get(key) is not None:
-                kept = {name: value for name, value in kept.items() if name not in superseded}
-        kept["rules"] = self.rules
+        kept = kept_keywords(facts, keywords) | {"rules": self.rules}
         try:
             return Position.from_dict(kept | keywords)
         except PositionError:
             if not facts.guessed:
                 raise
         # A guessed suit gives way to a card named now.
-        return Position.from_dict(_without_guesses(kept, facts) | keywords)
+        return Position.from_dict(without_guesses(kept, facts.guessed) | keywords)
 
     def to_dict(self) -> dict[str, Any]:
         """All that the position knows, as JSON values that `from_dict` reads."""
@@ -255,24 +244,10 @@ class Position(Sight):
         return _unpickle, (str(self),)
 
     def _identity(self) -> tuple[Rules, Facts]:
-        return self.rules, self._facts()._replace(guessed=0)
-
-
-def _without_guesses(keywords: dict[str, Any], facts: Facts) -> dict[str, Any]:
-    """Written keywords with each made-up suit taken off again."""
-    names = {CODE_TEXTS[card]: RANKS[card >> 2] for card in indexes_of(facts.guessed)}
-
-    def bare(value: Any) -> Any:
-        if isinstance(value, str):
-            for name, rank in names.items():
-                value = value.replace(name, rank)
-        elif isinstance(value, list):
-            value = [bare(item) for item in value]
-        elif isinstance(value, dict):
-            value = {key: bare(item) for key, item in value.items()}
-        return value
-
-    return {key: bare(value) for key, value in keywords.items() if key != "guessed"}
+        facts = self._facts()
+        if facts.captured and not any(facts.captured):  # the view of a sampled deal may leave the empty piles unknown
+            facts = facts._replace(played=0, piles=facts.captured)
+        return self.rules, facts._replace(guessed=0) if facts.guessed else facts
 
 
 def _unpickle(*state: Any) -> Position:

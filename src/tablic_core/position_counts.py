@@ -78,11 +78,10 @@ def _fault(rules: Rules, facts: Facts, ply: int, seat: int) -> str:
         return f"{_account(facts, ply)} mean that nobody has played yet, so none can be gone"
     if ply == 0 and rules.bury_jacks and facts.table & JACKS:
         return f"table: {mask_text(facts.table & JACKS)} cannot open the table, since jacks are buried"
-    return (
-        _known_fault(facts, ply, seat, sizes)
-        or _capture_fault(rules, facts, ply, gone)
-        or _points_fault(rules, facts, ply, gone)
-    )
+    fault = _known_fault(facts, ply, seat, sizes)
+    if fault or facts.history:  # a history that replays is proof enough of the past
+        return fault
+    return _capture_fault(rules, facts, ply, gone) or _points_fault(rules, facts, ply, gone)
 
 
 def _known_fault(facts: Facts, ply: int, seat: int, sizes: tuple[int, ...]) -> str:
@@ -119,6 +118,10 @@ def _points_fault(rules: Rules, facts: Facts, ply: int, gone: int) -> str:
     if facts.points is None:
         return ""
     in_play = rules._points_of(DECK & ~(facts.hand | facts.table) if facts.played is None else facts.played)
+    # A deal whose past points are unknown starts level, at an even share of the card points, rounded up. Its views
+    # must be readable, so where the piles do not say otherwise each side may have that share whatever its cards.
+    share = 0 if facts.piles or not gone else -(-in_play // rules.sides)
+    level = min(share, *facts.points)
     most_bonuses = 0
     for side, points in enumerate(facts.points):
         cards = facts.captured[side] if facts.captured else min(gone, _cards_within_reach(rules, ply, side))
@@ -129,15 +132,15 @@ def _points_fault(rules: Rules, facts: Facts, ply: int, gone: int) -> str:
             if (bonus := rules.clearing_bonus) != "sum" and bonus and points > least and (points - least) % bonus:
                 return f"points: side {side}'s pile scores {least}, and bonuses of {bonus} never make that {points}"
         else:
-            least, most = 0, min(in_play, cards + 1 if cards else 0)  # only the 10♦ scores 2
+            least, most = 0, min(in_play, cards + 1 if cards else 0) + level  # only the 10♦ scores 2
         if points < least:
             return f"points: side {side}'s pile alone scores {least}, which is more than {points}"
         if points > most + most_bonus:
-            return f"points: with {counted(cards)} side {side} has at most {most + most_bonus}, not {points}"
+            return f"points: side {side} cannot have {points} with {counted(cards)}"
     total = sum(facts.points)
     if facts.played is not None and total < in_play:
         return f"points: they add up to {total}, but the cards that are gone score {in_play}"
-    if total > (most := in_play + min(most_bonuses, _most_bonus(rules, gone, ply))):
+    if total > (most := in_play + (rules.sides - 1 if level else 0) + min(most_bonuses, _most_bonus(rules, gone, ply))):
         return f"points: they add up to {total}, but the cards that are gone and their bonuses make at most {most}"
     return ""
 

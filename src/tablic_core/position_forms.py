@@ -56,7 +56,7 @@ def write_keywords(facts: Facts, *, with_history: bool = True, with_piles: bool 
                 keywords["captured"] = list(facts.captured)
         if facts.points:
             keywords["points"] = list(facts.points)
-        if facts.last_capture is not None:
+        if facts.last_capture is not None and (facts.table or facts.seat is None):
             keywords["last_capture"] = facts.last_capture
     holders = [*enumerate(facts.known_hands), (STOCK, facts.known_stock)]
     if known := {str(holder): mask_text(cards) for holder, cards in holders if cards}:
