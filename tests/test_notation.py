@@ -234,7 +234,7 @@ def test_refused_moves(text, error, message):
 
 def test_numbers():
     assert [parse_number(text) for text in ("4", " 4 ", "4.0", "+4", "-4", "004")] == [4, 4, 4, 4, -4, 4]
-    assert {parse_number(text) for text in ("", "4.5", "four", "1e3", "1_0", "²", "--4", "9" * 5000)} == {None}
+    assert {parse_number(text) for text in ("", "4.5", "1.000", "four", "1e3", "1_0", "²", "--4", "9" * 5000)} == {None}
 
 
 @given(st.text() | st.text("\x1b\n\r\x9b\u202e\u2028", min_size=30))

@@ -88,6 +88,7 @@ def test_all_follows_from_a_history():
         (TABLE, "KS:6D+8S 9D"),
         (TABLE.split(), [tablic.Move.parse("KS:6D+8S"), "9♦"]),
         [*TABLE.split(), "KS 6 8", "9D"],
+        [TABLE, "KS:6D+8S", "9D"],
     ],
 )
 def test_forms_of_a_history(history):
@@ -121,7 +122,7 @@ def test_figures_by_side_take_the_first_seat_that_fits():
 @pytest.mark.parametrize(
     ("name", "typed", "forms"),
     [
-        ("captured", (20, 20), ["20 20", "20,20", "[20, 20]", "20-20", "20 - 20", "20:20", "20.0; 20.0", ["20", 20.0]]),
+        ("captured", (20, 20), ["20 20", "20,20", "[20, 20]", "20-20", "20 – 20", "20:20", "20.0; 20.0", ["20", 20.0]]),
         ("seat", 1, ["1", " 1.0 "]),
         (
             "known",
@@ -280,6 +281,7 @@ def test_what_no_deal_can_reach_is_refused(keywords, message):
         ({"last_capture": 1}, "last_capture: by the history it is 0"),
         ({"hand": "4C 2C 7H 5S KS"}, "KS is given twice: in hand and in history"),
         ({"history": f"{TABLE} | KS:3C+8S 9D"}, r"history: move 1, KS:3C\+8S: "),
+        ({"history": "A 3 6 8 | K 3 8, 9"}, r"history: move 1, K:3\+8: "),
         ({"history": f"{TABLE} | KS:6H+8S 9D"}, "history: move 1.*6H"),
         ({"history": f"{TABLE} | KS:6D+8S 6D"}, "move 2 plays 6D, which was already seen"),
         ({"history": f"{TABLE} | K:7+7 9"}, "history, move 1: there is no 7 on the table"),

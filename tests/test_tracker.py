@@ -112,6 +112,13 @@ def test_naming_a_guessed_card_settles_it():
     )
 
 
+def test_people_never_see_a_made_up_suit():
+    tracker = Tracker("A 3 6 8", "K 9 4 2♣ 7 5")
+    assert repr(tracker) == "<Tracker tablic, seat 0, 0 moves, hand '2C 4 5 7 9 K', table 'A 3 6 8'>"
+    with pytest.raises(IllegalMoveError, match=r"K:3\+6"):
+        tracker.play("K 6 3")
+
+
 def test_it_asks_which_two():
     tracker = Tracker("2C 2 6 8", "K 10D 10H 8 7 5")
     with pytest.raises(AmbiguousError, match="Write 2C or the other 2 with its suit"):

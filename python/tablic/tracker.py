@@ -9,7 +9,17 @@ from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, IllegalMoveError, PositionError
 from tablic_core.facts import Facts
 from tablic_core.notation import read_card, read_cards, read_move
-from tablic_core.notation_codes import BARE, CODE_TEXTS, JACKS, SPECIAL, counted, indexes_of, mask_text, rank_of
+from tablic_core.notation_codes import (
+    BARE,
+    CODE_TEXTS,
+    JACKS,
+    SPECIAL,
+    counted,
+    hide_guesses,
+    indexes_of,
+    mask_text,
+    rank_of,
+)
 from tablic_core.notation_ledger import HAND, TABLE, UNSEEN, Ledger
 from tablic_core.position import Cards, Position
 from tablic_core.position_facts import points_after, read_match_scores
@@ -101,7 +111,10 @@ class Tracker:
             if self.ply == PLIES - 1:
                 self._account_for_bottom(ledger, (TABLE, _GONE), IllegalMoveError)
         (index,), taken_mask = ledger.cards(card), ledger.mask(taken)
-        self._rules._check_move(index, taken_mask, (ledger.mask_at(TABLE) | taken_mask) & ~(1 << index))
+        try:
+            self._rules._check_move(index, taken_mask, (ledger.mask_at(TABLE) | taken_mask) & ~(1 << index))
+        except IllegalMoveError as error:
+            raise IllegalMoveError(hide_guesses(str(error), ledger.guessed())) from None
 
         if self.ply + 1 == self._jacks_return():
             ledger.note([BARE + rank_of(jack) for jack in ledger.cards(self._buried)], (_BURIED,), UNSEEN, "buried")
@@ -265,7 +278,9 @@ class Tracker:
         return tuple(scores)
 
     def __repr__(self) -> str:
-        hand, table = (mask_text(self._ledger.mask_at(place)) for place in (HAND, TABLE))
+        hand, table = (
+            hide_guesses(mask_text(self._ledger.mask_at(place)), self._ledger.guessed()) for place in (HAND, TABLE)
+        )
         return (
             f"<Tracker {self._rules}, seat {self._seat}, {counted(self.ply, 'move')}, hand {hand!r}, table {table!r}>"
         )
@@ -314,7 +329,7 @@ class Tracker:
             else:
                 if not ledger.mask_at(_BOTTOM):
                     return
-            raise error(f"the shown bottom card, {CODE_TEXTS[card]}, must be among the dealer's last cards")
+            raise error(f"the shown bottom card, {self._start[2]}, must be among the dealer's last cards")
 
     def _in_last_round(self) -> bool:
         return self.ply + sum(self._rules._hand_sizes(self.ply)) == PLIES

@@ -91,9 +91,10 @@ def parse_move(text: object, *, hand: int | None = None, table: int | None = Non
 
 def parse_number(text: str) -> int | None:
     """A whole number as a person or a spreadsheet writes it (`4`, ` 4 `, `4.0`), or None."""
-    whole, point, fraction = text[:100].strip().partition(".")
+    whole, _, fraction = text[:100].strip().partition(".")
     digits = whole[1:] if whole.startswith(("-", "+")) else whole
-    if len(text) <= 100 and digits.isascii() and digits.isdigit() and not (point and fraction.strip("0")):
+    # Three zeros are refused: 1.000 is a thousand in Serbian.
+    if len(text) <= 100 and digits.isascii() and digits.isdigit() and fraction in ("", "0", "00"):
         return int(whole)
     return None
 

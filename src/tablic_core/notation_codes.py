@@ -59,6 +59,13 @@ def move_text(card: int, taken: int) -> str:
     return f"{CODE_TEXTS[card]}:{mask_text(taken).replace(' ', '+')}" if taken else CODE_TEXTS[card]
 
 
+def hide_guesses(text: str, guessed: int) -> str:
+    """`text` with the cards of the mask `guessed` as bare ranks again."""
+    for card in indexes_of(guessed):
+        text = text.replace(CODE_TEXTS[card], RANKS[rank_of(card)])
+    return text
+
+
 def counted(number: int, noun: str = "card") -> str:
     """A number with its noun: `1 card`, `2 cards`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

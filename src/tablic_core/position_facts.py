@@ -7,7 +7,7 @@ from typing import TypeVar
 from tablic_core.errors import PositionError
 from tablic_core.facts import Facts
 from tablic_core.notation import parse_cards, read_cards
-from tablic_core.notation_codes import DECK, card_text, indexes_of, mask_of, mask_text
+from tablic_core.notation_codes import DECK, card_text, hide_guesses, indexes_of, mask_of, mask_text
 from tablic_core.notation_ledger import given_twice
 from tablic_core.position_cards import Lists, checked_mask, choose_suits
 from tablic_core.position_counts import HAND_SIZE, check_match_scores, find_seat
@@ -53,21 +53,21 @@ def resolve(
     if len(lists.hand) > HAND_SIZE:
         raise PositionError(f"hand: {card_text(lists.hand[HAND_SIZE])} would be a seventh card, and a hand holds six")
     made_up = 0 if guessed is None else mask_of(parse_cards(guessed, field="guessed"))
-    if lists.has_bare_ranks():
-        lists, chosen = choose_suits(rules, lists)
-        made_up |= chosen
-    facts = _derive(
-        rules,
-        lists,
+    numbers = (
         None if seat is None else read_number(seat, "seat", rules.players - 1),
         None if turn is None else read_number(turn, "turn", rules.players - 1),
         None if captured is None else read_by_side(captured, "captured", rules, 52),
         None if points is None else read_by_side(points, "points", rules, MAX_SCORE),
         None if last_capture is None else read_number(last_capture, "last_capture", rules.sides - 1),
         None if match_scores is None else read_match_scores(match_scores, rules),
-        made_up,
     )
-    return _seated(rules, facts)
+    if not lists.has_bare_ranks():
+        return _seated(rules, _derive(rules, lists, *numbers, made_up))
+    lists, chosen = choose_suits(rules, lists)
+    try:
+        return _seated(rules, _derive(rules, lists, *numbers, made_up | chosen))
+    except PositionError as error:
+        raise PositionError(hide_guesses(str(error), chosen)) from None
 
 
 def read_match_scores(match_scores: object, rules: Rules) -> tuple[int, ...]:

@@ -46,6 +46,8 @@ def read_history(history: object) -> History:
         items = read_items(history, "history", _FORM, OPENING_SIZE + PLIES + 1)
         if len(items) == 2:
             found = History(read_cards(items[0], "history"), _read_moves(items[1]))
+        elif items and len(first := read_cards(items[0], "history")) > 1:
+            found = History(first, _read_moves(items[1:]))
         else:
             opening_codes = [read_card(card, "history") for card in items[:OPENING_SIZE]]
             found = History(opening_codes, _read_moves(items[OPENING_SIZE:]))

@@ -39,7 +39,7 @@ def read_number(value: Any, field: str, most: int) -> int:
 def read_by_side(values: object, field: str, rules: Rules, most: int) -> tuple[int, ...]:
     """One number for each side, from an iterable or from text such as `20 18`, `20,18` or `20-18`."""
     if isinstance(values, str):
-        text = _within_limit(values, field).strip(_BRACKETS)
+        text = _within_limit(values, field).strip(_BRACKETS).replace("–", "-")
         for separator in ",;:/|":
             text = text.replace(separator, " ")
         items = text.replace(" - ", " ").split()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablic_core.facts import Facts
-from tablic_core.notation_codes import CODE_TEXTS, RANKS, indexes_of, rank_of
+from tablic_core.notation_codes import CODE_TEXTS, hide_guesses, indexes_of
 from tablic_core.position_forms import write_keywords
 
 # A new value for a key drops these other accounts of the same thing.
@@ -45,7 +45,4 @@ def _bare(value: Any, guessed: int) -> Any:
         return [_bare(item, guessed) for item in value]
     if isinstance(value, dict):
         return {key: _bare(item, guessed) for key, item in value.items()}
-    if isinstance(value, str):
-        for card in indexes_of(guessed):
-            value = value.replace(CODE_TEXTS[card], RANKS[rank_of(card)])
-    return value
+    return hide_guesses(value, guessed) if isinstance(value, str) else value

@@ -131,7 +131,7 @@ class Rules(RuleBook):
     show_bottom: bool
     _values: tuple[RuleValue, ...]
 
-    def __new__(cls, name: str = "tablic", **overrides: RuleValue) -> Rules:
+    def __new__(cls, /, name: str = "tablic", **overrides: RuleValue) -> Rules:
         name = _preset_name(name)
         values: dict[str, Any] = _PRESET_VALUES[name] | {key: _checked(key, value) for key, value in overrides.items()}
         values.setdefault("jack_takes_table", values["jack_value"] == 0)
