@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 import loky
@@ -39,21 +40,29 @@ class LocalExecutor(Executor):
         self._pool = self._new_pool()
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        future: Future[T]
         with _interrupts_held():
             try:
-                future = self._pool.submit(function, *args, **kwargs)
+                inner = self._pool.submit(function, *args, **kwargs)
             except BrokenExecutor:
                 self._pool = self._new_pool()
-                future = self._pool.submit(function, *args, **kwargs)
-        self._unfinished.add(future)
-        future.add_done_callback(self._unfinished.discard)
-        return future
+                inner = self._pool.submit(function, *args, **kwargs)
+        # loky fails to kill its workers once one of its futures was cancelled, so callers get one that cannot be.
+        outer: Future[T] = Future()
+        outer.set_running_or_notify_cancel()
+        self._unfinished.add(outer)
+        inner.add_done_callback(partial(self._finish, outer))
+        return outer
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """With `cancel_futures`, tasks that are already running are stopped too."""
-        busy = not all(future.done() for future in self._unfinished.copy())
-        self._pool.shutdown(wait=wait, kill_workers=cancel_futures and busy)
+        self._pool.shutdown(wait=wait, kill_workers=cancel_futures and bool(self._unfinished))
+
+    def _finish(self, outer: Future[T], inner: Future[T]) -> None:
+        self._unfinished.discard(outer)
+        if inner.exception() is None:
+            outer.set_result(inner.result())
+        else:
+            outer.set_exception(inner.exception())
 
     def _new_pool(self) -> Any:
         return loky.ProcessPoolExecutor(
@@ -136,7 +145,7 @@ def run_in_order(
 
 class _Task:
     def __init__(self, executor: Executor, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-        self.submit = lambda: executor.submit(function, *arguments)
+        self.submit = partial(executor.submit, function, *arguments)
         self.future = self.submit()
 
     def is_lost(self) -> bool:

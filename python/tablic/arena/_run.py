@@ -16,17 +16,16 @@ from tablic.arena._lineup import close_idle
 from tablic.arena._report import Interrupted, Report, Tally
 from tablic.arena._results import ResultsFile
 from tablic.arena._statistics import SequentialTest
-from tablic.bots._base import MAX_SEED, Bot
+from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot, PolicyBot
 from tablic.bots._function import Chooser
 from tablic.bots._hosted import HostedBot
 from tablic.bots._program import ProgramBot
 from tablic.bots._spec import DEFAULT_TIMEOUT, read_spec
 from tablic.match import Match
-from tablic_core.checks import whole_number
+from tablic_core.checks import MAX_SEED, switch, whole_number, wrong_type
 from tablic_core.deal import Deal
 from tablic_core.errors import ArgumentError
-from tablic_core.notation import shown
 from tablic_core.rules import Rules, as_rules
 
 DEFAULT_DECKS = 1000
@@ -62,16 +61,15 @@ def run(
     The games run in `workers` local processes (by default one a core; 1 means this process), or on `executor`, where
     `workers` says how many tasks it can run at once. Neither changes the result.
     """
-    whole_number("decks", decks, 1, MAX_DECKS)
+    decks, matches = whole_number("decks", decks, 1, MAX_DECKS), switch("matches", matches)
     if workers is not None:
-        whole_number("workers", workers, 1, MAX_WORKERS)
-    _check_type("matches", matches, bool, "True or False")
+        workers = whole_number("workers", workers, 1, MAX_WORKERS)
     _check_type("test", test, SequentialTest | None, "a SequentialTest")
     _check_type("executor", executor, Executor | None, "a concurrent.futures.Executor")
     _check_type("results", results, str | os.PathLike | None, "a path")
     _check_type("records", records, str | os.PathLike | None, "a path")
     if progress is not None and not callable(progress):
-        raise ArgumentError(f"progress must be a callable, not {shown(progress)}")
+        raise wrong_type("progress", progress, "a callable")
     rules, seed = as_rules(rules), whole_number("seed", seed, 0, MAX_SEED)
     bots = _enter(first, rules, matches, timeout), _enter(second, rules, matches, timeout)
     setup = Setup(uuid.uuid4().hex, bots, rules, seed, matches, records is not None)
@@ -118,7 +116,7 @@ def run(
 
 def _check_type(name: str, value: object, kind: type | UnionType, words: str) -> None:
     if not isinstance(value, kind):
-        raise ArgumentError(f"{name} must be {words}, not {shown(value)}")
+        raise wrong_type(name, value, words)
 
 
 def _enter(spec: str | Chooser, rules: Rules, matches: bool, timeout: float) -> Bot:

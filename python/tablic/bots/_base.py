@@ -7,12 +7,10 @@ from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from tablic_core.cards import Move, to_mask
-from tablic_core.checks import whole_number
+from tablic_core.checks import seed_or_fresh
 from tablic_core.errors import NotationError, TablicError
 from tablic_core.notation import parse_move, shown
 from tablic_core.position import Position
-
-MAX_SEED = 2**64 - 1
 
 BotT = TypeVar("BotT", bound="Bot")
 
@@ -34,7 +32,7 @@ class Bot(ABC):
 
     def reseed(self, seed: int | None) -> None:
         """Restart the bot's random choices, from fresh randomness if `seed` is None."""
-        self._random.seed(None if seed is None else whole_number("seed", seed, 0, MAX_SEED))
+        self._random.seed(seed_or_fresh(seed))
 
     def close(self) -> None:  # noqa: B027
         """End the bot's process, if it has one. The next move starts it again."""

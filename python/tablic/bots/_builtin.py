@@ -46,7 +46,8 @@ class EngineBot(Bot):
             seconds("time", self.options["time"])
         if "nodes" in self.options:
             whole_number("nodes", self.options["nodes"], 1, 2**63 - 1)
-        self._engine().best_move(position, **{**self._search_options, "time": None, "nodes": 1})
+        trial: dict[str, Any] = {**self._search_options, "time": None, "nodes": 1}
+        self._engine().best_move(position, **trial)
 
     def _engine(self) -> Engine:
         if not self._engine_options:

@@ -14,27 +14,31 @@ import random
 import signal
 import sys
 import traceback
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
-
-import cloudpickle
 
 from tablic.bots._base import Bot, BotError, as_move
 from tablic.bots._child import Child
 from tablic.bots._function import FunctionBot
 from tablic.bots._program import ProcessBot, read_reply
 from tablic_core.cards import Move
+from tablic_core.facts import Facts
 from tablic_core.notation import shown
 from tablic_core.position import Position
 
 _LOAD_SECONDS = 120.0  # Importing a large framework is not thinking time.
 _ORPHAN_SECONDS = 10
 
+_pickle_rules = lru_cache(1)(pickle.dumps)
+_unpickle_rules = lru_cache(1)(pickle.loads)
+
 
 class HostedBot(ProcessBot):
     """The arena's side of the pipe."""
 
     def __init__(self, bot: Bot, timeout: float) -> None:
+        import cloudpickle  # Every bot's process imports this module, and few of them need it.
+
         super().__init__(bot.name, timeout)
         try:
             self._pickled_bot = base64.b64encode(cloudpickle.dumps((bot, timeout)))
@@ -49,7 +53,9 @@ class HostedBot(ProcessBot):
 
     def __call__(self, position: Position) -> Move:
         seed, self._new_seed = self._new_seed, None
-        reply = self._ask(base64.b64encode(pickle.dumps((seed, position))))
+        # A Position's own pickle is text that must be parsed and checked, which would dwarf a simple bot's time.
+        request = seed, _pickle_rules(position.rules), position._facts()
+        reply = self._ask(base64.b64encode(pickle.dumps(request)))
         if "error" in reply:
             raise BotError(reply["error"])
         return Move.from_masks(*reply["move"])
@@ -102,7 +108,9 @@ def serve() -> None:
                 send(_answer(bot, *pickle.loads(base64.b64decode(line))))
 
 
-def _answer(bot: Bot, seed: int | None, position: Position) -> dict[str, Any]:
+def _answer(bot: Bot, seed: int | None, rules: bytes, facts: Facts) -> dict[str, Any]:
+    position = Position.__new__(Position)
+    position._load(_unpickle_rules(rules), facts)
     try:
         if seed is not None:
             bot.reseed(seed)
@@ -118,10 +126,12 @@ def _answer(bot: Bot, seed: int | None, position: Position) -> dict[str, Any]:
 
 
 def describe_crash(error: Exception) -> str:
-    """The exception, and the line that raised it."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    message = f": {error}" if str(error) else ""
-    return f"raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}{message}"
+    """The exception, and the last line outside this package on the way to it."""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("tablic", "tablic_core"):
+            place = f" in {frame.f_code.co_name}, line {line}"
+    return f"raised {type(error).__name__}{place}" + (f": {error}" if str(error) else "")
 
 
 def _end_self_after(seconds: float) -> None:

@@ -17,7 +17,6 @@ from tablic_core.notation import shown
 from tablic_core.weights import Weights
 
 DEFAULT_TIMEOUT = 10.0
-_MAX_TIMEOUT = 86_400
 
 _DESCRIPTIONS = {
     "beginner": "takes the most points in sight, but plays one card in three at random",
@@ -62,8 +61,8 @@ def make_bot(spec: str | Chooser, *, seed: int | None = None, timeout: float = D
 
 def read_spec(spec: str | Chooser, timeout: float, options: Mapping[str, Any]) -> Bot:
     """Like `make_bot`, but runs none of the user's code."""
-    if not 0 < seconds("timeout", timeout) <= _MAX_TIMEOUT:
-        raise ArgumentError(f"timeout must be above 0 and at most {_MAX_TIMEOUT:,} seconds, not {timeout}")
+    if seconds("timeout", timeout) == 0:
+        raise ArgumentError("timeout must be above 0 seconds")
     if not isinstance(spec, str):
         if not callable(spec):
             raise ArgumentError(f"a bot is a text spec or a callable, not {shown(spec)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 import shlex
 import subprocess
 import sys
@@ -26,7 +27,7 @@ checkpoint."""
 EXAMPLES = """\
 tablic train house.weights --clearing-bonus 3 --must-capture
 tablic train quick.weights --rules tablanette --players 4 --deals 20000
-tablic train tablic.weights --recipe tablic"""
+tablic train tablic-2.weights --recipe tablic-2"""
 
 _DEFAULT_DEALS = 200_000
 
@@ -42,7 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--deals", type=options.whole(1, 10**9), metavar="N", help=f"deals of self-play (default: {_DEFAULT_DEALS})"
     )
-    parser.add_argument("--width", type=options.whole(1, 4096), metavar="N", help="units in the network's first layer")
+    parser.add_argument(
+        "--width",
+        type=options.whole(1, 4096),
+        metavar="N",
+        help="the network's first layer: 128 (default), 256, 384 or 512",
+    )
     parser.add_argument("--seed", type=options.seed, metavar="N", help="seed of the deals and the network (default: 0)")
     parser.add_argument("--start", metavar="FILE", help="go on training these weights, instead of a new network")
     parser.add_argument(
@@ -68,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
                 **settings,
                 checkpoint=checkpoint,
                 executor=executor,
-                progress=lambda done, _total, loss: update(done, f"{plural(done, 'deal')}, loss {loss:.3f}"),
+                progress=lambda done, _total, loss: update(done, _progress_note(done, loss)),
             )
     except KeyboardInterrupt:
         if checkpoint.exists():
@@ -78,6 +84,10 @@ def run(args: argparse.Namespace) -> int:
     checkpoint.unlink(missing_ok=True)
     _explain_use(str(args.output), weights.rules, settings["deals"])
     return 0
+
+
+def _progress_note(done: int, loss: float) -> str:
+    return plural(done, "deal") + ("" if math.isnan(loss) else f", loss {loss:.3g}")
 
 
 def _settings_from(args: argparse.Namespace) -> dict[str, Any]:
@@ -90,6 +100,8 @@ def _settings_from(args: argparse.Namespace) -> dict[str, Any]:
         settings = dict(training.RECIPES[args.recipe])
     settings.update(options.given(args, ("deals", "width", "seed")))
     if args.start is not None:
+        if args.width is not None:
+            raise ArgumentError("the weights of --start set the width: leave out --width")
         settings["start"] = Weights.load(args.start)
     return settings
 

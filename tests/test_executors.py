@@ -1,0 +1,104 @@
+import dataclasses
+import os
+import sys
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import sample_bots
+import tablic
+from support import run_python
+from tablic import arena, training
+from tablic._executors import open_executor, run_in_order
+from tablic.cli.main import main
+
+
+def test_a_task_whose_worker_died_is_run_again(tmp_path):
+    def square(number):
+        if number == 5:
+            sample_bots.fail_once(tmp_path, "exit")
+        return number * number
+
+    with open_executor(2) as executor:
+        assert list(run_in_order(executor, square, ((n,) for n in range(20)))) == [n * n for n in range(20)]
+    assert (tmp_path / "failed").exists()
+
+
+def test_a_task_that_always_kills_its_worker_is_given_up():
+    with open_executor(1) as executor, pytest.raises(BrokenExecutor):
+        list(run_in_order(executor, os._exit, [(1,)]))
+
+
+def test_tasks_are_drawn_only_as_room_comes_free():
+    numbers = iter(range(1000))
+    with ThreadPoolExecutor(2) as executor:
+        assert next(run_in_order(executor, abs, ((n,) for n in numbers), window=4)) == 0
+    assert next(numbers) == 4
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from tablic import arena\n"
+        "def lay(position): return str(position.hand[0])\n"
+        "print(arena.run(lay, 'greedy', decks=2, workers=2).losses)\n"
+    )
+    assert run_python("import runpy, sys; runpy.run_path(sys.argv[1], run_name='__main__')", str(script)) == "4\n"
+
+
+def test_a_missing_extra_names_the_install_command(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert main(["arena", "greedy", "random", "--scheduler", "tcp://127.0.0.1:1"]) == 2
+    assert 'pip install ".[dask]"' in capsys.readouterr().err
+
+
+class Killer:
+    """A progress callback that kills one worker of the cluster, once, when `is_time` says so."""
+
+    def __init__(self, cluster, is_time):
+        self.pids, self.is_time, self.killed = [nanny.pid for nanny in cluster.workers.values()], is_time, False
+
+    def __call__(self, *progress):
+        if not self.killed and self.is_time(*progress):
+            psutil.Process(self.pids[0]).kill()
+            self.killed = True
+
+
+@pytest.fixture
+def cluster():
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        yield cluster
+
+
+@pytest.mark.extras
+def test_the_arena_on_dask_outlives_a_killed_worker(cluster):
+    bots, size = ("engine:nodes=2000", lambda position: str(position.hand[-1])), {"decks": 120, "seed": 3}
+    killer = Killer(cluster, lambda report: 5 <= report.decks < 60)
+    with open_executor(scheduler=cluster.scheduler_address) as executor:
+        report = arena.run(*bots, **size, executor=executor, workers=2, progress=killer)
+    assert killer.killed
+    here = arena.run(*bots, **size, workers=1)
+    assert dataclasses.replace(report, seconds_per_move=None) == dataclasses.replace(here, seconds_per_move=None)
+    assert report.forfeits == ()
+
+
+@pytest.mark.extras
+def test_self_play_on_dask_outlives_a_killed_worker(cluster):
+    rules, deals = tablic.Rules.preset(), 5000
+    killer = Killer(cluster, lambda done, total, loss: 0 < done < total)
+    with open_executor(scheduler=cluster.scheduler_address) as executor:
+        weights = training.train(rules, deals, executor=executor, progress=killer)
+    assert killer.killed
+    assert weights.to_bytes() == training.train(rules, deals).to_bytes()
+
+
+@pytest.mark.extras
+def test_the_commands_take_a_scheduler(cluster, capsys, tmp_path):
+    scheduler = ["--scheduler", cluster.scheduler_address]
+    assert main(["arena", "greedy", "random", "--decks", "5000", "--stop-points", "0", "1", *scheduler]) == 0
+    assert "stopped, for a lead of +1" in capsys.readouterr().out
+    assert main(["train", str(tmp_path / "a.weights"), "--deals", "200", *scheduler]) == 0
+    assert {prefix.name for prefix in cluster.scheduler.task_prefixes.values()} > {"play_decks"}
