@@ -38,6 +38,8 @@ def house_rules(draw, players=(2, 3, 4)):
     """Any combination of rules that makes sense."""
     jack_value = draw(st.sampled_from([12, 0, 0, 10, 11, 13, 14]))
     bury_jacks, reshuffle = draw(st.booleans()), draw(st.booleans())
+    clearing_bonus = draw(st.sampled_from([1, "sum", "sum", 0, 5, 50]))
+    most_cards = draw(st.sampled_from([3, 0, 1, 50]))
     return tablic.Rules.preset(
         "tablic",
         players=draw(st.sampled_from(players)),
@@ -46,14 +48,14 @@ def house_rules(draw, players=(2, 3, 4)):
         king_value=draw(st.integers(10, 14)),
         mixed_aces=draw(st.booleans()),
         jack_takes_table=jack_value == 0 or draw(st.booleans()),
-        clearing_bonus=draw(st.sampled_from([1, "sum", "sum", 0, 5, 50])),
+        clearing_bonus=clearing_bonus,
         last_card_bonus=draw(st.booleans()),
         leftovers=draw(st.sampled_from(["dealer", "last_capture"])),
         bury_jacks=bury_jacks,
         reshuffle=reshuffle,
         instant_bonus=draw(st.booleans()),
-        card_points=draw(st.sampled_from([True, True, False])),
-        most_cards=draw(st.sampled_from([3, 0, 1, 50])),
+        card_points=not (clearing_bonus or most_cards) or draw(st.sampled_from([True, True, False])),
+        most_cards=most_cards,
         multiple_groups=draw(st.sampled_from([True, True, False])),
         must_capture=draw(st.sampled_from([False, False, True])),
         show_bottom=not bury_jacks and not reshuffle and draw(st.booleans()),
