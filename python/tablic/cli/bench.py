@@ -1,0 +1,106 @@
+"""`tablic bench`: a fixed set of searches, for their speed and for a signature of what they do."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import tablic
+from tablic.cli import display, options
+from tablic.cli.search_keywords import RANGES
+from tablic_core import dispatch
+
+DESCRIPTION = (
+    "Run a fixed set of searches and print their speed. The signature is their node count: it is the same on every "
+    "machine and with any number of threads, and changes only when the search does."
+)
+
+EXAMPLES = """\
+tablic bench
+tablic bench --rules tablanette --threads 2 --json"""
+
+_SEEDS = range(8)
+_PLIES = (0, 9, 18, 27)
+_ENDINGS = 200
+# Depths, not node limits: under a node limit the count would be the limit, whatever the search did.
+_DEPTHS = {"rollouts": 6, "minimax": 3, "expectimax": 4}
+
+
+class _Result(NamedTuple):
+    search: str
+    positions: int
+    nodes: int
+    seconds: float
+
+    @property
+    def nodes_per_second(self) -> int:
+        return round(self.nodes / self.seconds)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add this command's flags."""
+    threads = options.whole(*RANGES["threads"])
+    parser.add_argument("--threads", type=threads, default=1, metavar="N", help="threads in one search (default: 1)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    options.add_rule_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Run the searches and print the figures."""
+    rules = options.rules_from(args)
+    results = list(_measure(rules, args.threads))
+    total = _Result(
+        "all",
+        sum(result.positions for result in results),
+        sum(result.nodes for result in results),
+        sum(result.seconds for result in results),
+    )
+    if args.json:
+        summary = {"signature": total.nodes, "nodes_per_second": total.nodes_per_second}
+        setting = {"rules": str(rules), "threads": args.threads, "kernel": dispatch.KERNEL}
+        print(json.dumps({**summary, **setting, "searches": [result._asdict() for result in results]}))
+    else:
+        _show(results, total, rules, args.threads)
+    return 0
+
+
+def _show(results: list[_Result], total: _Result, rules: tablic.Rules, threads: int) -> None:
+    table = display.plain_table("Search", ">Positions", ">Nodes", ">Seconds", ">Nodes a second")
+    for row in (*results, total):
+        table.add_row(
+            row.search, str(row.positions), f"{row.nodes:,}", f"{row.seconds:.3f}", f"{row.nodes_per_second:,}"
+        )
+    console = display.make_console()
+    console.print(table)
+    console.print(f"Rules: {rules}. Processor path: {dispatch.KERNEL}, {display.plural(threads, 'thread')}.")
+    console.print(f"Signature: {total.nodes}")
+
+
+def _measure(rules: tablic.Rules, threads: int) -> Iterator[_Result]:
+    engine = tablic.Engine()
+    views = [_fixed_deal(rules, seed, ply).view() for seed in _SEEDS for ply in _PLIES]
+    engine.analyse(views[0], depth=1, threads=threads)  # Loads the weights before the clock starts.
+    for search, depth in _DEPTHS.items():
+        analyse = partial(engine.analyse, depth=depth, threads=threads, seed=0, search=search)
+        yield _timed(search, [partial(analyse, view) for view in views])
+    if rules.sides == 2:
+        endings = [_fixed_deal(rules, seed, 36) for seed in range(_ENDINGS)]
+        yield _timed("solve", [partial(engine.solve, deal) for deal in endings])
+
+
+def _timed(name: str, searches: list[Callable[[], tablic.Analysis]]) -> _Result:
+    start = time.perf_counter()
+    nodes = sum(search().nodes for search in searches)
+    return _Result(name, len(searches), nodes, time.perf_counter() - start)
+
+
+def _fixed_deal(rules: tablic.Rules, seed: int, ply: int) -> tablic.Deal:
+    """Moves are picked by their cards alone, so neither a policy nor the order of a list can move the signature."""
+    deal = tablic.Deal.new(rules, seed=seed)
+    for _ in range(ply):
+        deal.play(max(deal.legal_moves(), key=lambda move: (len(move.taken), move.taken_mask, -move.card.index)))
+    return deal
