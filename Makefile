@@ -1,0 +1,79 @@
+# Needs Python 3.10+, a C compiler and make. Everything else is installed into $(VENV).
+PYTHON ?= python3
+VENV ?= .venv
+
+PY := $(VENV)/bin/python
+INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
+PYTEST := $(PY) -m pytest -q
+CYTHON_SOURCES := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+CORE_SOURCES := setup.py $(CYTHON_SOURCES) $(shell find src -name '*.h')
+CORE := $(VENV)/core.stamp
+extras = $(foreach name,$(1),$(VENV)/$(name).extra)
+
+# These hold the core against the oracle, so they run a second time on the portable processor path.
+RULE_TESTS := $(foreach name,cases captures solve playouts,tests/test_$(name).py)
+
+SANITIZED := build/sanitize
+# The interpreter was built without AddressSanitizer, so its runtime has to be loaded first.
+ASAN_RUNTIME ?= $(shell $(CC) -print-file-name=libasan.so)
+SANITIZED_PY = PYTHONPATH=$(abspath $(SANITIZED)/lib) LD_PRELOAD=$(ASAN_RUNTIME) PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 $(PY)
+
+.PHONY: run test test-all lint bench sanitize soak sanitized-core clean
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+run: $(CORE)
+	$(VENV)/bin/tablic best --hand "KS 9D 4C 2C 7H 5S" --table "AH 3C 6D 8S"
+
+test: $(CORE) $(call extras,test)
+	$(PYTEST) -m "not extras"
+	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
+
+test-all: test $(call extras,dev dask pettingzoo openspiel)
+	$(PYTEST) -m extras
+	$(PYTEST) benchmarks --benchmark-disable
+
+lint: $(CORE) $(call extras,dev dask pettingzoo openspiel)
+	$(PY) -m ruff check .
+	$(PY) -m ruff format --check .
+	$(VENV)/bin/cython-lint $(CYTHON_SOURCES)
+	$(PY) -m mypy --strict
+	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml tablic_core
+
+bench: $(CORE) $(call extras,test)
+	$(PYTEST) benchmarks --benchmark-only --benchmark-columns=median,iqr,ops --benchmark-sort=name
+
+# Only Python's own output is captured, or a sanitizer's report would be lost when it ends the process.
+sanitize: sanitized-core $(call extras,test)
+	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras"
+	TABLIC_KERNEL=portable $(SANITIZED_PY) -m pytest -q --capture=sys $(RULE_TESTS)
+
+soak: sanitized-core $(call extras,test)
+	$(SANITIZED_PY) tests/soak.py
+
+sanitized-core: $(CORE)
+	TABLIC_SANITIZE=1 $(PY) setup.py --quiet build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
+	$(SANITIZED_PY) -c 'import tablic_core.deal as core; assert "$(SANITIZED)" in core.__file__, core.__file__'
+
+clean:
+	rm -rf build dist *.egg-info $(CORE) .benchmarks .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find src python tests benchmarks \( -name '*.so' -o -name '*.egg-info' -o -name __pycache__ \) -prune -exec rm -rf {} +
+
+$(PY):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Needs Python 3.10+: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+# pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
+$(CORE): pyproject.toml $(CORE_SOURCES) | $(PY)
+	@echo "Compiling the core; the first time takes a few minutes."
+	$(INSTALL) "setuptools>=77" "Cython>=3.1,<4"
+	$(if $(filter pyproject.toml,$?),$(INSTALL) --no-build-isolation --editable .,$(PY) setup.py --quiet build_ext --inplace)
+	$(PY) -m compileall -q src python
+	touch $@
+
+# Lists one extra's requirements and installs them. `pip install .[name]` would compile the core again.
+$(VENV)/%.extra: pyproject.toml | $(CORE)
+	$(PY) -I -c 'from importlib.metadata import requires; print(*requires("tablic"), sep="\n")' \
+		| sed -n 's/; *extra == "$*"$$//p' > $@
+	$(INSTALL) --requirement $@
