@@ -58,7 +58,7 @@ class _Advise(Sitting):
 
     def begin(self) -> None:
         record = self.record()
-        self.console.print(f"{record.rules}. Type cards as they appear, or `help`.")
+        self.console.print(f"Rules: {record.rules}. Type cards as they appear, or `help`.")
         self.note("Ranks will do, as in `K 9 4 7`, but give the suit of the 2C and the 10D.")
         if len(record.names) > 2:
             self.note(f"The order of play is {', '.join(record.names)}.")
@@ -115,6 +115,8 @@ class _Advise(Sitting):
         ]
 
     def _keep(self, sheet: ScoreSheet) -> None:
+        for card in sorted(sheet.assumed() - self._sheet.assumed()):
+            self.note(f"The last {card.rank} counts as the {card}, since none was named so. If another was, `fix` it.")
         self._sheet, self._advice = sheet, None
         self.file.save(sheet.record)
 

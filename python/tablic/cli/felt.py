@@ -62,7 +62,7 @@ def show_score(console: Console, record: Record) -> None:
     totals = ", ".join(f"{name} {total}" for name, total in zip(names, record.scores, strict=True))
     so_far = ", ".join(f"{name} {points[side]} ({plural(cards[side], 'card')})" for side, name in enumerate(names))
     console.print(Text.assemble(_label("Match"), totals, (f"  (to {rules.target})", "dim")))
-    console.print(Text.assemble(_label("Deal"), so_far))
+    console.print(Text.assemble(_label("Points"), so_far))
 
 
 def show_cards(console: Console, position: Position, *, faces: bool, with_hand: bool = True) -> None:
@@ -152,7 +152,7 @@ def show_count(console: Console, record: Record, number: int) -> None:
     table.add_row("This deal", *map(str, deal.points), style="bold")
     if deal.match_scores is not None:
         totals = [before + points for before, points in zip(deal.match_scores, deal.points, strict=True)]
-        table.add_row(f"Match, to {record.rules.target}", *map(str, totals), style="bold")
+        table.add_row(f"Match (to {record.rules.target})", *map(str, totals), style="bold")
     console.print(table)
     if number < len(record.deals) - 1 or not record.is_over:
         if deal.match_scores is not None and max(totals) >= record.rules.target:
@@ -169,7 +169,7 @@ def _count_rows(rules: Rules, deal: DealRecord) -> Iterable[tuple[str | Text, Se
     piles = [played.piles[side] for side in _by_match_side(deal, range(rules.sides))] if played.piles else []
 
     def points(counts: Callable[[Card], bool]) -> list[int]:
-        return [rules._points_of(to_mask(filter(counts, pile))) for pile in piles]
+        return [rules._points_of(to_mask(card for card in pile if counts(card))) for pile in piles]
 
     bonuses = _by_match_side(deal, played.bonuses)
     if rules.card_points:

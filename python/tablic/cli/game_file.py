@@ -8,10 +8,10 @@ import itertools
 import os
 from pathlib import Path
 
-from tablic._files import write_atomically
 from tablic.cli.streams import report
 from tablic.record import Record, read_records
 from tablic_core.errors import ArgumentError, FormatError
+from tablic_core.files import write_atomically
 
 COMMAND_NOTE = "command"
 PLAYER_NOTE = "you"

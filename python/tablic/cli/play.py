@@ -12,7 +12,7 @@ from rich.text import Text
 from tablic import Match, Move
 from tablic.bots import LEVELS, describe_level, make_bot
 from tablic.cli import felt, options
-from tablic.cli.display import draw_cards, verdict
+from tablic.cli.display import draw_cards, move_in_words
 from tablic.cli.game_file import GameFile
 from tablic.cli.move_menu import MoveMenu
 from tablic.cli.numerals import read_whole
@@ -83,7 +83,7 @@ class _Play(Sitting):
         return self._record
 
     def begin(self) -> None:
-        self.console.print(f"{self._match.rules}, against the {self._level} level. Type `help` for help.")
+        self.console.print(f"Rules: {self._match.rules}. Level: {self._level}. Type `help` for help.")
         if self._match.rules.players > 2:
             self.note(f"The order of play is {', '.join(self._names)}.")
         deal = self._record.deals[-1]
@@ -104,7 +104,11 @@ class _Play(Sitting):
             self._go_on()
             return
         number = parse_number(line.strip("[]#."))
-        if self._play(line if number is None else self._menu.pick(number)):
+        move = line if number is None else self._menu.pick(number)
+        namesakes = [card for card in self._match.view().hand if card.rank == line]
+        if isinstance(move, Move) and namesakes and move.card not in namesakes:
+            self.note(f"That is move [{line}] of the list. If you meant your {line}, `undo` and type {namesakes[0]}.")
+        if self._play(move):
             self._go_on()
 
     def commands(self) -> Mapping[str, Command]:
@@ -173,7 +177,8 @@ class _Play(Sitting):
         analysis = self.analyse(position)
         number = menu.number_of(analysis.best)
         tag = "" if number is None else f"[{number}] "
-        self.console.print(Text.assemble(("Hint: ", "bold green"), (tag, "cyan"), verdict(position, analysis)))
+        words = move_in_words(analysis.best, position.rules, position.table, ply=position.ply)
+        self.console.print(Text.assemble(("Hint: ", "bold green"), (tag, "cyan"), words))
 
     def _why(self, _: str) -> None:
         menu, position = self._open_menu(), self._match.view()

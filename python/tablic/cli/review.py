@@ -107,9 +107,8 @@ def _games(args: argparse.Namespace) -> Iterator[tuple[int, Record]]:
 
 
 def _players(who: str | None, record: Record) -> list[int] | None:
-    yours = record.notes.get(PLAYER_NOTE)
-    if who is None:
-        who = yours if yours in map(str, range(1, len(record.names) + 1)) else None
+    if who is None and record.notes.get(PLAYER_NOTE) in [str(player + 1) for player in range(len(record.names))]:
+        who = record.notes[PLAYER_NOTE]
     return None if who is None or who.lower() == "all" else [read_player(who, record.names)]
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import enum
+from itertools import chain
 from typing import NamedTuple
 
-from tablic import Position
+from tablic import Card, Position
 from tablic.cli.sitting import YOU, Setup
 from tablic.record import Record
 from tablic.record._cards import is_jack
@@ -13,6 +14,7 @@ from tablic.record._script import DealScript, Script, ScriptError, round_of, rou
 from tablic.record._writing import written_move
 from tablic_core.errors import IllegalMoveError
 from tablic_core.notation import read_cards, read_move
+from tablic_core.notation_codes import SPECIAL
 
 
 class Need(enum.Enum):
@@ -70,6 +72,16 @@ class ScoreSheet(NamedTuple):
     def typed_moves(self) -> list[str]:
         """The last deal's moves, with bare ranks as they were typed."""
         return [written_move(codes) for codes in self._deal.moves]
+
+    def assumed(self) -> set[Card]:
+        """The 2♣ and the 10♦ of the last deal, where they were never named but all four of the rank have appeared."""
+        if not self.record.deals:
+            return set()
+        deal = self._deal
+        typed = [*deal.table, *deal.bottom, *chain(*deal.hands.values()), *chain(*deal.moves)]
+        seen = self.record.deals[-1]
+        cards = chain(seen.table, (move.card for move in seen.moves), *(hands[YOU] or () for hands in seen.hands))
+        return {card for card in cards if card.mask & SPECIAL and card.index not in typed}
 
     def with_dealer(self, dealer: int) -> ScoreSheet:
         """The sheet once the first dealer is known."""

@@ -38,8 +38,8 @@ _CARD_KEYS = ("table", "buried", "bottom")
 _RESULT_KEYS = ("points", "totals")
 _HEADING_KEYS = ("rules", "match_score", *RULE_FIELDS)
 _DEAL_KEYS = ("dealer", *_CARD_KEYS, *_RESULT_KEYS)
-# Editors and chat programs leave these behind. The last is the end-of-file mark of DOS.
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+# What editors, chat programs and terminal logs leave behind: invisible marks, padding, DOS's end of file, and colours.
+_DEBRIS = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]|\x1b\[[0-9;]{0,40}m")
 
 
 def read_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader]:
@@ -48,7 +48,7 @@ def read_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader
     for number, raw in enumerate(lines, start=1):
         if len(raw) > MAX_LINE:
             raise FormatError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
-        line = " ".join(raw.translate(_INVISIBLE).split())
+        line = " ".join(_DEBRIS.sub("", raw).split())
         bare = unicodedata.normalize("NFKC", line.partition("#")[0]).strip()
         if first := _FIRST_LINE.fullmatch(bare.lower()):
             if game is not None:
@@ -268,7 +268,7 @@ class GameReader:
             codes = tuple(read_move(text[numbered.end() :].strip() if numbered else text, "move"))
         except NotationError:
             keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
-            for close in difflib.get_close_matches(key[:40], keys, n=1, cutoff=0.7):
+            for close in difflib.get_close_matches(key[:40], keys, n=1, cutoff=0.75):
                 raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
             raise
         deal = self._deal()

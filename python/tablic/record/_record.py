@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import IO, final
 
-from tablic._files import write_atomically
 from tablic._text import read_lines
 from tablic.match import Match
 from tablic.record._reading import MAX_LINE, NOTE_KEY, read_games
@@ -17,6 +16,7 @@ from tablic.record._script import Script, ScriptError, as_label, full_names, scr
 from tablic.record._writing import write_game
 from tablic_core.deal import Deal
 from tablic_core.errors import ArgumentError, FormatError
+from tablic_core.files import write_atomically
 from tablic_core.notation import shown
 from tablic_core.rules import Rules
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tablic.match import Match
-from tablic.record._cards import DealCards, follow_cards
-from tablic.record._script import DEAL_MOVES, TABLE_CARDS, Script, blaming, round_of, round_plies
+from tablic.record._cards import follow_cards
+from tablic.record._script import DEAL_MOVES, TABLE_CARDS, DealScript, Script, blaming, round_of, round_plies
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.checks import whole_number
 from tablic_core.deal import Deal
@@ -72,15 +73,18 @@ def replay(script: Script) -> tuple[tuple[DealRecord, ...], Match | None]:
                 raise IllegalMoveError(
                     f"deal {number} is not over: it has {len(deals[-1].moves)} of {DEAL_MOVES} moves"
                 )
-            dealer = script.dealer(number)
-            deal, match = _play(rules, follow_cards(rules, written, dealer), dealer, match and match.scores)
+            before = None if match is None else match.scores
+            deal, match = _play(rules, rules.name, written, script.dealer(number), before)
             deals.append(deal)
     return tuple(deals), match
 
 
+@lru_cache(maxsize=64)
 def _play(
-    rules: Rules, cards: DealCards, dealer: int, before: tuple[int, ...] | None
+    rules: Rules, preset: str, written: DealScript, dealer: int, before: tuple[int, ...] | None
 ) -> tuple[DealRecord, Match | None]:
+    """Cached because a game in progress is replayed after every move. `preset` tells equal rules apart by name."""
+    cards = follow_cards(rules, written, dealer)
     deck, buried = [Card.from_index(card) for card in cards.deck], _cards(cards.buried)
     moves = tuple(Move.from_masks(card, mask_of(taken)) for card, *taken in cards.moves)
     match = None

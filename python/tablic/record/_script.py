@@ -20,6 +20,8 @@ FORMAT_VERSION = 1
 MAX_LABEL = 200
 DEAL_MOVES = 48
 TABLE_CARDS = 4
+# Invisible, but part of the spelling of emoji and of Persian and Indian names.
+_JOINERS = "\u200c\u200d"
 
 Codes = tuple[int, ...]
 Spot = tuple[str | int, ...]
@@ -36,6 +38,9 @@ class DealScript(NamedTuple):
     """By round and player. Any may be missing."""
     moves: tuple[Codes, ...] = ()
     """For each, the card played and then those taken."""
+
+    def __hash__(self) -> int:
+        return hash((self.table, self.moves))
 
 
 class Script(NamedTuple):
@@ -93,7 +98,8 @@ def player_at(rules: Rules, dealer: int, ply: int) -> int:
 def as_label(text: str) -> str:
     """A name or note as one short line, in which no control character survives."""
     words = unicodedata.normalize("NFC", text[: 4 * MAX_LABEL]).split()
-    return "".join(char if char.isprintable() else "\ufffd" for char in " ".join(words))[:MAX_LABEL].rstrip()
+    kept = (char if char.isprintable() or char in _JOINERS else "\ufffd" for char in " ".join(words))
+    return "".join(kept)[:MAX_LABEL].rstrip()
 
 
 def full_names(rules: Rules, names: Mapping[int, str]) -> tuple[str, ...]:
