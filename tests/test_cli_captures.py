@@ -37,15 +37,16 @@ def test_nothing_to_take():
 @pytest.mark.parametrize(
     ("words", "groups"),
     [
-        (["A", "A 10", "--rules", "tablic-classic"], "A(1) + 10, played as 11"),
-        (["J", "A A", "--rules", "tablic-classic"], "A(11) + A(1)|A(1) + A(11)"),
-        (["A", "A"], "A(11), played as 11"),
+        (["A", "A 10", "--rules", "tablic-classic"], "A(1) + 10, with the played ace as 11"),
+        (["J", "A A", "--rules", "tablic-classic"], "A(11) + A(1) or A(1) + A(11)"),
+        (["A", "A"], "A(11), with the played ace as 11"),
+        (["9", "J 4 5", "--rules", "tablanette"], "4 + 5 | J(0)"),
         (["J", "A 5", "--rules", "tablanette"], "A + 5, the whole table"),
     ],
 )
 def test_what_aces_count(words, groups):
     out = tablic_command("captures", *words).out
-    assert any(form in out for form in groups.split("|"))
+    assert any(form in out for form in groups.split(" or "))
 
 
 def test_the_groups_of_every_capture_add_up():
@@ -79,6 +80,7 @@ def test_take_settles_an_argument():
     assert refused.status == 1
     assert refused.out.startswith("Not allowed: ")
     assert listed("10S", "6H 4H", "--take", "6H 4D")["allowed"] is False
+    assert listed("10", "6 4", "--take", "6H 4D")["allowed"] is True
 
 
 def test_a_huge_table_gets_its_best_capture_and_checks_any_other():

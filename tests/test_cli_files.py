@@ -42,6 +42,8 @@ SPREADSHEETS = {
     "empty rows": ("\n,,\n" + CLEAN.replace("\n", "\n\n, ,\n")).encode(),
     "title": ('Table,,\n"Hands, from the club; 2024\n\n' + CLEAN).encode(),
     "repeated header": CLEAN.replace("\nQS", "\n\ufeffhand,table,rules\nQS").encode(),
+    "comments": CLEAN.replace("\nQS", "\n# second evening,,\nQS").encode(),
+    "json lines with comments": f"# exported\n{JSON_LINES}// end".encode(),
     "missing values": CLEAN.replace(",\n", ",N/A\n").encode(),
     "dropped last cells": CLEAN.replace(",\n", "\n").encode(),
     "other columns": (
@@ -143,6 +145,11 @@ def test_flags_are_defaults_for_whole_positions():
     rows = "position\nhand=JS table=2D 5H\nhand=JS table=2D 5H rules=tablic\n"
     replies = answer(rows, "--rules", "tablanette", "--must-capture", "--json").objects
     assert [reply["best"] for reply in replies] == ["JS:2D+5H", "JS"]
+
+
+def test_numbers_as_spreadsheets_write_them():
+    [row] = read_rows(io.BytesIO(b"hand;table;seat;players;nodes;time\nKS;;1,0;4E+00;20 000;0,5"))
+    assert row.fields == {"hand": "KS", "table": "", "seat": 1, "players": 4, "nodes": 20000, "time": 0.5}
 
 
 def test_a_history_stands_in_for_the_table():

@@ -41,6 +41,14 @@ def test_each_form_of_a_position_gets_the_library_s_answers(rules):
         assert reply_to(form | {"command": "moves"}) == {"moves": texts(position.legal_moves()), "complete": True}
 
 
+def test_the_line_and_the_beliefs_can_be_left_out():
+    full = reply_to(POSITION | {"command": "analyse"})
+    short = reply_to(POSITION | {"command": "analyse", "line": False, "beliefs": False})
+    assert full.keys() - short.keys() == {"line", "beliefs"}
+    assert full["line"][0] == full["best"] == short["best"]
+    assert list(full["beliefs"]["1"]) == ["A", *map(str, range(2, 11)), "J", "Q", "K"]
+
+
 def test_moves_can_be_folded_and_limited():
     request = {"command": "moves", "hand": "7S", "table": "3H 4H 4S"}
     for keys, count, complete in (({"distinct": True}, 2, True), ({"limit": 2}, 2, False), ({"limit": 3}, 3, True)):

@@ -79,8 +79,9 @@ def _answer_one(args: argparse.Namespace, keywords: dict[str, Any]) -> int:
         print(json_lines.dump(analysis_fields(analysis) | guess_fields(position)))
     elif args.csv:
         from tablic.cli import answers
+        from tablic.cli.position_file import Row
 
-        print(answers.CSV_HEADER, answers.as_csv(answers.Row(0, {}), position, analysis), sep="\n")
+        print(answers.CSV_HEADER, answers.as_csv(Row(0, {}), position, analysis), sep="\n")
     else:
         from tablic.cli import display
 

@@ -13,7 +13,8 @@ import tablic
 from tablic import Card, Move, Rules
 from tablic.cli import display, json_lines, options
 from tablic_core.errors import ArgumentError, IllegalMoveError
-from tablic_core.notation import card_text, parse_card, parse_lists, parse_move
+from tablic_core.notation import card_text, parse_card, parse_lists, parse_move, read_cards
+from tablic_core.notation_codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
 
 DESCRIPTION = """\
 List what a card can take from the table, most points first, with each capture's groups and what its aces count.
@@ -70,7 +71,12 @@ def run(args: argparse.Namespace) -> int:
 def _read_question(args: argparse.Namespace) -> _Question:
     rules = options.rules_from(args)
     parse_card(args.card)  # Refuses a list.
-    lists, guessed = parse_lists({"card": args.card, "table": " ".join(args.table)})
+    codes = read_cards(" ".join(args.table), "table")
+    # A card that --take names in full tells the suit of a bare rank on the table.
+    for code in read_cards(args.take or "", "--take"):
+        if code < BARE and not SPECIAL >> code & 1 and code not in codes and BARE + rank_of(code) in codes:
+            codes[codes.index(BARE + rank_of(code))] = code
+    lists, guessed = parse_lists({"card": args.card, "table": [CODE_TEXTS[code] for code in codes]})
     table = tuple(Card.from_index(index) for index in sorted(lists["table"]))
     return _Question(Card.from_index(lists["card"][0]), table, rules, tablic.from_mask(guessed))
 
@@ -105,7 +111,8 @@ def _judge(question: _Question, taken: str, as_json: bool) -> int:
         if as_json:
             _print_json(question, allowed=False, reason=str(error))
         else:
-            display.make_console().print(Text.assemble(("Not allowed: ", "bold red"), _bare(str(error), guessed)))
+            reason = hide_guesses(str(error), tablic.to_mask(guessed))
+            display.make_console().print(Text.assemble(("Not allowed: ", "bold red"), reason))
         return NOT_ALLOWED
     if as_json:
         _print_json(question, allowed=True, **_capture_fields(question, move))
@@ -116,13 +123,6 @@ def _judge(question: _Question, taken: str, as_json: bool) -> int:
         )
         console.print(Text.assemble("Groups: ", _groups_in_words(question, move)))
     return 0
-
-
-def _bare(message: str, guessed: tuple[Card, ...]) -> str:
-    """The message without the suits that were made up."""
-    for card in guessed:
-        message = message.replace(str(card), card.rank)
-    return message
 
 
 def _show_list(console: Console, question: _Question, moves: list[Move], count: int | None) -> None:
@@ -151,7 +151,7 @@ def _groups_in_words(question: _Question, move: Move) -> Text:
     if display.sweeps_table(move, question.rules):
         groups.append(", the whole table")
     elif move.card.rank == "A":
-        groups.append(f", played as {_ace_value(move, question.rules)}")
+        groups.append(f", with the played ace as {_ace_value(move, question.rules)}")
     return groups
 
 

@@ -67,6 +67,7 @@ def make_console(*, stderr: bool = False) -> Console:
 
 
 def _is_unicode_terminal(stream: TextIO) -> bool:
+    stream = getattr(stream, "rich_proxied_file", stream)  # Under a progress bar, rich stands in for the stream.
     return stream.isatty() and (stream.encoding or "").lower().startswith("utf")
 
 
@@ -99,8 +100,12 @@ def draw_groups(move: Move, rules: Rules, guessed: Collection[Card] = ()) -> Tex
 
     def term(card: Card, high_aces: int) -> Text:
         drawn = draw_card(card, guessed)
-        if card.rank == "A" and not sweeps_table(move, rules):
+        if sweeps_table(move, rules):
+            return drawn
+        if card.rank == "A":
             drawn.append("(11)" if card.mask & high_aces else "(1)")
+        elif card.rank == "J" and rules.jack_value == 0:
+            drawn.append("(0)")
         return drawn
 
     groups = sorted(rules._groups(move.card.index, move.taken_mask), key=lambda group: group[0] & -group[0])
@@ -172,13 +177,15 @@ def progress(description: str, total: float | None = None) -> Iterator[ProgressU
         TimeRemainingColumn,
     )
 
+    console = make_console(stderr=True)
+    console.soft_wrap = True  # A line of JSON printed above the bar must stay one line.
     bar = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn() if total else TimeElapsedColumn(),
         TextColumn("{task.fields[note]}", markup=False),
-        console=make_console(stderr=True),
+        console=console,
         transient=True,
         # Printing above the bar goes through standard error, so output bound for a file must stay out of it.
         redirect_stdout=sys.stdout.isatty(),
@@ -225,7 +232,7 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, *, t
 
 def _ranking(position: Position, moves: tuple[ScoredMove, ...]) -> Table:
     has_chances = moves[0].win_chance is not None
-    table = plain_table(">#", "Move", ">Scores", ">Value", ">Error", *([">Win chance"] if has_chances else []))
+    table = plain_table(">#", "Move", ">Points", ">Value", ">Error", *([">Win chance"] if has_chances else []))
     for place, scored in enumerate(moves, start=1):
         points = sum(move_points(scored.move, position.rules, position.table, position.ply))
         table.add_row(

@@ -47,6 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
+        streams.end_interrupted_line()
         status = INTERRUPTED
     except TablicError as error:
         streams.report(str(error))

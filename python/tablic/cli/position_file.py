@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import difflib
 import re
@@ -12,16 +13,19 @@ from typing import IO, Any, NamedTuple
 
 from tablic._text import read_lines
 from tablic.cli import json_lines
+from tablic.cli.numerals import read_whole
 from tablic.cli.request import KEYWORDS
 from tablic.cli.search_keywords import SEARCH_KEYWORDS, read_search_value
-from tablic_core.errors import FormatError, TablicError
+from tablic_core.errors import ArgumentError, FormatError, TablicError
 from tablic_core.notation import shown
+from tablic_core.rules import RULE_FIELDS
 
 MAX_LINES_ABOVE_HEADER = 100
 MAX_LINES_IN_ROW = 100
 
 _COLUMNS = KEYWORDS | {"id"}
 _COLUMN_OF_LETTERS = {name.replace("_", ""): name for name in _COLUMNS}
+_NUMBER_COLUMNS = {"seat", "turn", "last_capture", *(name for name, rule in RULE_FIELDS.items() if rule.numbers)}
 _DELIMITERS = "\t;,|"
 _NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "null", "\\n"})
 _MAX_IGNORED_NAMES_CHECKED = 100
@@ -71,6 +75,10 @@ def _has_content(line: _Line) -> bool:
     return bool(line[1].strip()) or len(line[1]) > json_lines.MAX_LINE
 
 
+def _is_comment(text: str) -> bool:
+    return text.lstrip().startswith(("#", "//"))
+
+
 def _keyword_of(name: str) -> str | None:
     """`match_scores` for `Match scores`, `match-scores` and `matchScores`."""
     return _COLUMN_OF_LETTERS.get(re.sub(r"[\W_]", "", name).lower())
@@ -93,10 +101,14 @@ class _Names:
 
 
 def _row(number: int, fields: dict[str, Any]) -> Row:
-    """Take out the id, and read the limits that came as text."""
+    """Take out the id, and read the numbers that came as text."""
     identifier = json_lines.checked_id(fields.pop("id", None))
     if fields.get("table") == "" and (fields.get("history") or fields.get("position")):
         del fields["table"]  # The table follows from the fuller account, and was merely not filled in.
+    for name in _NUMBER_COLUMNS.intersection(fields):
+        if isinstance(fields[name], str):
+            with contextlib.suppress(ArgumentError):  # Position knows the range, and so has the better message.
+                fields[name] = read_whole(name, fields[name], 0, 10**6)
     try:
         for name in SEARCH_KEYWORDS:
             if isinstance(fields.get(name), str):
@@ -115,6 +127,8 @@ def _is_missing(keyword: str, value: object) -> bool:
 
 def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
     for number, text in lines:
+        if _is_comment(text):
+            continue
         try:
             pairs = ((names.keyword(name), value) for name, value in json_lines.read_object(text).items())
             yield _row(
@@ -165,7 +179,8 @@ class _Sheet:
                 put_back.extendleft(reversed(taken[1:]))
                 yield Row(first[0], {}, error=str(error))
                 continue
-            if any(cell.strip() for cell in cells) and cells != self._header:
+            filled = [cell for cell in cells if cell.strip()]
+            if filled and cells != self._header and not (len(filled) == 1 and _is_comment(cells[0])):
                 yield self._read(first[0], cells)
 
     def _cells(self, taken: list[_Line], following: Iterator[_Line]) -> list[str]:

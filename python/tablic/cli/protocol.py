@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import tablic
 from tablic.cli import json_lines
-from tablic.cli.request import KEYWORDS, analysis_fields, guess_fields, read_request
+from tablic.cli.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
 from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
 from tablic_core.engine import thread_engine
@@ -83,25 +83,31 @@ def _best(request: _Fields, engine: tablic.Engine, defaults: Mapping[str, Any]) 
 
 
 def _analyse(request: _Fields, engine: tablic.Engine, defaults: Mapping[str, Any]) -> _Fields:
+    line, beliefs = _take_switch(request, "line", True), _take_switch(request, "beliefs", True)
     position, search = read_request(request, defaults)
-    return analysis_fields(engine.analyse(position, **search)) | guess_fields(position)
+    return analysis_fields(engine.analyse(position, **search), line=line, beliefs=beliefs) | guess_fields(position)
 
 
 def _moves(request: _Fields, engine: tablic.Engine, defaults: Mapping[str, Any]) -> _Fields:
-    distinct, limit = request.pop("distinct", None), request.pop("limit", None)
-    if not isinstance(distinct, bool | None):
-        raise errors.ArgumentError(f"distinct must be true or false, not {shown(distinct)}")
+    distinct, limit = _take_switch(request, "distinct", False), request.pop("limit", None)
     position, _ = read_request(request, defaults)
     if limit is None:
         try:
-            moves = position.legal_moves(distinct=bool(distinct))
+            moves = position.legal_moves(distinct)
         except errors.TooManyMovesError:
             raise errors.TooManyMovesError('there are over a million moves: ask for some with "limit"') from None
         limit = len(moves)
     else:
-        whole_number("limit", limit, 1, MAX_LISTED_MOVES)
-        moves = list(islice(position.iter_legal_moves(distinct=bool(distinct)), limit + 1))
+        limit = whole_number("limit", as_whole(limit), 1, MAX_LISTED_MOVES)
+        moves = list(islice(position.iter_legal_moves(distinct), limit + 1))
     return {"moves": [str(move) for move in moves[:limit]], "complete": len(moves) <= limit, **guess_fields(position)}
+
+
+def _take_switch(request: _Fields, key: str, default: bool) -> bool:
+    value = request.pop(key, None)
+    if not isinstance(value, bool | None):
+        raise errors.ArgumentError(f"{key} must be true or false, not {shown(value)}")
+    return default if value is None else value
 
 
 class _Command(NamedTuple):
@@ -112,6 +118,6 @@ class _Command(NamedTuple):
 _COMMANDS = {
     "hello": _Command(_hello, frozenset({"protocol"})),
     "best": _Command(_best, KEYWORDS),
-    "analyse": _Command(_analyse, KEYWORDS),
+    "analyse": _Command(_analyse, KEYWORDS | {"line", "beliefs"}),
     "moves": _Command(_moves, KEYWORDS | {"distinct", "limit"}),
 }

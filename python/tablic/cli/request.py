@@ -19,11 +19,14 @@ def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tupl
     """The position and the keywords for `analyse`. `defaults` fill in what `fields` leaves out or sets to None."""
     keywords = {**defaults, **flattened(fields)}
     search = {name: keywords.pop(name) for name in SEARCH_KEYWORDS if name in keywords}
-    for name, value in search.items():
-        # JSON has one type of number, and some languages write every number as 20000.0.
-        if isinstance(value, float) and name in RANGES and value.is_integer() and abs(value) < 2**53:
-            search[name] = int(value)
+    for name in RANGES.keys() & search:
+        search[name] = as_whole(search[name])
     return Position.from_dict(keywords), search
+
+
+def as_whole(value: object) -> object:
+    """JSON has one type of number, and some languages write 20000 as 20000.0. Other values stay, to be refused."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -39,17 +42,24 @@ def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in whole.items() if value is not None} | keywords
 
 
-def analysis_fields(analysis: Analysis) -> dict[str, Any]:
-    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure."""
-    return {
+def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = True) -> dict[str, Any]:
+    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure.
+
+    The line and the beliefs are worked out only when they are read, so leaving them out saves time.
+    """
+    fields = {
         "best": str(analysis.best),
         **_worth(analysis),
         "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
-        "line": [str(move) for move in analysis.line],
-        "beliefs": {
+    }
+    if line:
+        fields["line"] = [str(move) for move in analysis.line]
+    if beliefs:
+        fields["beliefs"] = {
             str(seat): {rank: round(chance, 4) for rank, chance in chances.items()}
             for seat, chances in analysis.beliefs.items()
-        },
+        }
+    return fields | {
         "nodes": analysis.nodes,
         "depth": analysis.depth,
         "elapsed": round(analysis.elapsed, 6),

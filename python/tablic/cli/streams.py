@@ -40,6 +40,12 @@ def finish() -> None:
                 os.dup2(nowhere.fileno(), stream.fileno())
 
 
+def end_interrupted_line() -> None:
+    """Move past the `^C` that a terminal shows, so that the prompt starts on a line of its own."""
+    if sys.stderr.isatty():
+        print(file=sys.stderr)
+
+
 def is_closed_pipe(error: OSError) -> bool:
     """Whether the error says that the reader has gone. Windows says it with EINVAL."""
     closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
