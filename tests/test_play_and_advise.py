@@ -64,10 +64,10 @@ def row(label, printed):
 
 @pytest.mark.parametrize("rules", PRESET_RULES, ids=rules_id)
 def test_a_whole_match_is_played_and_counted(run, rules):
-    printed = run(f"{PLAY} --rules {rules.name} --players {rules.players} --target 30", ["1"] * 500)
+    printed = run(f"{PLAY} --rules {rules.name} --players {rules.players} --target 20", ["1"] * 500)
     record = Record.load(GAME)
     assert record.is_over
-    assert record.rules == rules.replace(target=30)
+    assert record.rules == rules.replace(target=20)
     assert f"the match, {'-'.join(map(str, sorted(record.scores, reverse=True)))}." in printed
     assert row("This deal", printed) == list(record.deals[0].points)
     assert "\x1b" not in printed

@@ -264,7 +264,9 @@ def test_wrong_arguments_are_refused(call):
         call(tablic.Deal.new(seed=1))
 
 
-def test_the_records_in_the_manual_load():
+def test_the_examples_in_the_manual_work(capsys):
     page = (Path(__file__).parents[1] / "docs" / "records.md").read_text(encoding="utf-8")
     records = [Record.parse(text) for text in re.findall(r"```text\n(.*?)```", page, re.DOTALL)]
     assert [len(record.deals[0].moves) for record in records] == [3, 3]
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert capsys.readouterr().out

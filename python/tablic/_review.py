@@ -24,6 +24,8 @@ _SECOND_LOOK = 8
 """How many times the nodes a suspect move gets."""
 _STANDARD_ERRORS = 3
 _MIN_CHANCE_LOST = 0.02
+_ESTIMATE_ERROR = 1.0
+"""The error assumed for a cost that was neither sampled nor proved, as in a last round on a crowded table."""
 
 
 class Mistake(NamedTuple):
@@ -147,8 +149,9 @@ class _Judge(NamedTuple):
         chance_lost = suspect.chance_lost or 0.0
         if suspect.exact and chance_lost >= _MIN_CHANCE_LOST:
             return True
+        error = suspect.error or (0.0 if suspect.exact else _ESTIMATE_ERROR)
         # Giving up points for a better chance of winning the match is no mistake.
-        return chance_lost >= 0 and suspect.cost >= self.min_cost and suspect.cost > _STANDARD_ERRORS * suspect.error
+        return chance_lost >= 0 and suspect.cost >= self.min_cost and suspect.cost > _STANDARD_ERRORS * error
 
 
 def _check(record: object, min_cost: object, engine: object, progress: object) -> None:

@@ -80,9 +80,16 @@ def show_cards(console: Console, position: Position, *, faces: bool, with_hand: 
             for start in range(0, len(cards), per_row):
                 console.print(_faces("" if start else label, cards[start : start + per_row], gap=start > 0))
         else:
-            console.print(Text.assemble(_label(label), draw_cards(cards, position.guessed, "empty")))
+            show_labelled(console, _label(label), draw_cards(cards, position.guessed, "empty"))
     if faces:
         console.print()
+
+
+def show_labelled(console: Console, label: Text, text: Text) -> None:
+    """Print text after a label, and keep its further lines clear of the label."""
+    for number, line in enumerate(text.wrap(console, max(console.width - len(label), 1))):
+        line.rstrip()
+        console.print(Text.assemble(" " * len(label) if number else label, line))
 
 
 def show_unseen(console: Console, position: Position, analysis: Analysis | None, seat_names: Sequence[str]) -> None:
@@ -94,7 +101,9 @@ def show_unseen(console: Console, position: Position, analysis: Analysis | None,
     for column in table.columns[1:]:
         column.min_width = 3
     table.add_row("Still out", *(str(counts[rank] or ".") for rank in RANKS))
-    for seat, chances in sorted(analysis.beliefs.items() if analysis else ()):
+    for later in range(1, len(seat_names)):
+        seat = ((position.seat or 0) + later) % len(seat_names)
+        chances = analysis.beliefs.get(seat, {}) if analysis else {}
         if any(chances.values()):
             table.add_row(f"{does(seat_names[seat], 'hold')}, %", *(_percent(chances.get(rank, 0)) for rank in RANKS))
     console.print(table)

@@ -46,12 +46,12 @@ class GameFile:
 
     def save(self, record: Record) -> None:
         """Save, or say why not: the game goes on either way, and the next save tries again."""
+        self.is_current = False
         try:
             self._write(record)
             self.is_current = True
         except OSError as error:
             report(f"could not save to {self.path}: {error.strerror or error}", "warning")
-            self.is_current = False
 
     def _write(self, record: Record) -> None:
         if _stamp(self.path) not in (None, self._stamp):
@@ -81,7 +81,7 @@ def latest_unfinished(command: str) -> Path | None:
     for _, path in sorted(stamped, reverse=True):
         with contextlib.suppress(OSError, ArgumentError, FormatError):
             record = GameFile(command, path).record
-            if record is not None and not record.is_over:
+            if record is not None and record.deals and not record.is_over:
                 return path
     return None
 

@@ -100,7 +100,8 @@ class MoveMenu:
     def _show_rest(self, console: Console) -> None:
         if self._waiting:
             count = plural(len(self._waiting), "more capture")
-            console.print(f"{count}: `more` goes on, and `more K` lists a king's.", style="dim")
+            rank = self._waiting[0].card.rank
+            console.print(f"{count}: type `more`, or `more {rank}` for those of your {rank}.", style="dim")
         if self._is_cut:
             console.print("The table offers too many captures to list them all. Any other can be typed.", style="dim")
 

@@ -161,7 +161,7 @@ def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
         ("Played", _in_words(mistake.played.move, position)),
         ("Better", _in_words(mistake.better.move, position)),
     ):
-        console.print(Text.assemble((f"  {label:<7}", "green" if label == "Better" else "dim"), text))
+        felt.show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()
 
 

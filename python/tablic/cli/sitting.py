@@ -52,6 +52,7 @@ class Sitting(ABC):
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
         self.console = make_console()
         self.file = file
+        self._file_was_named = args.file is not None
         self._engine = options.engine_from(args)
         self._search = options.search_from(args)
         if self._search.keys().isdisjoint(("time", "nodes", "depth")):
@@ -84,7 +85,7 @@ class Sitting(ABC):
     def run(self) -> int:
         """Play until the game or the input ends, and say how to go on."""
         if self.file.record is None:
-            earlier = latest_unfinished(self.file.command)
+            earlier = None if self._file_was_named else latest_unfinished(self.file.command)
             self.file.start(self.record())
             if earlier is not None:
                 self.note(f"This is a new game. To go on with your last: {_command_line(self.file.command, earlier)}")
