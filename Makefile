@@ -37,7 +37,7 @@ test-all: test $(call extras,dev dask pettingzoo openspiel)
 lint: $(CORE) $(call extras,dev dask pettingzoo openspiel)
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES)
+	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*.pyx)
 	$(PY) -m mypy --strict
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml tablic_core
 
