@@ -201,6 +201,18 @@ def test_the_bottom_card_is_the_dealers():
         tracker.play(str(bottom))
 
 
+def test_a_bare_rank_taken_for_the_bottom_card_gives_way_to_it():
+    def has_twin(deal):
+        return [card.rank for card in deal.stock[-6:]].count(deal.stock[-1].rank) == 2
+
+    seed = next(seed for seed in range(100) if has_twin(Deal.new(SHOWN, seed=seed)))
+    deal, tracker = tracked(SHOWN, 1, 36, seed)
+    tracker.undo()
+    tracker.receive(f"{bare(card for card in deal.hands[1] if card != tracker.bottom)} {tracker.bottom}")
+    assert sorted(bare(tracker.hand).split()) == sorted(bare(deal.hands[1]).split())
+    assert tracker.bottom in tracker.hand
+
+
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [

@@ -311,9 +311,10 @@ class Tracker:
         keys = []
         for code in codes:
             sources: tuple[str, ...] = (UNSEEN,)
-            if self._holds_bottom(seat) and (bottom := ledger.mask_at(_BOTTOM)):
+            if self._holds_bottom(seat):
                 # A card of its rank is taken to be the bottom card wherever it can be: claiming that the dealer still
                 # holds that card could be false, and forgetting it cannot.
+                bottom = ledger.mask_at(_BOTTOM)
                 names_it = bottom & ledger.guessed() and rank_of(code) == rank_of(bottom.bit_length() - 1)
                 sources = (_BOTTOM,) if names_it and not SPECIAL >> code & 1 else (_BOTTOM, UNSEEN)
             keys.append(ledger.note([code], sources, target, field))
