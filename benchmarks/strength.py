@@ -56,10 +56,11 @@ class Bench:
 
     def levels(self) -> None:
         """Each level against the one below"""
+        rules = Rules.preset(self.args.level_rules, players=self.args.level_players)
         print_header("Level", "Against", *COLUMNS)
         for weaker, stronger in itertools.pairwise(("random", *LEVELS)):
             decks = self.args.master_decks if stronger == LEVELS[-1] else self.args.level_decks
-            print_row(stronger, weaker, *figures(self.duel(stronger, weaker, decks)))
+            print_row(stronger, weaker, *figures(self.duel(stronger, weaker, decks, rules)))
 
     def presets(self) -> None:
         """Every preset and player count, at 1 ms a move"""
@@ -101,7 +102,7 @@ class Bench:
         report = self.duel(search + "match", search + "points", self.args.match_decks, matches=True)
         print_row("match", "points", *figures(report))
 
-        print("\nThe reported chance of winning, over all moves of matches in self-play:\n")
+        print("\nThe reported chance of winning, over one side's moves of matches in self-play:\n")
         print_header("Reported", "Matches", "Mean reported", "Really won")
         bins = [(Ratio(), Ratio()) for _ in range(CALIBRATION_BINS)]
         tasks = ((self.args.seed, number, self.args.match_nodes) for number in range(self.args.calibration_matches))
@@ -143,7 +144,7 @@ def play_with_open_hands(seed: int, number: int) -> Deck:
 
 
 def forecast_match(seed: int, number: int, nodes: int) -> list[tuple[float, bool]]:
-    """For each move of one match: the mover's reported chance, and whether that side went on to win."""
+    """For each move of side 0: its reported chance, and whether it went on to win. Side 1's would only mirror them."""
     match = Match.new(seed=derive_seed("calibration", seed, number))
     chances = []
     while not match.is_over:
@@ -151,7 +152,7 @@ def forecast_match(seed: int, number: int, nodes: int) -> list[tuple[float, bool
         assert analysis.win_chance is not None
         chances.append((analysis.win_chance, match.side_of(match.turn)))
         match.play(analysis.best)
-    return [(chance, side == match.winner) for chance, side in chances]
+    return [(chance, match.winner == 0) for chance, side in chances if side == 0]
 
 
 def bin_of(chance: float) -> int:
@@ -202,9 +203,10 @@ def parse_arguments() -> argparse.Namespace:
     for flag, default, meaning in (
         ("--level-decks", 4000, "levels: decks for each step but the last"),
         ("--master-decks", 300, "levels: decks for the last step"),
+        ("--level-players", 2, "levels: players"),
         ("--greedy-decks", 150, "presets: decks for each row against greedy"),
         ("--minimax-decks", 400, "presets: decks for each row against minimax"),
-        ("--time-decks", 250, "time: decks for each limit"),
+        ("--time-decks", 300, "time: decks for each limit"),
         ("--ceiling-decks", 250, "ceiling: decks"),
         ("--match-decks", 400, "matches: pairs of matches between the objectives"),
         ("--calibration-matches", 600, "matches: matches for the table of chances"),
@@ -212,6 +214,7 @@ def parse_arguments() -> argparse.Namespace:
         ("--seed", 2025, "seed of decks and bots"),
     ):
         parser.add_argument(flag, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})")
+    parser.add_argument("--level-rules", default="tablic", metavar="PRESET", help="levels: preset (default: tablic)")
     parser.add_argument("--times", type=float, nargs="+", default=[0.03, 0.1, 0.3, 1, 3, 10], metavar="MS")
     parser.add_argument("--plot", type=Path, default=PLOT, metavar="FILE", help="default: docs/img/strength.png")
     parser.add_argument("--workers", type=int, metavar="N", help="local processes (default: one for each core)")

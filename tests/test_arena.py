@@ -121,7 +121,7 @@ def test_a_function_finds_no_deal_and_never_holds_its_partners_cards():
     [
         ("raise", "raised ZeroDivisionError in bot, line "),
         ("exit", "exited with status 7"),
-        ("illegal", "played the illegal move"),
+        ("illegal", "made an illegal move"),
         ("none", "not a move"),
     ],
 )
@@ -148,7 +148,7 @@ def test_a_failing_function_forfeits_one_game(failure, reason, tmp_path):
         ("error", "reported the error:  [2Jout of ideas"),
         ("no-best", 'without the key "best"'),
         ("wrong-id", "with the id -1"),
-        ("illegal", "played the illegal move"),
+        ("illegal", "made an illegal move"),
         ("flood", "line of over 1,048,576 bytes"),
     ],
 )

@@ -62,7 +62,7 @@ def test_winning_every_game_leaves_doubt_below():
 
 def test_elo():
     assert elo_of(0.5, 2) == 0
-    assert elo_of(1 / 3, 3) == pytest.approx(0)
+    assert elo_of(1 / 3, 3) == 0
     assert elo_of(10 / 11, 2) == pytest.approx(400)
     assert (elo_of(0, 2), elo_of(1, 2)) == (-math.inf, math.inf)
     assert elo_of(win_rate_of(-35, 3), 3) == pytest.approx(-35)

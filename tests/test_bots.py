@@ -41,7 +41,13 @@ def test_no_level_depends_on_the_clock(level):
     ("stronger", "weaker"), [("beginner", "random"), ("casual", "beginner"), ("club", "casual"), ("expert", "club")]
 )
 def test_each_level_beats_the_one_below(stronger, weaker):
-    assert arena.run(stronger, weaker, decks=200, workers=1).points.low > 0
+    assert arena.run(stronger, weaker, decks=500, workers=1).points.low > 0
+
+
+def test_expert_stays_above_club_under_rules_without_weights():
+    rules = tablic.Rules.preset(clearing_bonus=5)
+    assert tablic.analyse(tablic.Deal.new(rules).view(), nodes=1).evaluator == "plain"
+    assert arena.run("expert", "club", rules=rules, decks=60, workers=1).points.low > 0
 
 
 def test_levels_are_described():

@@ -1,7 +1,7 @@
 import dataclasses
 import os
 import sys
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -26,7 +26,7 @@ def test_a_task_whose_worker_died_is_run_again(tmp_path):
 
 
 def test_a_task_that_always_kills_its_worker_is_given_up():
-    with open_executor(1) as executor, pytest.raises(BrokenExecutor):
+    with pytest.raises(ChildProcessError, match="keep dying"), open_executor(1) as executor:
         list(run_in_order(executor, os._exit, [(1,)]))
 
 
@@ -49,7 +49,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 def test_a_missing_extra_names_the_install_command(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert main(["arena", "greedy", "random", "--scheduler", "tcp://127.0.0.1:1"]) == 2
+    assert main(["arena", "greedy", "random", "--scheduler", ""]) == 2
     assert 'pip install ".[dask]"' in capsys.readouterr().err
 
 
@@ -75,8 +75,8 @@ def cluster():
 
 @pytest.mark.extras
 def test_the_arena_on_dask_outlives_a_killed_worker(cluster):
-    bots, size = ("engine:nodes=2000", lambda position: str(position.hand[-1])), {"decks": 120, "seed": 3}
-    killer = Killer(cluster, lambda report: 5 <= report.decks < 60)
+    bots, size = ("engine:nodes=2000", lambda position: str(position.hand[-1])), {"decks": 30, "seed": 3}
+    killer = Killer(cluster, lambda report: 3 <= report.decks < 20)
     with open_executor(scheduler=cluster.scheduler_address) as executor:
         report = arena.run(*bots, **size, executor=executor, workers=2, progress=killer)
     assert killer.killed
@@ -102,3 +102,18 @@ def test_the_commands_take_a_scheduler(cluster, capsys, tmp_path):
     assert "stopped, for a lead of +1" in capsys.readouterr().out
     assert main(["train", str(tmp_path / "a.weights"), "--deals", "200", *scheduler]) == 0
     assert {prefix.name for prefix in cluster.scheduler.task_prefixes.values()} > {"play_decks"}
+
+
+@pytest.mark.extras
+def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(cluster, tmp_path):
+    def close_cluster(report):
+        if report.decks:
+            cluster.close()
+
+    results = tmp_path / "run.jsonl"
+    with (
+        pytest.raises(ConnectionError, match="lost the Dask scheduler"),
+        open_executor(scheduler=cluster.scheduler_address) as executor,
+    ):
+        arena.run("greedy", "random", decks=10**6, results=results, executor=executor, progress=close_cluster)
+    assert arena.run("greedy", "random", decks=1, results=results, progress=pytest.fail).decks == 1

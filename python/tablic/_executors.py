@@ -6,7 +6,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
@@ -73,6 +73,21 @@ class LocalExecutor(Executor):
         )
 
 
+class ClusterExecutor(Executor):
+    """A Dask cluster. Dask runs a dead worker's tasks again, but leaves them waiting for ever if the scheduler dies."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._executor: Executor = client.get_executor(pure=False)
+        self._max_workers = max(_UNKNOWN_WORKERS, sum(client.nthreads().values()))  # More may join later.
+
+    def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        return self._executor.submit(function, *args, **kwargs)
+
+    def is_connected(self) -> bool:
+        return bool(self._client.status == "running")
+
+
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
     """Processes started in here inherit the hold, so that Ctrl-C during their start-up prints no traceback."""
@@ -90,24 +105,37 @@ def _interrupts_held() -> Iterator[None]:
 def open_executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
     """Local processes (by default one a core), or the Dask cluster at `scheduler`. Leaving stops what still runs."""
     if scheduler is not None:
-        with _connect(scheduler) as client:
-            yield client.get_executor(pure=False)
+        with _open_cluster(scheduler) as cluster:
+            yield cluster
         return
     executor = LocalExecutor(None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS))
     try:
         yield executor
+    except BrokenExecutor as error:
+        raise ChildProcessError("the worker processes keep dying; memory may have run out") from error
     finally:
         executor.shutdown(cancel_futures=True)
 
 
-def _connect(scheduler: str) -> Any:
+@contextmanager
+def _open_cluster(scheduler: str) -> Iterator[Executor]:
     distributed = import_extra("distributed", "dask")
     if not scheduler.strip():  # Dask would start a cluster of its own.
         raise ArgumentError("scheduler must be an address, such as tcp://127.0.0.1:8786")
     try:
-        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ArgumentError(f"cannot reach a Dask scheduler at {shown(scheduler)}: {error}") from error
+    with client:
+        executor = ClusterExecutor(client)
+        try:
+            yield executor
+        except distributed.KilledWorker as error:
+            raise ChildProcessError("the Dask workers keep dying; see their logs") from error
+        except Exception as error:
+            if isinstance(error, CancelledError) or not executor.is_connected():
+                raise ConnectionError(f"lost the Dask scheduler at {shown(scheduler)}") from error
+            raise
 
 
 def workers_of(executor: Executor) -> int:
@@ -135,9 +163,9 @@ def run_in_order(
         for arguments in argument_tuples:
             tasks.append(_Task(executor, function, arguments))
             if len(tasks) >= window:
-                yield _take_first(tasks)
+                yield _take_first(executor, tasks)
         while tasks:
-            yield _take_first(tasks)
+            yield _take_first(executor, tasks)
     finally:
         for task in tasks:
             task.future.cancel()
@@ -152,9 +180,11 @@ class _Task:
         return self.future.done() and isinstance(self.future.exception(), BrokenExecutor)
 
 
-def _take_first(tasks: deque[_Task]) -> Any:
+def _take_first(executor: Executor, tasks: deque[_Task]) -> Any:
     for attempt in range(1, _ATTEMPTS + 1):
         while not tasks[0].future.done():
+            if isinstance(executor, ClusterExecutor) and not executor.is_connected():
+                raise CancelledError
             wait([tasks[0].future], timeout=0.1)  # On Windows, Ctrl-C cannot break a wait with no end.
         if attempt == _ATTEMPTS or not tasks[0].is_lost():
             break

@@ -103,7 +103,7 @@ def play_game(state: Deal | Match, players: Sequence[Callable[[Position], Move]]
         try:
             state.play(move)
         except IllegalMoveError as error:
-            forfeit = owner, _one_line(f"played the illegal move {move}: {error}")
+            forfeit = owner, _one_line(f"made an illegal move: {error}")
             break
 
     effort = (moves[0], moves[1]), (seconds[0], seconds[1])

@@ -90,7 +90,8 @@ def elo_of(win_rate: float, sides: int) -> float:
     """The Elo lead over each of the other sides that gives this win rate; 0 at an even share."""
     if win_rate <= 0 or win_rate >= 1:
         return math.copysign(math.inf, win_rate - 0.5)
-    return 400 * math.log10((sides - 1) * win_rate / (1 - win_rate))
+    odds = (sides - 1) * win_rate / (1 - win_rate)
+    return 0.0 if math.isclose(odds, 1) else 400 * math.log10(odds)  # A third in floating point would print as -0.
 
 
 def win_rate_of(elo: float, sides: int) -> float:

@@ -58,4 +58,4 @@ def as_move(answer: object, position: Position) -> Move:
     except NotationError as error:
         raise BotError(f"answered {shown(answer)}, which is not a move: {error}") from error
     except TablicError as error:
-        raise BotError(f"played the illegal move {shown(answer)}: {error}") from error
+        raise BotError(f"made an illegal move, {shown(answer)}: {error}") from error

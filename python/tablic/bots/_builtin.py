@@ -10,6 +10,7 @@ from tablic_core.cards import Move
 from tablic_core.checks import seconds, whole_number
 from tablic_core.engine import Engine, thread_engine
 from tablic_core.position import Position
+from tablic_core.shipped import weights_for
 
 ENGINE_OPTIONS = ("weights", "hash_mb")
 SEARCH_OPTIONS = ("time", "nodes", "depth", "threads", "search", "objective", "evaluator")
@@ -30,15 +31,20 @@ class PolicyBot(Bot):
 class EngineBot(Bot):
     """The search, with the keywords of `Engine` and `analyse` in `options`."""
 
-    def __init__(self, name: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, options: Mapping[str, Any], untrained: Mapping[str, Any] | None = None) -> None:
+        """`untrained` replaces search options under rules that have no weights."""
         super().__init__(name)
+        self._untrained = untrained
         self.options = dict(options)
         self._engine_options = {key: options[key] for key in ENGINE_OPTIONS if key in options}
         self._search_options = {key: options[key] for key in SEARCH_OPTIONS if key in options}
         self._own_engine: Engine | None = None
 
     def __call__(self, position: Position) -> Move:
-        return self._engine().best_move(position, seed=self._random.getrandbits(64), **self._search_options)
+        options = self._search_options
+        if self._untrained and weights_for(position.rules) is None:
+            options = {**options, **self._untrained}
+        return self._engine().best_move(position, seed=self._random.getrandbits(64), **options)
 
     def check(self, position: Position) -> None:
         """Raise now, and without searching, whatever the options would raise in `position`."""

@@ -19,11 +19,11 @@ from tablic_core.weights import Weights
 DEFAULT_TIMEOUT = 10.0
 
 _DESCRIPTIONS = {
-    "beginner": "takes the most points in sight, but plays one card in three at random",
+    "beginner": "grabs points, but plays one card in three at random",
     "casual": "always takes the most points in sight",
     "club": "counts cards, and weighs the next player's reply",
-    "expert": "judges each move with the learned evaluator, without search",
-    "master": "searches with the learned evaluator, and solves the last round",
+    "expert": "trusts the learned evaluator, without searching",
+    "master": "searches ahead, and solves the last round",
 }
 LEVELS = tuple(_DESCRIPTIONS)
 """The names of the levels, weakest first. None depends on the machine's speed."""
@@ -37,6 +37,8 @@ _SEARCHES: dict[str, dict[str, Any]] = {
     "expert": {"depth": 1, "nodes": 100_000},
     "master": {"nodes": 100_000},
 }
+# With no weights the evaluator alone is no better than "club", so a short search stands in for it.
+_UNTRAINED_SEARCHES = {"expert": {"depth": None, "nodes": 3000}}
 
 
 def describe_level(name: str) -> str:
@@ -120,7 +122,7 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
         one_of("a bot option", key, SEARCH_OPTIONS + ENGINE_OPTIONS)
     given = {key: value for key, value in given.items() if value is not None}
     if not given:
-        return EngineBot(kind, _SEARCHES[kind])
+        return EngineBot(kind, _SEARCHES[kind], _UNTRAINED_SEARCHES.get(kind))
 
     labels = (f"{key}={'own' if isinstance(value, Weights) else value}" for key, value in given.items())
     name = f"{kind}:{','.join(labels)}"

@@ -22,8 +22,9 @@ from tablic.cli.workers import add_worker_options
 _BOT_FORMS = {
     "random, greedy": "the two simple policies",
     **{level: describe_level(level) for level in LEVELS},
-    "engine:KEY=VALUE,...": "the search, with any keywords of analyse, and weights=FILE",
-    "module:function": "a Python function from a Position to a move; also file.py:function",
+    "engine:KEY=VALUE,...": "the search, with keywords of analyse or weights=FILE",
+    "module:function": "a Python function from a Position to a move",
+    "file.py:function": "the same, from a file",
     "run:COMMAND": "a program that speaks the protocol of `tablic engine`",
 }
 
