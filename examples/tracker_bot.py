@@ -1,11 +1,11 @@
 """A bot on someone else's server has no Deal. A Tracker turns what the server says into a Position.
 
-Standard input stands in for the server here, and the bot prints its moves. Type these lines to try it:
+Standard input stands in for the server here, and the bot prints its moves. The messages are:
 
     start 0 | AH 3C 6D 8S | KS 9D 4C 2C 7H 5S     a deal begins: our seat, the table and our hand
     go                                            it is our turn
     move QH                                       another seat has played
-    hand 2D 3D 4D 5D 7D 8D                        our cards of the next round
+    hand 2D 3D 4D 5D 7D 8D                        our cards, once the next round is dealt
 """
 
 import sys

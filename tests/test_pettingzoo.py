@@ -66,7 +66,8 @@ def moves_within_reach(env):
             yield from moves_within_reach(branch)
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+# Older releases warn of any dictionary observation, although it is their own way to give a mask.
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:Observation space for each", "ignore:Observation is not a")
 @pytest.mark.parametrize("rules", PRESET_RULES + HOUSE_RULES, ids=rules_id)
 def test_pettingzoos_own_tests_pass(rules):
     from pettingzoo.test import api_test, render_test, seed_test
