@@ -1,4 +1,7 @@
-"""Refuses counts that no deal can reach, and works out the seat from those that one can."""
+"""Refuses counts that no deal can reach, and works out the seat from those that one can.
+
+kernel/plausible.pxd gives the same verdict for batch rows, without the GIL: change the two together.
+"""
 
 from __future__ import annotations
 
