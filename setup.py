@@ -14,12 +14,17 @@ SANITIZE = os.environ.get("TABLIC_SANITIZE") == "1"
 # Listed by name, so that a source missing from an sdist fails the build.
 MODULES = [
     "analysis",
+    "api",
+    "batch_listing",
+    "batch_search",
     "cards",
     "deal",
     "dispatch",
     "engine",
+    "environment",
     "judge",
     "listing",
+    "move_builder",
     "rulebook",
     "sight",
     "trainer",
@@ -32,7 +37,7 @@ AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 KERNELS = {"portable": ([], [])}
 if sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", ""):
     KERNELS["avx2"] = (AVX2, ["/arch:AVX2"])
-    KERNELS["avx512"] = ([*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq"], ["/arch:AVX512"])
+    KERNELS["avx512"] = ([*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mprefer-vector-width=512"], ["/arch:AVX512"])
 
 
 class BuildCore(build_ext):

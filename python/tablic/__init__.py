@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from tablic._include import get_include
 from tablic._search import analyse, best_move, playouts, rollouts, solve
 from tablic.match import DealResult, Match
 from tablic.tracker import Tracker
@@ -33,6 +34,7 @@ from tablic_core.weights import Weights
 
 if TYPE_CHECKING:
     from tablic import arena as arena
+    from tablic import batch as batch
     from tablic import bots as bots
     from tablic import training as training
     from tablic._review import review
@@ -70,6 +72,7 @@ __all__ = [
     "best_move",
     "captures",
     "from_mask",
+    "get_include",
     "iter_captures",
     "perft",
     "playouts",
@@ -80,7 +83,7 @@ __all__ = [
 ]
 
 # These load on first use, which keeps `import tablic` quick.
-_LAZY_MODULES = ("arena", "bots", "record", "training")
+_LAZY_MODULES = ("arena", "batch", "bots", "record", "training")
 _LAZY_NAMES = {"Record": "tablic.record", "review": "tablic._review"}
 
 if not TYPE_CHECKING:

@@ -1,0 +1,151 @@
+"""Captures and legal moves for many tables in one call."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int8_t, int64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from .arrays cimport Column, address_of, cells, column_of
+from .kernel.budget cimport RUNNING, TOO_MANY_MOVES, spend
+from .kernel.crew cimport Crew
+from .kernel.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
+from .kernel.piles cimport CARDS, Mask, card_bit
+from .kernel.platform cimport count_bits, fetch_add
+from .kernel.ruleset cimport HAND_CARDS
+from .kernel.sweep cimport MAX_THREADS, NO_ROW, sweep_rows
+from .kernel.worker cimport Worker
+from .rulebook cimport RuleBook, rule_book
+from .workshop cimport Workshop, thread_workshop
+
+import numpy
+
+from .batch_results import MoveLists
+from .checks import switch, whole_number
+from .columns import Columns
+from .errors import PositionError, TooManyMovesError
+from .notation import mask_text
+
+cdef enum:
+    ROWS_PER_PIECE = 512
+    MAX_MOVES = 50000000
+
+cdef struct Task:
+    Column hands  # with NO_LAYS, the number of one card
+    Column tables
+    int options
+    NamedMoves* pieces  # the moves of each run of rows
+    int64_t* counts
+    int64_t total
+
+
+cdef inline Mask hand_at(const Task* task, int64_t row) noexcept nogil:
+    return card_bit(cells(task.hands, row)[0]) if task.options & NO_LAYS else cells(task.hands, row)[0]
+
+
+cdef int64_t check_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
+    cdef const Task* task = <Task*>address
+    cdef int64_t row
+    for row in range(first, end):
+        if hand_at(task, row) & cells(task.tables, row)[0] or count_bits(hand_at(task, row)) > HAND_CARDS:
+            return row
+    return NO_ROW
+
+
+cdef int64_t list_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
+    cdef Task* task = <Task*>address
+    cdef NamedMoves moves, piece
+    cdef int64_t row, counted = 0, failed = NO_ROW
+    memset(&moves, 0, sizeof(NamedMoves))
+    memset(&piece, 0, sizeof(NamedMoves))
+    for row in range(first, end):
+        list_named(&moves, worker.rules, hand_at(task, row), cells(task.tables, row)[0], task.options, &worker.budget)
+        if spend(&worker.budget, moves.count >> 4) or not reserve_named(&piece, moves.count, &worker.budget):
+            if worker.budget.stop == TOO_MANY_MOVES:
+                failed, worker.budget.stop = row, RUNNING
+            break
+        if moves.count:
+            memcpy(piece.items + piece.count, moves.items, moves.count * sizeof(NamedMove))
+        task.counts[row] = moves.count
+        piece.count += moves.count
+        if row == end - 1 or piece.count - counted > 4096:
+            if fetch_add(&task.total, piece.count - counted) + piece.count - counted > MAX_MOVES:
+                failed = row
+                break
+            counted = piece.count
+    free_named(&moves)
+    task.pieces[first // ROWS_PER_PIECE] = piece
+    return failed
+
+
+cdef object join_pieces(const Task* task, int64_t pieces, object offsets):
+    card, taken = numpy.empty(task.total, numpy.int8), numpy.empty(task.total, numpy.uint64)
+    cdef int8_t* cards = <int8_t*>address_of(card)
+    cdef Mask* masks = <Mask*>address_of(taken)
+    cdef NamedMoves* piece
+    cdef int64_t number, at, place = 0
+    for number in range(pieces):
+        PyErr_CheckSignals()
+        piece = &task.pieces[number]
+        for at in range(piece.count):
+            cards[place + at], masks[place + at] = piece.items[at].card, piece.items[at].taken
+        place += piece.count
+        free_named(piece)
+    return MoveLists(offsets.cumsum(out=offsets), card, taken)
+
+
+cdef object list_all(RuleBook rules, object columns, str held, int options, object threads):
+    cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
+    cdef int64_t at, refused, failed = NO_ROW, rows = columns.rows, pieces = rows // ROWS_PER_PIECE + 1
+    cdef Workshop workshop = thread_workshop()
+    cdef Crew* crew
+    cdef Task task
+    offsets = numpy.zeros(rows + 1, numpy.int64)
+    task.hands, task.tables, task.options = column_of(columns, held), column_of(columns, "tables"), options
+    task.counts, task.total = <int64_t*>address_of(offsets) + 1, 0
+    task.pieces = <NamedMoves*>calloc(pieces, sizeof(NamedMoves))
+    if not task.pieces:
+        raise MemoryError
+    try:
+        crew = workshop.open(&rules.compiled, size, 0, -1)
+        with nogil:
+            refused = sweep_rows(crew, check_rows, &task, rows, 16 * ROWS_PER_PIECE)
+            if refused == NO_ROW and not crew.interrupted:
+                failed = sweep_rows(crew, list_rows, &task, rows, ROWS_PER_PIECE)
+        workshop.close()
+        if refused != NO_ROW:
+            raise refusal(refused, held, hand_at(&task, refused), cells(task.tables, refused)[0])
+        if task.total > MAX_MOVES:
+            raise TooManyMovesError(f"these rows have over {MAX_MOVES:,} moves in all: list fewer rows in one call")
+        if failed != NO_ROW:
+            raise TooManyMovesError(
+                f"row {failed}: there are over a million moves to list: "
+                "iter_captures and iter_legal_moves give them one at a time"
+            )
+        return join_pieces(&task, pieces, offsets)
+    finally:
+        for at in range(pieces):
+            free_named(&task.pieces[at])
+        free(task.pieces)
+
+
+cdef object refusal(int64_t row, str held, Mask hand, Mask table):
+    if hand & table:
+        return PositionError(f"row {row}: {held} and tables both have {mask_text(hand & table)}")
+    return PositionError(f"row {row}: a hand holds at most six cards, not {count_bits(hand)}")
+
+
+def captures(cards, tables, rules="tablic", *, distinct=False, threads=1):
+    """For each row, what `tablic.captures` lists. `cards` holds bit numbers, and `tables` masks."""
+    columns = Columns()
+    columns.numbers("cards", cards, 0, CARDS - 1, required=True)
+    columns.masks("tables", tables, required=True)
+    cdef int options = NO_LAYS | (DISTINCT if switch("distinct", distinct) else 0)
+    return list_all(rule_book(rules), columns, "cards", options, threads)
+
+
+def legal_moves(hands, tables, rules="tablic", *, distinct=False, threads=1):
+    """For each row, what `Position.legal_moves` lists. `hands` and `tables` hold masks."""
+    columns = Columns()
+    columns.masks("hands", hands, required=True)
+    columns.masks("tables", tables, required=True)
+    return list_all(rule_book(rules), columns, "hands", DISTINCT if switch("distinct", distinct) else 0, threads)

@@ -1,0 +1,59 @@
+"""The positions of a batch call: their arguments, and the reason why a row is refused."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tablic_core.cards import from_mask
+from tablic_core.columns import Columns
+from tablic_core.deal import Deal
+from tablic_core.errors import PositionError, TablicError
+from tablic_core.position import Position
+from tablic_core.rules import Rules
+
+_MAX_POINTS = 5000
+_MAX_NODES = 10**15
+
+
+def read_past(columns: Columns, rules: Rules, captured: object, points: object, last_capture: object) -> None:
+    columns.numbers("captured", captured, 0, 52, rules.sides)
+    columns.numbers("points", points, 0, _MAX_POINTS, rules.sides)
+    columns.numbers("last_capture", last_capture, -1, rules.sides - 1)
+
+
+def read_limits(columns: Columns, time: object, nodes: object) -> None:
+    columns.seconds("time", time)
+    columns.numbers("nodes", nodes, 1, _MAX_NODES)
+
+
+def refusal(columns: Columns, rules: Rules, row: int, *, open_hands: bool) -> TablicError:
+    """The error that the single call gives for a row that the core has refused."""
+    hands = [from_mask(mask) for mask in columns.row("hands", row) or ()]
+    table = from_mask(*columns.row("tables", row) or ())
+    keywords = _keywords(columns, row)
+    try:
+        if open_hands:
+            Deal.from_hands(hands, table, rules, **keywords)
+        else:
+            Position(hands[0], table, rules, **keywords)
+    except TablicError as error:
+        return type(error)(f"row {row}: {error}")
+    reason = "no deal fits these cards and counts" if any(hands) else "there is no move to make: the deal is over"
+    return PositionError(f"row {row}: {reason}")
+
+
+def _keywords(columns: Columns, row: int) -> dict[str, Any]:
+    keywords: dict[str, Any] = {}
+    for name in ("captured", "points", "match_scores"):
+        if cells := columns.row(name, row):
+            keywords[name] = cells
+    for name in ("seat", "last_capture"):
+        if (cells := columns.row(name, row)) and cells[0] >= 0:
+            keywords[name] = cells[0]
+    if cells := columns.row("unseen", row):
+        keywords["unseen"] = from_mask(cells[0])
+    if cells := columns.row("known", row):
+        keywords["known"] = {seat: from_mask(mask) for seat, mask in enumerate(cells)}
+    if cells := columns.row("known_stock", row):
+        keywords.setdefault("known", {})["stock"] = from_mask(cells[0])
+    return keywords

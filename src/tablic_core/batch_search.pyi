@@ -1,0 +1,42 @@
+from numpy.typing import ArrayLike
+
+from tablic_core.batch_results import BestMoves, Solutions
+from tablic_core.engine import Engine
+from tablic_core.rules import Rules
+
+def best_moves(
+    hands: ArrayLike,
+    tables: ArrayLike,
+    rules: Rules | str = "tablic",
+    *,
+    unseen: ArrayLike | None = None,
+    captured: ArrayLike | None = None,
+    points: ArrayLike | None = None,
+    last_capture: ArrayLike | None = None,
+    seat: ArrayLike | None = None,
+    known: ArrayLike | None = None,
+    known_stock: ArrayLike | None = None,
+    match_scores: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    nodes: ArrayLike | None = None,
+    depth: ArrayLike | None = None,
+    seed: ArrayLike | None = None,
+    threads: int = 1,
+    search: str = "auto",
+    objective: str = "auto",
+    evaluator: str = "auto",
+    engine: Engine | None = None,
+) -> BestMoves: ...
+def solve(
+    hands: ArrayLike,
+    tables: ArrayLike,
+    rules: Rules | str = "tablic",
+    *,
+    captured: ArrayLike | None = None,
+    points: ArrayLike | None = None,
+    last_capture: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    nodes: ArrayLike | None = None,
+    threads: int = 1,
+    engine: Engine | None = None,
+) -> Solutions: ...

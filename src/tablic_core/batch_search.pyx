@@ -1,0 +1,277 @@
+"""Searches and solves for many positions in one call. Each row runs on one thread, as the single call would."""
+
+from libc.math cimport NAN
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from .arrays cimport Column, address_of, cell_or, cells, column_of
+from .dispatch cimport kernel
+from .engine cimport Engine, thread_engine
+from .judge cimport Judge
+from .kernel.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
+from .kernel.chance cimport stream
+from .kernel.crew cimport Crew, leader
+from .kernel.piles cimport ALL_CARDS, Mask, name_cards, pile_of
+from .kernel.platform cimport count_bits
+from .kernel.plausible cimport complete_seen
+from .kernel.query cimport Answer, Query, ScoredPlay
+from .kernel.ruleset cimport PLIES, RuleSet, in_last_round
+from .kernel.seen cimport UNKNOWN, Seen, likely_score
+from .kernel.state cimport State
+from .kernel.sweep cimport MAX_THREADS, NO_ROW, RowJob, sweep_rows
+from .kernel.worker cimport Worker
+from .rulebook cimport RuleBook, rule_book
+from .solo cimport card_of, has_failed, search_alone, start_clock
+
+import numpy
+
+from .batch_positions import read_limits, read_past, refusal
+from .batch_results import BestMoves, Solutions
+from .checks import MAX_SEED, whole_number, wrong_type
+from .columns import Columns
+from .errors import PositionError, TooManyMovesError
+from .position_keywords import MAX_SCORE
+
+cdef enum:
+    ROWS_PER_CHECK = 256
+
+cdef struct Task:
+    bint open_hands  # `hands` has every seat's
+    Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
+    Column time, nodes, depth, seed
+    Query query  # all that the rows share
+    uint64_t searches  # how many the crew has made before
+    int8_t* card
+    Mask* taken
+    double* value
+    double* error
+    double* chance
+    uint8_t* exact
+    int64_t* spent
+
+
+cdef bint read_open_hands(const RuleSet* rules, const int64_t* hands, Seen* seen) noexcept nogil:
+    """The mover's view, with the other hands known. False unless the hands' sizes are those of a last round."""
+    cdef int seat, held = 0
+    cdef Mask in_play = seen.table
+    for seat in range(rules.players):
+        seen.known[seat] = hands[seat]
+        held, in_play = held + count_bits(hands[seat]), in_play | hands[seat]
+    if held > PLIES or not in_last_round(rules, PLIES - held):
+        return False
+    seen.seat = rules.seat_at[PLIES - held]
+    seen.hand, seen.has_played, seen.played = hands[seen.seat], True, ALL_CARDS & ~in_play
+    return True
+
+
+cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, Seen* seen) noexcept nogil:
+    """Returns the ply to assume, or UNKNOWN for a row that no deal can reach."""
+    cdef int at
+    cdef Mask unseen
+    memset(seen, 0, <char*>&seen.history - <char*>seen)
+    seen.hand, seen.table = cells(task.hands, row)[0], cells(task.tables, row)[0]
+    seen.seat, seen.last_capture = cell_or(task.seat, row, UNKNOWN), cell_or(task.last_capture, row, UNKNOWN)
+    seen.turn, seen.ply, seen.known_stock = UNKNOWN, UNKNOWN, cell_or(task.known_stock, row, 0)
+    seen.has_captured, seen.has_points = task.captured.values != NULL, task.points.values != NULL
+    seen.has_match_scores = task.match_scores.values != NULL
+    for at in range(rules.sides):
+        seen.captured[at] = cells(task.captured, row)[at] if seen.has_captured else 0
+        seen.points[at] = cells(task.points, row)[at] if seen.has_points else 0
+        seen.match_scores[at] = cells(task.match_scores, row)[at] if seen.has_match_scores else 0
+    for at in range(rules.players if task.known.values else 0):
+        seen.known[at] = cells(task.known, row)[at]
+    if task.open_hands and not read_open_hands(rules, cells(task.hands, row), seen):
+        return UNKNOWN
+    if task.unseen.values:
+        unseen = cells(task.unseen, row)[0]
+        if unseen & (seen.hand | seen.table):
+            return UNKNOWN
+        seen.has_played, seen.played = True, ALL_CARDS & ~(seen.hand | seen.table | unseen)
+    return complete_seen(rules, seen)
+
+
+cdef inline double seconds_at(const Task* task, int64_t row) noexcept nogil:
+    return (<const double*>cells(task.time, row))[0] if task.time.values else task.query.seconds
+
+
+cdef void write_row(const Task* task, int64_t row, const Seen* seen, const ScoredPlay* best) noexcept nogil:
+    task.card[row], task.taken[row] = card_of(best.play, seen.hand), name_cards(best.play.take, seen.table)
+    task.value[row], task.exact[row] = best.value, best.exact
+
+
+cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) noexcept nogil:
+    cdef Seen seen
+    cdef int64_t row
+    for row in range(first, end):
+        if read_row(worker.rules, <Task*>task, row, &seen) == UNKNOWN:
+            return row
+    return NO_ROW
+
+
+cdef int64_t search_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
+    cdef const Task* task = <Task*>address
+    cdef Query query
+    cdef Answer answer
+    cdef Seen seen
+    cdef int64_t row
+    for row in range(first, end):
+        query = task.query
+        query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
+        query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
+        # A worker's cache is marked with the number of the search, which must be new to every worker of the crew.
+        worker.searches = task.searches + row
+        memset(&answer, 0, sizeof(Answer))
+        search_alone(worker, &query, &seen, read_row(worker.rules, task, row, &seen), &answer)
+        if not has_failed(&worker.budget):
+            write_row(task, row, &seen, answer.plays)
+            task.error[row], task.spent[row] = answer.plays.error, answer.nodes
+            task.chance[row] = answer.plays.chance if query.match.known else NAN
+        free(answer.plays)
+        if has_failed(&worker.budget):
+            break
+        worker.budget.stop = RUNNING
+    return NO_ROW
+
+
+cdef int64_t solve_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
+    cdef const Task* task = <Task*>address
+    cdef Answer answer
+    cdef Seen seen
+    cdef State state
+    cdef int64_t row
+    cdef int seat
+    for row in range(first, end):
+        memset(&state, 0, sizeof(State))
+        state.ply = read_row(worker.rules, task, row, &seen)
+        state.table, state.score = pile_of(seen.table), likely_score(worker.rules, &seen, state.ply)
+        for seat in range(worker.rules.players):
+            state.hands[seat] = pile_of(cells(task.hands, row)[seat])
+        memset(&answer, 0, sizeof(Answer))
+        start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
+        kernel().solve_deal(worker, &state, False, task.query.hash_bits, &answer)
+        task.card[row], task.taken[row], task.value[row], task.exact[row] = -1, 0, NAN, False
+        if not answer.stop:
+            write_row(task, row, &seen, answer.plays)
+        task.spent[row] = answer.nodes
+        free(answer.plays)
+        if has_failed(&worker.budget):
+            break
+        worker.budget.stop = RUNNING
+        if answer.stop == TOO_MANY_MOVES:
+            return row
+    return NO_ROW
+
+
+cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, RowJob job, object threads) except -1:
+    """Checks every row before it works on any."""
+    cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
+    cdef int64_t refused, failed = NO_ROW, rows = columns.rows
+    task.hands, task.tables = column_of(columns, "hands"), column_of(columns, "tables")
+    task.unseen, task.seat = column_of(columns, "unseen"), column_of(columns, "seat")
+    task.captured, task.points = column_of(columns, "captured"), column_of(columns, "points")
+    task.last_capture, task.match_scores = column_of(columns, "last_capture"), column_of(columns, "match_scores")
+    task.known, task.known_stock = column_of(columns, "known"), column_of(columns, "known_stock")
+    task.time, task.nodes = column_of(columns, "time"), column_of(columns, "nodes")
+    task.depth, task.seed = column_of(columns, "depth"), column_of(columns, "seed")
+    cdef Crew* crew = engine.workshop.open(&rules.compiled, size, 0, -1)
+    with nogil:
+        task.searches = leader(crew).searches
+        refused = sweep_rows(crew, check_rows, task, rows, ROWS_PER_CHECK)
+        if refused == NO_ROW and not crew.interrupted:
+            failed = sweep_rows(crew, job, task, rows, min(1 + rows // (256 * crew.size), 16))
+        leader(crew).searches = task.searches + rows
+    engine.workshop.close()
+    if refused != NO_ROW:
+        raise refusal(columns, rules, refused, open_hands=task.open_hands)
+    if failed != NO_ROW:
+        raise TooManyMovesError(f"row {failed}: there are over a million moves, which is too many to solve")
+    return 0
+
+
+cdef Engine engine_or_own(object engine):
+    if engine is not None and not isinstance(engine, Engine):
+        raise wrong_type("engine", engine, "an Engine")
+    return thread_engine() if engine is None else engine
+
+
+def best_moves(
+    hands, tables, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None, known=None,
+    known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1, search="auto",
+    objective="auto", evaluator="auto", engine=None,
+):
+    """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
+
+    Each argument from `hands` to `seed`, except `rules`, is an array with a row for each position, or one value for
+    all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
+
+    Args:
+        captured, points, match_scores: Shaped (rows, sides).
+        last_capture, seat: -1 where unknown.
+        known: Shaped (rows, players): the cards known to be in each seat's hand.
+        known_stock: The cards known to be in the stock.
+        threads: How many rows are searched at once.
+        engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
+    """
+    cdef RuleBook book = rule_book(rules)
+    cdef Engine used = engine_or_own(engine)
+    cdef Judge judge = used.judge(book, evaluator)
+    cdef Task task
+    columns = Columns()
+    columns.masks("hands", hands, required=True)
+    columns.masks("tables", tables, required=True)
+    columns.masks("unseen", unseen)
+    read_past(columns, book, captured, points, last_capture)
+    columns.numbers("seat", seat, -1, book.compiled.players - 1)
+    columns.masks("known", known, book.compiled.players)
+    columns.masks("known_stock", known_stock)
+    columns.numbers("match_scores", match_scores, 0, MAX_SCORE, book.compiled.sides)
+    read_limits(columns, time, nodes)
+    columns.numbers("depth", depth, 1, PLIES)
+    columns.numbers("seed", seed, 0, MAX_SEED)
+
+    memset(&task, 0, sizeof(Task))
+    shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
+    used.prepare(&task.query, judge, match_scores is not None, None, None, None, shared_seed, search, objective)
+    if nodes is not None or depth is not None:
+        task.query.seconds = -1
+    found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])
+    point_at(&task, found, found.exact)
+    task.error, task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
+    run_rows(used, book, columns, &task, search_rows, threads)
+    return found
+
+
+def solve(
+    hands, tables, rules="tablic", *, captured=None, points=None, last_capture=None, time=None, nodes=None, threads=1,
+    engine=None,
+):
+    """A best move and the exact value of each last round, as `tablic.solve(Deal.from_hands(...))` gives them.
+
+    `hands` is shaped (rows, players), and the other arguments are those of `best_moves`. A row whose limit runs out
+    is marked as not solved.
+    """
+    cdef RuleBook book = rule_book(rules)
+    cdef Engine used = engine_or_own(engine)
+    cdef Task task
+    if book.compiled.sides != 2:
+        raise PositionError("solve needs two sides, and three players are three sides")
+    columns = Columns()
+    columns.masks("hands", hands, book.compiled.players, required=True)
+    columns.masks("tables", tables, required=True)
+    read_past(columns, book, captured, points, last_capture)
+    read_limits(columns, time, nodes)
+
+    memset(&task, 0, sizeof(Task))
+    task.open_hands, task.query.seconds, task.query.hash_bits = True, -1, used.hash_bits
+    found = Solutions(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "?", "i8")])
+    point_at(&task, found, found.solved)
+    run_rows(used, book, columns, &task, solve_rows, threads)
+    return found
+
+
+cdef int point_at(Task* task, object found, object exact) except -1:
+    task.card, task.taken = <int8_t*>address_of(found.card), <Mask*>address_of(found.taken)
+    task.value, task.exact = <double*>address_of(found.value), <uint8_t*>address_of(exact)
+    task.spent = <int64_t*>address_of(found.nodes)
+    return 0

@@ -1,0 +1,102 @@
+"""The Environment's actions and observations, for one position."""
+
+cimport cython
+from libc.stdint cimport uint8_t
+
+from .arrays cimport address_of
+from .cards cimport Move, as_move, new_move
+from .kernel.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
+from .kernel.observation cimport Observation, write_mask, write_observation
+from .kernel.piles cimport KIND_OF_CARD, Pile, card_bit, name_cards, pile_of
+from .kernel.ruleset cimport RuleSet
+from .kernel.seen cimport UNKNOWN, likely_score
+from .kernel.state cimport Score
+from .kernel.steps cimport ACTIONS, Draft, allows, drafted_card, open_draft, step_towards, take_step
+from .rulebook cimport illegal
+from .sight cimport Sight, as_mover, as_sight
+
+import numpy
+
+from .checks import whole_number, wrong_type
+from .encoding import OBSERVATION_SIZE, illegal_action
+
+
+@cython.final
+cdef class MoveBuilder:
+    """Builds one move in `position` out of actions, starting with `actions`. Only the seat to move has any."""
+
+    cdef readonly Sight position
+    cdef readonly tuple actions
+    cdef const RuleSet* rules
+    cdef int seat
+    cdef Draft start
+    cdef Draft draft
+
+    def __cinit__(self, position, actions=()):
+        cdef Sight sight = as_sight(position)
+        cdef int turn = sight.rules.compiled.seat_at[sight.assumed_ply]
+        self.position, self.rules, self.actions = sight, &sight.rules.compiled, ()
+        self.seat = turn if sight.seen.seat == UNKNOWN else sight.seen.seat
+        cdef Pile hand = pile_of(sight.seen.hand) if self.seat == turn else 0
+        self.draft = self.start = open_draft(self.rules, hand, pile_of(sight.seen.table))
+        if not isinstance(actions, (list, tuple)):
+            raise wrong_type("actions", actions, "a list or a tuple")
+        for action in actions:
+            self.step(action)
+
+    def observation(self):
+        """The seat's view, and the capture that it is building."""
+        cdef int ply = self.position.assumed_ply
+        cdef Score score = likely_score(self.rules, &self.position.seen, ply)
+        observation = numpy.zeros(OBSERVATION_SIZE, numpy.int16)
+        cdef Observation* out = <Observation*>address_of(observation)
+        write_observation(self.rules, &self.position.seen, &score, self.seat, ply, &self.draft, out)
+        return observation
+
+    def mask(self):
+        """Whether each action is legal now."""
+        mask = numpy.zeros(ACTIONS, bool)
+        write_mask(self.draft.allowed, <uint8_t*>address_of(mask))
+        return mask
+
+    def legal_actions(self):
+        """The legal actions in rising order; none once the move is whole."""
+        cdef int action
+        return [action for action in range(ACTIONS) if allows(&self.draft, action)]
+
+    def step(self, action):
+        """Makes one action, and returns the Move once it is whole. An illegal action changes nothing."""
+        cdef int chosen = whole_number("action", action, 0, ACTIONS - 1)
+        if not allows(&self.draft, chosen):
+            raise illegal_action(chosen, self.legal_actions())
+        cdef bint whole = take_step(self.rules, &self.draft, chosen, pile_of(self.position.seen.table))
+        self.actions += (chosen,)
+        if whole:
+            return new_move(
+                drafted_card(&self.draft, self.position.seen.hand),
+                name_cards(self.draft.take, self.position.seen.table),
+            )
+
+    def actions_for(self, move):
+        """All actions, from the first, that build a legal Move or its text, or a move that is equivalent."""
+        cdef Sight sight = as_mover(self.position)
+        cdef Move named = as_move(move, sight.seen.hand, sight.seen.table)
+        cdef Draft draft = self.start
+        cdef Fault fault = NOT_IN_HAND
+        cdef int action
+        if sight.seen.hand & card_bit(named.card_index):
+            fault = fault_on_table(self.rules, named.card_index, named.taken_mask, sight.seen.table)
+        if fault != LEGAL:
+            raise illegal(self.rules, fault, named.card_index, named.taken_mask, sight.seen.table)
+        actions = []
+        while draft.allowed:
+            action = step_towards(&draft, KIND_OF_CARD[named.card_index], pile_of(named.taken_mask))
+            take_step(self.rules, &draft, action, pile_of(sight.seen.table))
+            actions.append(action)
+        return actions
+
+    def __reduce__(self):
+        return MoveBuilder, (self.position, self.actions)
+
+    def __repr__(self):
+        return f"MoveBuilder({self.position!r}, {self.actions})"

@@ -1,0 +1,41 @@
+# A whole search on one thread and without the GIL, for callers that run many.
+from libc.stdint cimport int64_t
+
+from .dispatch cimport kernel
+from .kernel.budget cimport INTERRUPTED, NO_DEADLINE, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes
+from .kernel.crew cimport Crew, Member
+from .kernel.piles cimport KIND_PILE, Mask, name_cards
+from .kernel.platform cimport lowest_bit, now
+from .kernel.query cimport Answer, Query
+from .kernel.seen cimport Seen, gather_knowledge
+from .kernel.worker cimport Play, Worker
+
+
+cdef inline bint has_failed(const Budget* budget) noexcept nogil:
+    return budget.stop == INTERRUPTED or budget.stop == OUT_OF_MEMORY
+
+
+cdef inline void start_clock(Budget* budget, double seconds, int64_t nodes) noexcept nogil:
+    """New limits for an open budget, which goes on looking for Ctrl-C at its own pace. No time limit is negative."""
+    budget.stop = RUNNING
+    budget.deadline = NO_DEADLINE if seconds < 0 else now() + seconds - min(0.015 * seconds + 8e-6, 0.002)
+    allow_nodes(budget, nodes)
+
+
+cdef inline void search_alone(Worker* worker, Query* query, const Seen* seen, int ply, Answer* answer) noexcept nogil:
+    """`query` comes from Engine.prepare. `answer` is zeroed, and holds a move afterwards unless `has_failed`."""
+    cdef Member member
+    cdef Member* members = &member
+    cdef Crew crew
+    cdef int side
+    member.worker, crew.members, crew.size, crew.interrupted = worker, &members, 1, 0
+    for side in range(worker.rules.sides):
+        query.match.totals[side] = seen.match_scores[side]
+    worker.play_count = 0
+    start_clock(&worker.budget, query.seconds, NO_NODE_LIMIT)
+    gather_knowledge(worker, query.evaluator.beliefs, seen, ply, &query.knowledge)
+    kernel().search(&crew, query, answer)
+
+
+cdef inline int card_of(Play play, Mask hand) noexcept nogil:
+    return lowest_bit(name_cards(KIND_PILE[play.kind], hand))
