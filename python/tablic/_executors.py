@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
@@ -23,8 +26,7 @@ T = TypeVar("T")
 
 MAX_WORKERS = 1024
 _ATTEMPTS = 4  # A task that kills its worker every time must not be resubmitted for ever.
-_IDLE_SECONDS = 300  # Workers whose parent was killed end themselves after this long.
-_CONNECT_SECONDS = 10
+_IDLE_SECONDS = 300  # On Windows, this is what ends the workers of a parent that was killed.
 _UNKNOWN_WORKERS = 32
 
 
@@ -66,11 +68,19 @@ class LocalExecutor(Executor):
 
     def _new_pool(self) -> Any:
         return loky.ProcessPoolExecutor(
-            self._max_workers,
-            timeout=_IDLE_SECONDS,
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            self._max_workers, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(os.getpid(),)
         )
+
+
+def _prepare_worker(parent: int) -> None:
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
 class ClusterExecutor(Executor):
@@ -123,19 +133,20 @@ def _open_cluster(scheduler: str) -> Iterator[Executor]:
     if not scheduler.strip():  # Dask would start a cluster of its own.
         raise ArgumentError("scheduler must be an address, such as tcp://127.0.0.1:8786")
     try:
-        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ArgumentError(f"cannot reach a Dask scheduler at {shown(scheduler)}: {error}") from error
-    with client:
-        executor = ClusterExecutor(client)
-        try:
-            yield executor
-        except distributed.KilledWorker as error:
-            raise ChildProcessError("the Dask workers keep dying; see their logs") from error
-        except Exception as error:
-            if isinstance(error, CancelledError) or not executor.is_connected():
-                raise ConnectionError(f"lost the Dask scheduler at {shown(scheduler)}") from error
-            raise
+    try:
+        yield ClusterExecutor(client)
+    except distributed.KilledWorker as error:
+        raise ChildProcessError("the Dask workers keep dying; see their logs") from error
+    except Exception as error:
+        if isinstance(error, CancelledError) or client.status != "running":
+            raise ConnectionError(f"lost the Dask scheduler at {shown(scheduler)}") from error
+        raise
+    finally:
+        with suppress(OSError, distributed.TimeoutError):  # A slow goodbye must not cost a finished run its result.
+            client.close()
 
 
 def workers_of(executor: Executor) -> int:
