@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from tablic import batch as batch
     from tablic import bots as bots
     from tablic import training as training
-    from tablic._review import review
+    from tablic._review import Mistake, Review, review
     from tablic.record import Record
 
 __version__ = "0.1.0"
@@ -56,11 +56,13 @@ __all__ = [
     "IllegalMoveError",
     "LimitReachedError",
     "Match",
+    "Mistake",
     "Move",
     "NotationError",
     "Position",
     "PositionError",
     "Record",
+    "Review",
     "Rules",
     "RulesError",
     "ScoredMove",
@@ -84,7 +86,7 @@ __all__ = [
 
 # These load on first use, which keeps `import tablic` quick.
 _LAZY_MODULES = ("arena", "batch", "bots", "record", "training")
-_LAZY_NAMES = {"Record": "tablic.record", "review": "tablic._review"}
+_LAZY_NAMES = {"Record": "tablic.record", **dict.fromkeys(("Mistake", "Review", "review"), "tablic._review")}
 
 if not TYPE_CHECKING:
 

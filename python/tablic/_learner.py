@@ -21,6 +21,7 @@ Lessons = tuple[bytes, list[int], list[int], tuple[float, float, float, float]]
 _CHECKPOINT_FORMAT = 1
 _BATCH = 2048
 _SCALE = 1024
+_LARGE_PAGE = 2 << 20
 # Rows, hidden weights, hidden bias, output weights, output bias: how each is stored, and the spread it starts with.
 _STORED_AS = (("<i2", _SCALE), ("<i2", _SCALE), ("<i4", _SCALE**2), ("<i4", _SCALE), ("<i4", _SCALE**2))
 _FIRST_SPREADS = (0.04, 0.08, 0.0, 0.1, 0.0)
@@ -40,9 +41,9 @@ class Learner:
             (HEAD_COUNT,),
         ]
         size = -(-sum(map(prod, self._shapes)) // 16) * 16
-        self._memory = bytearray(64 + 16 * size)
-        aligned = -np.frombuffer(self._memory, np.uint8).ctypes.data % 64
-        self._state = np.frombuffer(self._memory, np.float32, 4 * size, aligned)
+        # Starting on a large page's boundary makes learning much faster.
+        memory = np.zeros(4 * size + 2 * _LARGE_PAGE // 4, np.float32)
+        self._state = memory[-memory.ctypes.data % _LARGE_PAGE // 4 :][: 4 * size]
         self._belief_terms = np.zeros(BELIEF_TERM_COUNT)
         self._deal_sums = np.array([1.0, 25.0, 0.0, 50.0])
 
@@ -65,7 +66,7 @@ class Learner:
         self._belief_terms += 256 * 100 * rate * np.array(surprise) / (0.5 * np.array(uses) + 5)
         self._belief_terms = self._belief_terms.clip(-1500, 1500)
         self._deal_sums = 0.999 * self._deal_sums + deal_sums
-        return learn(self._memory, self.width, self.unit, words, _BATCH, rate) * self.unit**2
+        return learn(self._state, self.width, self.unit, words, _BATCH, rate) * self.unit**2
 
     def contents(self) -> Contents:
         """The weights as they stand, in whole numbers."""

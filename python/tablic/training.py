@@ -23,15 +23,22 @@ from tablic_core.weights_file import Contents
 
 __all__ = ["RECIPES", "train"]
 
+_RECIPE_DEALS = {"tablic-2": 10_000_000}
 RECIPES: dict[str, dict[str, Any]] = {
-    name: {"rules": Rules.preset(preset, players=players), "deals": 2_000_000, "width": 128, "seed": 0}
+    name: {
+        "rules": Rules.preset(preset, players=players),
+        "deals": _RECIPE_DEALS.get(name, 1_000_000),
+        "width": 128,
+        "seed": 0,
+    }
     for name, (preset, players) in SHIPPED.items()
 }
 """The keywords of `train` that reproduce each of the shipped weights."""
 
 _DEALS_PER_TASK = 240
 _TASKS_PER_ROUND = 8  # they play with the same weights, so they can run side by side
-_PEAK_RATE = float(os.environ.get("T_RATE", 1e-3))
+_RATE = 2e-3  # at the start of a run; a long one takes half of it
+_LONG_RUN = 4_000_000
 _WARM_UP_DEALS = 10_000
 _CHECKPOINT_SECONDS = 20
 
@@ -94,7 +101,7 @@ def _train_round(learner: Learner, deals: int, seed: int, executor: Executor | N
     tasks = [(contents, min(_DEALS_PER_TASK, deals - first), (seed * 10**11 + first) & MAX_SEED) for first in firsts]
     errors = []
     for first, lessons in zip(firsts, run_in_order(executor, _play, tasks, _TASKS_PER_ROUND), strict=True):
-        rate = _PEAK_RATE * min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS) * (1 - first / deals)
+        rate = _RATE / (1 + (deals >= _LONG_RUN)) * min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS) * (1 - first / deals)
         errors.append(learner.study(lessons, rate))
     learner.deals = min(deals, firsts[-1] + _DEALS_PER_TASK)
     return sum(errors) / len(errors)

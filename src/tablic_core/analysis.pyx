@@ -86,7 +86,7 @@ cdef class Analysis:
     @property
     def evaluator(self):
         """learned; borrowed, for weights that were trained under other rules; or plain."""
-        return "plain" if self.judge is None else self.judge.label
+        return self.judge.label if self.query.evaluator.network else "plain"
 
     @property
     def moves(self):

@@ -7,7 +7,7 @@ from .kernel.platform cimport count_bits, lowest_bit
 
 from .checks import whole_number, wrong_type
 from .errors import NotationError
-from .notation import card_text, parse_card, parse_cards, parse_move
+from .notation import card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
 
 
 @cython.final
@@ -73,9 +73,7 @@ cdef class Move:
     def __cinit__(self, card, taken=()):
         if card is UNNAMED:
             return
-        self.card_index, self.taken_mask = card_index_of(card), mask_from(taken, "taken")
-        if self.taken_mask & card_bit(self.card_index):
-            raise NotationError(f"{TEXTS[self.card_index]} cannot take itself")
+        self.card_index, self.taken_mask = card_and_mask(card, taken, "taken")
 
     @staticmethod
     def parse(text):
@@ -164,6 +162,16 @@ cdef Mask mask_from(object cards, str field) except? 0:
     for index in parse_cards(cards, field=field):
         mask |= card_bit(index)
     return mask
+
+
+cdef (int, Mask) card_and_mask(object card, object cards, str field) except *:
+    """Both are read together, so that a bare rank is given a suit that the other does not have."""
+    cdef Mask mask = 0
+    read_card(card, "card")
+    lists = parse_lists({"card": [card], field: cards})[0]
+    for index in lists[field]:
+        mask |= card_bit(index)
+    return lists["card"][0], mask
 
 
 cdef Mask checked_mask(str name, object mask) except? 0:

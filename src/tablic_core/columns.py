@@ -11,6 +11,8 @@ from tablic_core.checks import MAX_SECONDS
 from tablic_core.errors import ArgumentError
 from tablic_core.notation_codes import DECK
 
+_ROWS_AT_ONCE = 1 << 15  # Ctrl-C gets through only between numpy's calls
+
 
 class Columns:
     """Each argument has a value for every row, or one value for all. None is left out."""
@@ -46,14 +48,17 @@ class Columns:
     ) -> None:
         if value is None and not required:
             return
-        array = _copy_of(name, value, "iuf" if dtype is np.float64 else "iu")
+        array = _as_array(name, value, "iuf" if dtype is np.float64 else "iu")
         table = self._shaped(name, array, width)
-        # Python's own numbers compare exactly whatever the dtype, and NaN fails both tests.
-        if table.size and not (low <= table.min().item() and table.max().item() <= high):
-            at, cell = next((at, cell) for at, cell in enumerate(table.flat) if not low <= cell.item() <= high)
-            where = f"row {at // table.shape[1]}: " if array.ndim > (width is not None) else ""
-            raise ArgumentError(f"{where}{name} must be {what}, not {cell}")
-        self.arrays[name] = table.astype(dtype, order="C", copy=False)
+        self.arrays[name] = own = np.empty(table.shape, dtype)
+        for first in range(0, len(table), _ROWS_AT_ONCE):
+            part = table[first : first + _ROWS_AT_ONCE].copy()
+            # Python's own numbers compare exactly whatever the dtype, and NaN fails both tests.
+            if not (low <= part.min().item() and part.max().item() <= high):
+                at, cell = next((at, cell) for at, cell in enumerate(part.flat) if not low <= cell.item() <= high)
+                where = f"row {first + at // part.shape[1]}: " if array.ndim > (width is not None) else ""
+                raise ArgumentError(f"{where}{name} must be {what}, not {cell}")
+            own[first : first + _ROWS_AT_ONCE] = part
 
     def _shaped(self, name: str, array: npt.NDArray[Any], width: int | None) -> npt.NDArray[Any]:
         one_row = () if width is None else (width,)
@@ -69,10 +74,10 @@ class Columns:
         return array.reshape(len(array), width or 1)
 
 
-def _copy_of(name: str, value: object, kinds: str) -> npt.NDArray[Any]:
+def _as_array(name: str, value: object, kinds: str) -> npt.NDArray[Any]:
     wanted = "numbers" if "f" in kinds else "integers"
     try:
-        array = np.array(value)
+        array = np.asarray(value).view()  # a view keeps its shape and dtype, whatever happens to the original's
         if array.dtype.kind == "f" and "f" not in kinds and isinstance(value, (list, tuple)):
             array = _wide_integers(value, array)
     except (ValueError, TypeError, OverflowError):

@@ -27,8 +27,10 @@ from .listing import iter_moves
 from .notation import mask_text, parse_cards
 from .open_hands import open_position
 from .position import Position
+from .position_facts import read_match_scores
 
 cdef object PRIVATE = object()
+cdef int PICKLE_FORMAT = 1
 
 
 @cython.final
@@ -206,7 +208,8 @@ cdef class Deal:
             memset(sight.seen.piles, 0, sizeof(sight.seen.piles))
         if not self.knows_played:
             sight.seen.has_played, sight.seen.played = False, 0
-        set_match_scores(self.rules, &sight.seen, match_scores)
+        if match_scores is not None:
+            set_match_scores(self.rules, &sight.seen, read_match_scores(match_scores, self.rules))
         sight.rules, sight.assumed_ply = self.rules, self.board.ply
         return sight
 
@@ -218,7 +221,7 @@ cdef class Deal:
 
     def __reduce__(self):
         start = self.origin or (" ".join(map(str, self.deck)), self.rules, mask_text(self.buried_jacks))
-        return _unpickle, (start, " ".join(map(str, self.history)))
+        return _unpickle, (PICKLE_FORMAT, start, " ".join(map(str, self.history)))
 
     def __repr__(self):
         return f"<Deal of {self.rules}: {self.board.ply} cards played, scores {self.scores}>"
@@ -227,7 +230,9 @@ cdef class Deal:
 def _unpickle(*state):
     """Stored pickles name this function, so it must keep its name and module."""
     try:
-        start, moves = state
+        version, start, moves = state
+        if version != PICKLE_FORMAT:
+            raise FormatError(f"this release reads format version {PICKLE_FORMAT} only")
         deal = sample_deal(*start) if len(start) == 2 else Deal.from_deck(*start)
         for move in moves.split():
             deal.play(move)

@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from .cards cimport checked_mask, new_move
+from .cards cimport card_and_mask, checked_mask, new_move
 from .kernel.budget cimport NO_DEADLINE, Budget, open_budget
 from .kernel.named cimport DISTINCT, NO_LAYS, NamedMoves, first_naming, free_named, list_named, next_naming
 from .kernel.piles cimport KIND_OF_CARD, RANKS, Pile, card_bit, count_of, name_cards, one, pile_of
@@ -15,7 +15,6 @@ from .rulebook cimport RuleBook, rule_book
 from .signals cimport check_signals, raise_failure
 
 from .checks import switch
-from .notation import parse_lists, read_card
 
 cdef enum:
     MOST_TAKES_AT_ONCE = 4096
@@ -57,7 +56,7 @@ cdef Pile next_take(const RuleSet* rules, int rank, Pile take, Pile table) excep
 
     This needs no memory, and on a table with very many captures about one part in fifty is one.
     """
-    cdef Pile within_reach = table & rules.groups[rank].reach
+    cdef Pile within_reach = table & rules.reach[rank]
     cdef int wheel
     while True:
         PyErr_CheckSignals()
@@ -106,16 +105,6 @@ def _iter_named(RuleBook book, Mask hand, Mask table, int options):
                 taken = next_naming(taken, table)
 
 
-cdef (Mask, Mask) card_and_table(object card, object table) except *:
-    """Both are read together, so that a bare rank is given a suit that the other does not have."""
-    cdef Mask on_table = 0
-    read_card(card, "card")
-    lists = parse_lists({"card": [card], "table": table})[0]
-    for index in lists["table"]:
-        on_table |= card_bit(index)
-    return card_bit(lists["card"][0]), on_table
-
-
 cdef int folding(object distinct) except -1:
     return DISTINCT if distinct is not False and switch("distinct", distinct) else 0
 
@@ -123,15 +112,14 @@ cdef int folding(object distinct) except -1:
 def captures(card, table, rules="tablic", distinct=False):
     """Every capture that `card` can make on `table`, without the lay. `distinct` folds equivalent ones."""
     cdef RuleBook book = rule_book(rules)
-    cdef Mask hand, on_table
-    hand, on_table = card_and_table(card, table)
-    return named_moves(&book.compiled, hand, on_table, NO_LAYS | folding(distinct))
+    index, on_table = card_and_mask(card, table, "table")
+    return named_moves(&book.compiled, card_bit(index), on_table, NO_LAYS | folding(distinct))
 
 
 def iter_captures(card, table, rules="tablic", distinct=False):
     """The same captures one at a time, for tables with too many to list."""
-    hand, on_table = card_and_table(card, table)
-    return _iter_named(rule_book(rules), hand, on_table, NO_LAYS | folding(distinct))
+    index, on_table = card_and_mask(card, table, "table")
+    return _iter_named(rule_book(rules), card_bit(index), on_table, NO_LAYS | folding(distinct))
 
 
 def list_moves(rules, hand, table, distinct):

@@ -8,8 +8,8 @@ from .kernel.piles cimport ACE, CARDS, JACK, RANKS, SCORING_NIBBLES, Pile, card_
 from .kernel.platform cimport count_bits, lowest_bit
 from .kernel.reading cimport Reading, move_bonus, read_capture
 from .kernel.ruleset cimport (
-    BONUS_IS_SUM, HAND_CARDS, MAX_GROUPS, MAX_VALUE, PAIR_COUNTS, PLIES, RANK_PAIRS, GroupIndex, GroupSet, face_sum,
-    played_value, points_of, takes_table,
+    BONUS_IS_SUM, HAND_CARDS, MAX_GROUPS, MAX_SUM, MAX_VALUE, PAIR_COUNTS, PLIES, RANK_PAIRS, GroupIndex, GroupSet,
+    face_sum, played_value, points_of, takes_table,
 )
 
 from importlib import import_module
@@ -111,7 +111,13 @@ cdef Mask card_worth(const RuleSet* rules, Mask cards, int value) noexcept:
 
 
 cdef void tabulate_values(RuleSet* rules) noexcept:
-    cdef int pair, counts
+    cdef int pair, counts, rank, aces, high, total, target
+    for rank in range(RANKS):
+        target = played_value(rules, rank)
+        for aces in range(5 if target else 0):
+            for high in range(aces + 1 if target > 10 else 1):
+                for total from target - 10 * high % target <= total <= MAX_SUM by target:
+                    rules.dividing_ranks[total][aces] |= 1 << rank
     for pair in range(RANK_PAIRS - 1):
         for counts in range(PAIR_COUNTS):
             rules.pair_value[pair][counts] = (
@@ -157,7 +163,7 @@ cdef int index_groups(RuleSet* rules, int rank) except -1:
     cdef int number, taken, pair, first, second, target = played_value(rules, rank)
     cdef Pile group
     if takes_table(rules, rank):
-        index.reach = one(RANKS) - 1
+        rules.reach[rank] = one(RANKS) - 1
         return 0
     # Small groups come first, so that a capture filled in this order takes the high cards.
     low = sorted([
@@ -168,7 +174,7 @@ cdef int index_groups(RuleSet* rules, int rank) except -1:
         (0, pile + 1) for pile in (sums_to(rules, target - 11, RANKS - 1) if target >= 11 else [])
         if rules.mixed_aces or not count_of(pile, ACE)
     ]
-    index.first_high, index.count, index.reach = len(low), len(low) + len(high), rules.free_jacks
+    index.first_high, index.count, rules.reach[rank] = len(low), len(low) + len(high), rules.free_jacks
     if index.count > MAX_GROUPS:
         raise RulesError("these card values allow too many groups")
     for number, (_, group) in enumerate(low + high):
@@ -176,7 +182,7 @@ cdef int index_groups(RuleSet* rules, int rank) except -1:
         for taken in range(RANKS):
             if count_of(group, taken):
                 add_group(&index.with_rank[taken], number)
-                index.reach |= 15 * one(taken)
+                rules.reach[rank] |= 15 * one(taken)
         if count_of(group, ACE):
             add_group(&index.with_high_ace if number >= index.first_high else &index.with_low_ace, number)
         for pair in range(RANK_PAIRS):

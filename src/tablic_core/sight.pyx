@@ -96,8 +96,6 @@ cdef int set_match_scores(RuleBook rules, Seen* seen, object scores) except -1:
     seen.has_match_scores = scores is not None
     if scores is None:
         return 0
-    if not hasattr(scores, "__len__") or not hasattr(scores, "__iter__") or len(scores) != rules.compiled.sides:
-        raise PositionError(f"match_scores must be {rules.compiled.sides} numbers, one for each side")
     for side, score in zip(range(rules.compiled.sides), scores):
         seen.match_scores[side] = bounded("match_scores", score, MAX_MATCH_SCORE)
     return 0

@@ -1,5 +1,6 @@
 """The two halves of training that run in the kernel: self-play, and learning from its lessons."""
 
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t, uint16_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
@@ -47,39 +48,43 @@ def self_play(Weights weights not None, deals, seed):
 
 cdef bint are_sound(const uint16_t* lessons, int64_t words) noexcept nogil:
     cdef int64_t at = 0
-    cdef int count, place
+    cdef int count, partial, place
     cdef uint16_t highest = 0
     while at < words:
-        count = lessons[at]
-        if LESSON_HEADER + count > min(MAX_LESSON, words - at):
+        if words - at < LESSON_HEADER:
+            return False
+        count, partial = lessons[at], lessons[at + 3]
+        if partial > count or LESSON_HEADER + count + partial > min(MAX_LESSON, words - at):
             return False
         for place in range(count):
             highest = max(highest, lessons[at + LESSON_HEADER + place])
-        at += LESSON_HEADER + count
+        at += LESSON_HEADER + count + partial
     return highest < INPUTS
 
 
-def learn(bytearray parameters not None, int width, int unit, bytes lessons not None, int batch, float rate):
-    """Updates `parameters` in place, and returns the mean squared error in units.
+def learn(parameters, int width, int unit, bytes lessons not None, int batch, float rate):
+    """Updates `parameters` in place, and returns the mean squared error in units, for positions with cards in hand.
 
-    They are 64 bytes of slack for alignment, then weights, gradient, momentum and variance: see kernel.learning.
+    They are weights, gradient, momentum and variance as kernel.learning lays them out, each padded to 16 floats.
     """
     cdef Training training
+    cdef Py_buffer view
     cdef const uint16_t* words = <const uint16_t*><const char*>lessons
     cdef int64_t count = len(lessons) // 2, size = (parameter_count(width) + 15) // 16 * 16
-    cdef char* block = parameters
-    if width not in range(128, MAX_WIDTH + 1, 128) or len(parameters) != 64 + 16 * size or unit < 1 or batch < 1:
-        raise ArgumentError("the parameters do not fit the network's width")
     if not are_sound(words, count):
         raise FormatError("the lessons from self-play are damaged")
-    held = memoryview(parameters)  # so that no other thread can resize them
-    cdef float* weights = <float*>(block + (-<size_t>block & 63))
+    PyObject_GetBuffer(parameters, &view, PyBUF_WRITABLE)
+    cdef float* weights = <float*>view.buf
     training = Training(width, unit, weights, weights + size, weights + 2 * size, weights + 3 * size, NULL, 0, 0)
-    training.by_input = <float*>malloc(HEADS * HIDDEN * width * sizeof(float))
-    if not training.by_input:
-        raise MemoryError
-    with nogil:
-        kernel().learn(&training, words, count, batch, rate)
-    free(training.by_input)
-    held.release()
+    try:
+        if width not in range(128, MAX_WIDTH + 1, 128) or view.len != 16 * size or unit < 1 or batch < 1:
+            raise ArgumentError("the parameters do not fit the network's width")
+        training.by_input = <float*>malloc(HEADS * HIDDEN * width * sizeof(float))
+        if not training.by_input:
+            raise MemoryError
+        with nogil:
+            kernel().learn(&training, words, count, batch, rate)
+    finally:
+        free(training.by_input)
+        PyBuffer_Release(&view)
     return training.squared_error / max(training.lessons, 1)

@@ -9,5 +9,6 @@ cdef class Weights:
     cdef Network network
     cdef BeliefModel beliefs
     cdef DealStatistics statistics
-    cdef bytearray memory  # holds the network's arrays
+    cdef char* memory  # holds the network's arrays
+    cdef Py_ssize_t size
     cdef object contents

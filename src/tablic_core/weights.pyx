@@ -8,6 +8,7 @@ from libc.string cimport memcpy, memset
 from .kernel.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
 from .kernel.evaluator cimport INPUTS
 from .kernel.network cimport HEADS, HIDDEN, MAX_WIDTH
+from .kernel.platform cimport free_table, new_table
 from .rulebook cimport rule_book
 
 import os
@@ -42,9 +43,10 @@ cdef class Weights:
             raise FormatError(f"cannot read the weights: they have {len(contents.arrays)} bytes in place of {size}")
         self.rules, self.contents = rule_book(contents.rules), contents._replace(arrays=b"")
         self.statistics = DealStatistics(total, spread, edge)
-        self.memory = bytearray(size + 63)
-        block = self.memory
-        block += -<size_t>block & 63  # rows start on cache lines
+        block = <char*>new_table(size)
+        if not block:
+            raise MemoryError
+        self.memory, self.size = block, size
         memcpy(block, <const char*>contents.arrays, size)
         memset(block, 0, 2 * width)  # the row of NO_INPUT
         self.network.width, self.network.unit, self.network.rows = width, contents.unit, <int16_t*>block
@@ -55,6 +57,9 @@ cdef class Weights:
         memcpy(self.beliefs.term, self.network.output_bias + HEADS, sizeof(self.beliefs.term))
         for step in range(ODDS_STEPS):
             self.beliefs.odds[step] = <uint16_t>(EVEN_ODDS * exp((LEAST_EVIDENCE + 16 * step) / 256.0) + 0.5)
+
+    def __dealloc__(self):
+        free_table(self.memory, self.size)
 
     @staticmethod
     def load(path):
@@ -84,7 +89,7 @@ cdef class Weights:
         return encode(self._contents())
 
     def _contents(self):
-        return self.contents._replace(arrays=(<const char*>self.network.rows)[:len(self.memory) - 63])
+        return self.contents._replace(arrays=self.memory[:self.size])
 
     def __eq__(self, other):
         return self._contents() == other._contents() if isinstance(other, Weights) else NotImplemented

@@ -3,18 +3,17 @@
 # For each seat and rank, `evidence` is the log of how much likelier the seat's moves are if it holds that rank. A move
 # adds three learned terms: the capture that the rank would have made in its place, the rank that was played, and the
 # capture that the move sets up for the rank. Evidence is bounded, so an overlooked capture never rules a card out.
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from .moves cimport capture_worth
-from .outlook cimport gain_of, outlook_of
-from .piles cimport KIND_PILE, KIND_RANK, RANKS, Pile, count_of, is_part, size_of
+from .outlook cimport GAIN_CLASSES, gain_class, gain_of, outlook_of
+from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANKS, Pile, count_of, is_part, size_of
 from .ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, deal_is_due, in_last_round
 from .state cimport State, hidden_from
 from .worker cimport Outlook, Play, Worker
 
 cdef enum:
-    GAIN_CLASSES = 11
     PASSED_CLASSES = GAIN_CLASSES + 3
     PASSED_TERMS = 0
     PLAYED_TERMS = PASSED_TERMS + 2 * HAND_CARDS * PASSED_CLASSES
@@ -25,14 +24,13 @@ cdef enum:
     MOST_EVIDENCE = 768
     ODDS_STEPS = 121
     EVEN_ODDS = 256
-    SHARE_UNIT = 32
+    SURE = 32767
 
 cdef extern from * nogil:
     """
-    static const uint8_t TB_GAIN_CLASS[32] = {
-        0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7, 8, 8, 8, 8};
+    static const float TB_CHOOSE[5][5] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
     """
-    const uint8_t GAIN_CLASS "TB_GAIN_CLASS" [32]
+    const float CHOOSE "TB_CHOOSE" [5][5]
 
 cdef struct BeliefModel:
     int16_t term[BELIEF_TERMS]
@@ -48,29 +46,25 @@ cdef struct MoveTerms:
     uint16_t index[RANKS][3]
 
 
-cdef inline int gain_class(int gain) noexcept nogil:
-    return GAIN_CLASS[min(gain, 31)] + (gain >= 64) + (gain >= 104)
-
-
 cdef inline uint32_t odds_of(const BeliefModel* model, int evidence) noexcept nogil:
     return model.odds[evidence - LEAST_EVIDENCE >> 4] if model else EVEN_ODDS
 
 
 cdef inline void find_terms(Worker* worker, const State* before, Play play, MoveTerms* terms) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
-    cdef uint8_t could[16]
+    cdef int16_t could[KINDS]
     cdef int rank, margin, passed, captures = play.take != 0
     cdef int stage = captures * HAND_CARDS + rules.held[before.ply][rules.seat_at[before.ply]] - 1
     cdef int got = gain_of(capture_worth(rules, play.kind, play.take, before.table)) if captures else 0
     cdef Pile after = before.table - play.take if captures else before.table + KIND_PILE[play.kind]
-    memcpy(could, outlook_of(worker, before.table, False).gain, 16)
+    memcpy(could, outlook_of(worker, before.table, False).worth, sizeof(could))
     cdef const Outlook* outlook = outlook_of(worker, after, False)
     for rank in range(RANKS):
-        margin = could[rank] - got
-        passed = (could[rank] != 0) * (1 + (margin > -4) + (margin >= 0) + gain_class(max(margin, 0)))
+        margin = gain_of(could[rank]) - got
+        passed = (could[rank] > 0) * (1 + (margin > -4) + (margin >= 0) + gain_class(max(margin, 0)))
         terms.index[rank][0] = PASSED_TERMS + stage * PASSED_CLASSES + passed
         terms.index[rank][1] = PLAYED_TERMS + (captures * RANKS + KIND_RANK[play.kind]) * RANKS + rank
-        terms.index[rank][2] = SETUP_TERMS + stage * GAIN_CLASSES + gain_class(outlook.gain[rank])
+        terms.index[rank][2] = SETUP_TERMS + stage * GAIN_CLASSES + count_of(outlook.gain_classes, rank)
 
 
 cdef inline void observe(
@@ -105,19 +99,40 @@ cdef inline Pile unplaced(const Clues* clues, Pile hidden, int viewer) noexcept 
 
 
 cdef inline void expect_hand(
-    const RuleSet* rules, const BeliefModel* model, const Clues* clues, const State* state, int seat, uint32_t* shares
+    const RuleSet* rules, const BeliefModel* model, const Clues* clues, const State* state, int seat, uint16_t* chances
 ) noexcept nogil:
-    """About how many cards of each rank `seat` will hold after the move at hand, as the mover sees it."""
-    cdef int rank, viewer = rules.seat_at[state.ply], ply = state.ply + 1
+    """The chance, out of SURE, that `seat` will hold each rank after the move at hand, as the mover sees it.
+
+    ways[k] sums the weights of all hands of k cards, rank after rank. Lane r leaves rank r out, and the last lane
+    nothing, so that their ratio is the chance of holding no r.
+    """
+    cdef int rank, lane, cards, viewer = rules.seat_at[state.ply], ply = state.ply + 1
     cdef Pile pool = unplaced(clues, hidden_from(state, viewer), viewer)
-    cdef uint64_t open_places = max(0, rules.held[ply][seat] - size_of(clues.known[seat]))
-    cdef uint32_t total = 1
+    cdef int places = max(0, rules.held[ply][seat] - size_of(clues.known[seat]))
+    cdef float ways[4 + HAND_CARDS + 1][16]  # four rows of zeros come first
+    cdef float weight[16]
+    cdef float odds, zero = 0, one = 1
+    cdef const float* choose
     if deal_is_due(rules, ply) and not stock_stays_known(rules, ply):
         pool += clues.known_stock
-    cdef bint certain = <int>open_places >= size_of(pool)
+    places = min(places, size_of(pool))
+    memset(ways, 0, sizeof(ways))
+    for lane in range(16):
+        ways[4][lane] = 1
     for rank in range(RANKS):
-        shares[rank] = count_of(pool, rank) * (EVEN_ODDS if certain else odds_of(model, clues.evidence[seat][rank]))
-        total += shares[rank]
-    cdef uint64_t scale = (open_places * SHARE_UNIT << 20) // total
-    for rank in range(RANKS):
-        shares[rank] = (shares[rank] * scale + 0xFFFFF >> 20) + SHARE_UNIT * count_of(clues.known[seat], rank)
+        choose = CHOOSE[count_of(pool, rank)]
+        odds = odds_of(model, clues.evidence[seat][rank]) / <float>EVEN_ODDS
+        for lane in range(16):
+            weight[lane] = zero if lane == rank else odds
+        for cards in range(4 + places, 4, -1):
+            for lane in range(16):
+                ways[cards][lane] += weight[lane] * (
+                    (choose[1] * ways[cards - 1][lane] + choose[2] * ways[cards - 2][lane])
+                    + (choose[3] * ways[cards - 3][lane] + choose[4] * ways[cards - 4][lane])
+                )
+    odds = ways[4 + places][15]
+    for lane in range(16):
+        chances[lane] = <int>((one - ways[4 + places][lane] / odds) * <float>SURE)
+    for rank in range(RANKS if clues.known[seat] else 0):
+        if count_of(clues.known[seat], rank):
+            chances[rank] = SURE

@@ -3,48 +3,49 @@
 # The network reads the position after the move and predicts how the side's lead will change from there. Inputs that
 # all moves share are summed once, in a Viewpoint. Stored weights depend on this layout of inputs: changing it makes
 # a new weights format.
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
-from .beliefs cimport GAIN_CLASSES, SHARE_UNIT, BeliefModel, Clues, expect_hand, gain_class
+from .beliefs cimport SURE, BeliefModel, Clues, expect_hand
 from .budget cimport spend
 from .moves cimport CANDIDATES, list_plays
-from .network cimport MAX_WIDTH, Network, add_rows, run_head
-from .outlook cimport outlook_of
+from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
+from .outlook cimport GAIN_CLASSES, POINT_WORTH, outlook_of
 from .piles cimport (
     FLAG_2C, FLAG_10D, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
 )
-from .platform cimport lowest_bit
+from .platform cimport count_bits
 from .ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
 from .state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
 from .worker cimport Outlook, Play, Worker
 
 # Where each family of inputs starts, and what tells its members apart.
 cdef enum:
-    SHARE_CLASSES = 9
+    CHANCE_CLASSES = 9
     NO_INPUT = 0  # a row of zeros
     IN_HOLDING = 1  # rank, copies in hand, copies unseen
-    IN_NEXT_SEAT = IN_HOLDING + RANKS * 4 * 5  # rank, the next seat's share of it
-    IN_LATER_SEAT = IN_NEXT_SEAT + RANKS * SHARE_CLASSES  # seat, rank, share
+    IN_NEXT_SEAT = IN_HOLDING + RANKS * 4 * 5  # rank, the next seat's chance of holding it
+    IN_LATER_SEAT = IN_NEXT_SEAT + RANKS * CHANCE_CLASSES  # seat, rank, chance
     IN_PLY = IN_LATER_SEAT + 2 * RANKS * 5
     IN_TABLE = IN_PLY + PLIES  # rank, more than one, also in hand, copies unseen
-    IN_THREAT = IN_TABLE + RANKS * 16  # rank, its best capture, the next seat's share of it
-    IN_PROSPECT = IN_THREAT + RANKS * (GAIN_CLASSES - 1) * (SHARE_CLASSES - 1)  # rank in hand, its best capture
-    IN_CARD_LEAD = IN_PROSPECT + RANKS * (GAIN_CLASSES - 1)  # quarter of the deal, lead in cards
+    IN_PROSPECT = IN_TABLE + RANKS * 16  # rank in hand, the next seat's chance of holding it, its best capture
+    IN_KEPT = IN_PROSPECT + RANKS * 5 * GAIN_CLASSES  # quarter of the deal, cards in hand, rank in hand
+    IN_CARD_LEAD = IN_KEPT + 4 * 5 * RANKS  # quarter of the deal, lead in cards
     IN_TABLE_SIZE = IN_CARD_LEAD + 4 * 49  # cards in hand, cards on the table
     IN_LEFTOVERS = IN_TABLE_SIZE + 6 * 10  # last round, ours as things stand, points on the table
     IN_SPECIALS = IN_LEFTOVERS + 2 * 2 * 8  # where the 2C is, where the 10D is
     IN_RIVALS = IN_SPECIALS + 4 * 4  # with three sides, how far the next is ahead of the third
-    INPUTS = IN_RIVALS + 25
-    MAX_SHARED_INPUTS = 4 * RANKS + 1
-    MAX_MOVE_INPUTS = 2 * RANKS + 12
+    # These count by the chance that they are the next seat's best reply.
+    IN_NO_REPLY = IN_RIVALS + 25  # cards in hand, ranks in hand that could capture
+    IN_REPLY = IN_NO_REPLY + 6 * 3  # rank, also in hand, cards that it leaves, its best capture
+    INPUTS = IN_REPLY + RANKS * 2 * 3 * (GAIN_CLASSES - 1)
     WORST = -(1 << 30)
 
 cdef extern from * nogil:
     """
-    static const uint8_t TB_SHARE_CLASS[32] = {
-        0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7, 8, 8, 8, 8};
+    static const uint8_t TB_CHANCE_CLASS[33] = {
+        0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 8, 8};
     """
-    const uint8_t SHARE_CLASS "TB_SHARE_CLASS" [32]
+    const uint8_t CHANCE_CLASS "TB_CHANCE_CLASS" [33]
 
 # Without a network the evaluator is plain, and without a model beliefs are even.
 cdef struct Evaluator:
@@ -55,14 +56,13 @@ cdef struct Viewpoint:
     int16_t shared_sum[MAX_WIDTH]
     Pile hand
     Pile hidden
-    uint32_t shares[RANKS]  # of the next seat
-    uint32_t feared  # a bit for each rank that it may hold
-    int shared_count
-    uint16_t shared[MAX_SHARED_INPUTS]  # the first 13 are IN_HOLDING, by rank
+    uint16_t chances[16]  # that the next seat holds each rank
+    uint16_t prospects[16]  # each rank's IN_PROSPECT input, but for the capture
+    Inputs shared  # the first 13 are IN_HOLDING, by rank
 
 
-cdef inline int share_class(uint32_t share) noexcept nogil:
-    return SHARE_CLASS[min(share, 31U)]
+cdef inline int chance_class(int chance) noexcept nogil:
+    return CHANCE_CLASS[chance + 1023 >> 10]
 
 
 cdef inline int holding_input(int rank, Pile hand, Pile hidden) noexcept nogil:
@@ -74,104 +74,121 @@ cdef inline void open_viewpoint(
 ) noexcept nogil:
     """The mover's view. The only thing it takes from the other hands and the stock is their union."""
     cdef int rank, step, count = 2 * RANKS + 1, seat = rules.seat_at[state.ply]
-    cdef uint32_t shares[RANKS]
-    view.hand, view.hidden, view.feared = state.hands[seat], hidden_from(state, seat), 0
-    expect_hand(rules, evaluator.beliefs, clues, state, seat_after(rules, seat, 1), view.shares)
+    cdef uint16_t chances[16]
+    cdef uint16_t* inputs = view.shared.whole
+    view.hand, view.hidden = state.hands[seat], hidden_from(state, seat)
+    expect_hand(rules, evaluator.beliefs, clues, state, seat_after(rules, seat, 1), view.chances)
     for rank in range(RANKS):
-        view.shared[rank] = holding_input(rank, view.hand, view.hidden)
-        view.shared[RANKS + rank] = IN_NEXT_SEAT + rank * SHARE_CLASSES + share_class(view.shares[rank])
-        view.feared |= (view.shares[rank] != 0) << rank
-    view.shared[2 * RANKS] = IN_PLY + state.ply
+        step = chance_class(view.chances[rank])
+        inputs[rank] = holding_input(rank, view.hand, view.hidden)
+        inputs[RANKS + rank] = IN_NEXT_SEAT + rank * CHANCE_CLASSES + step
+        view.prospects[rank] = IN_PROSPECT + (rank * 5 + (step + 1 >> 1)) * GAIN_CLASSES
+    inputs[2 * RANKS] = IN_PLY + state.ply
     for step in range(2, rules.players):
-        expect_hand(rules, evaluator.beliefs, clues, state, seat_after(rules, seat, step), shares)
+        expect_hand(rules, evaluator.beliefs, clues, state, seat_after(rules, seat, step), chances)
         for rank in range(RANKS):
-            view.shared[count] = IN_LATER_SEAT + ((step - 2) * RANKS + rank) * 5 + share_class(shares[rank]) // 2
+            inputs[count] = IN_LATER_SEAT + ((step - 2) * RANKS + rank) * 5 + chance_class(chances[rank]) // 2
             count += 1
-    view.shared_count = count
+    view.shared.whole_count, view.shared.partial_count = count, 0
     cdef const Network* network = evaluator.network
     if network:
-        add_rows(view.shared_sum, network.rows, network.rows, network.rows, view.shared, count, network.width, -32768)
+        add_rows(view.shared_sum, network.rows, network.rows, network.rows, &view.shared, network.width, -32768)
+
+
+cdef inline int weigh_replies(const Viewpoint* view, const Outlook* outlook, Inputs* replies) noexcept nogil:
+    """Lists the ranks that the next seat could capture with, each with the chance that it is the best one held.
+
+    Returns the chance that none is held. Ranks are taken as independent.
+    """
+    cdef int at, rank, count = 0, none = SURE
+    for at in range(count_bits(outlook.capturing)):
+        rank = count_of(outlook.by_gain, at)
+        replies.partial[count], replies.share[count] = rank, none * view.chances[rank] >> 15
+        none -= replies.share[count]
+        count += replies.share[count] >= SURE // 200
+    replies.partial_count = count
+    return none
 
 
 cdef inline int place_of(Pile flag, Pile table, Pile hand, Pile hidden) noexcept nogil:
     return (table & flag != 0) + 2 * (hand & flag != 0) + 3 * (hidden & flag != 0)
 
 
-cdef inline int move_inputs(
-    Worker* worker, const Viewpoint* view, const State* after, int played_rank, uint16_t* inputs
+cdef inline void move_inputs(
+    Worker* worker, const Viewpoint* view, const State* after, int played_rank, Inputs* inputs
 ) noexcept nogil:
     """The inputs that depend on the move. The first replaces the shared IN_HOLDING input of the played rank."""
     cdef const RuleSet* rules = worker.rules
     cdef const Outlook* outlook = outlook_of(worker, after.table, False)
-    cdef int seat = rules.seat_at[after.ply - 1], side = rules.side_of[seat], rank, rivals, count = 5
+    cdef int seat = rules.seat_at[after.ply - 1], side = rules.side_of[seat], quarter = (after.ply - 1) // 12
     cdef Pile hand = after.hands[seat], table = after.table
-    cdef uint64_t ranks
-    inputs[0] = holding_input(played_rank, hand, view.hidden)
-    inputs[1] = IN_CARD_LEAD + (after.ply - 1) // 12 * 49 + 24 + min(max(card_lead(rules, &after.score, side), -24), 24)
-    inputs[2] = IN_TABLE_SIZE + 10 * size_of(hand) + min(size_of(table), 9)
-    inputs[3] = (
+    cdef int at, rank, gain, left, count = 5, capturing = 0, held = size_of(hand), table_size = size_of(table)
+    cdef uint16_t* whole = inputs.whole
+    whole[0] = holding_input(played_rank, hand, view.hidden)
+    whole[1] = IN_CARD_LEAD + quarter * 49 + 24 + min(max(card_lead(rules, &after.score, side), -24), 24)
+    whole[2] = IN_TABLE_SIZE + 10 * held + min(table_size, 9)
+    whole[3] = (
         IN_LEFTOVERS + 16 * in_last_round(rules, after.ply - 1) + 8 * (leftover_side(rules, &after.score) == side)
         + min(points_of(rules, table), 7)
     )
-    inputs[4] = IN_SPECIALS + 4 * place_of(FLAG_2C, table, hand, view.hidden) + place_of(FLAG_10D, table, hand, view.hidden)
+    whole[4] = (
+        IN_SPECIALS + 4 * place_of(FLAG_2C, table, hand, view.hidden) + place_of(FLAG_10D, table, hand, view.hidden)
+    )
     if rules.sides == 3:
-        rivals = after.score.points[(side + 1) % 3] - after.score.points[(side + 2) % 3]
-        inputs[count] = IN_RIVALS + 12 + min(max(rivals, -12), 12)
+        at = after.score.points[(side + 1) % 3] - after.score.points[(side + 2) % 3]
+        whole[count] = IN_RIVALS + 12 + min(max(at, -12), 12)
         count += 1
 
-    ranks = occupied(table & RANK_BITS)
+    cdef uint64_t ranks = occupied(table & RANK_BITS)
     while ranks:
         rank = first_nibble(ranks)
         ranks &= ranks - 1
-        inputs[count] = (
+        whole[count] = (
             IN_TABLE + 16 * rank + 8 * (count_of(table, rank) > 1) + 4 * (count_of(hand, rank) != 0)
             + min(count_of(view.hidden, rank), 3)
-        )
-        count += 1
-    ranks = outlook.capturing & view.feared
-    while ranks:
-        rank = lowest_bit(ranks)
-        ranks &= ranks - 1
-        inputs[count] = (
-            IN_THREAT + (rank * (GAIN_CLASSES - 1) + gain_class(outlook.gain[rank]) - 1) * (SHARE_CLASSES - 1)
-            + share_class(view.shares[rank]) - 1
         )
         count += 1
     ranks = occupied(hand & RANK_BITS)
     while ranks:
         rank = first_nibble(ranks)
         ranks &= ranks - 1
-        inputs[count] = IN_PROSPECT + rank * (GAIN_CLASSES - 1) + gain_class(outlook.gain[rank]) - 1
-        count += outlook.gain[rank] != 0
-    return count
+        gain = count_of(outlook.gain_classes, rank)
+        whole[count], whole[count + 1] = view.prospects[rank] + gain, IN_KEPT + (quarter * 5 + held - 1) * RANKS + rank
+        capturing += gain != 0
+        count += 2
+    inputs.whole_count = count
 
-
-cdef inline int card_worth(const RuleSet* rules) noexcept nogil:
-    """What the plain evaluator gives for each card of lead, toward most cards."""
-    return POINT * rules.most_cards // 16
+    cdef int no_reply = weigh_replies(view, outlook, inputs)
+    count = inputs.partial_count
+    for at in range(count):
+        rank = inputs.partial[at]
+        left = min(table_size + 1 - (outlook.worth[rank] & POINT_WORTH - 1), 2)
+        inputs.partial[at] = (
+            IN_REPLY + ((2 * rank + (count_of(hand, rank) != 0)) * 3 + left) * (GAIN_CLASSES - 1)
+            + count_of(outlook.gain_classes, rank) - 1
+        )
+    inputs.partial[count], inputs.share[count] = IN_NO_REPLY + 3 * held + min(capturing, 2), no_reply
+    inputs.partial_count = count + 1
 
 
 cdef inline int plain_value(const RuleSet* rules, const State* state, int side) noexcept nogil:
+    """The lead in points, and a sixteenth of the points for most cards for each card of lead."""
     cdef int cards = min(max(card_lead(rules, &state.score, side), -16), 16)
-    return POINT * lead_of(rules, &state.score, side) + card_worth(rules) * cards
+    return POINT * lead_of(rules, &state.score, side) + POINT // 16 * rules.most_cards * cards
 
 
 cdef inline int expected_reply(Worker* worker, const Viewpoint* view, Pile table) noexcept nogil:
-    """What the next seat can expect from taking the best capture that it has the card for."""
+    """What the next seat can expect from its best capture, on the scale of `plain_value`."""
     cdef const Outlook* outlook = outlook_of(worker, table, False)
-    cdef uint32_t rest, ranks = outlook.capturing & view.feared
-    cdef int best, chance, expected = 0, none_yet = POINT
-    while ranks:
-        best, rest = lowest_bit(ranks), ranks
-        while rest:
-            if outlook.gain[lowest_bit(rest)] > outlook.gain[best]:
-                best = lowest_bit(rest)
-            rest &= rest - 1
-        ranks ^= 1 << best
-        chance = none_yet * min(view.shares[best], <uint32_t>SHARE_UNIT) // (SHARE_UNIT + view.shares[best] // 4)
-        expected += chance * outlook.gain[best] // 4
-        none_yet -= chance
-    return expected
+    cdef Inputs replies
+    cdef int at, worth
+    cdef int64_t expected = 0
+    weigh_replies(view, outlook, &replies)
+    for at in range(replies.partial_count):
+        worth = outlook.worth[replies.partial[at]]
+        worth = POINT * (worth // POINT_WORTH) + POINT // 16 * worker.rules.most_cards * (worth % POINT_WORTH)
+        expected += <int64_t>worth * replies.share[at]
+    return expected // SURE
 
 
 cdef inline int evaluate(
@@ -180,20 +197,18 @@ cdef inline int evaluate(
     """The mover's expected final lead after `play`, in POINTs."""
     cdef const RuleSet* rules = worker.rules
     cdef const Network* network = evaluator.network
-    cdef int count, seat = rules.seat_at[state.ply], side = rules.side_of[seat], rank = KIND_RANK[play.kind]
+    cdef int seat = rules.seat_at[state.ply], side = rules.side_of[seat], rank = KIND_RANK[play.kind]
     cdef State after = state[0]
-    cdef uint16_t inputs[MAX_MOVE_INPUTS]
+    cdef Inputs inputs
     cdef int16_t active[MAX_WIDTH]
     advance(rules, &after, play.kind, play.take)
     if after.ply == PLIES:
         return POINT * final_lead(rules, &after, side)
     if not network:
         return plain_value(rules, &after, side) - expected_reply(worker, view, after.table)
-    count = move_inputs(worker, view, &after, rank, inputs)
-    add_rows(
-        active, view.shared_sum, network.rows + view.shared[rank] * network.width, network.rows, inputs, count,
-        network.width, 0,
-    )
+    move_inputs(worker, view, &after, rank, &inputs)
+    cdef const int16_t* replaced = network.rows + view.shared.whole[rank] * network.width
+    add_rows(active, view.shared_sum, replaced, network.rows, &inputs, network.width, 0)
     return POINT * lead_of(rules, &after.score, side) + run_head(network, size_of(after.hands[seat]), active)
 
 

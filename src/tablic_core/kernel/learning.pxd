@@ -25,7 +25,7 @@ cdef inline int64_t parameter_count(int width) noexcept nogil:
     return (INPUTS + HEADS * HIDDEN) * width + HEADS * (2 * HIDDEN + 1)
 
 
-cdef inline void study_lesson(Training* training, const uint16_t* lesson, const float* ones) noexcept nogil:
+cdef inline void study_lesson(Training* training, const uint16_t* lesson) noexcept nogil:
     cdef int at, count = lesson[0], head = lesson[1], width = training.width, lit = 0, hidden_lit = 0
     cdef int64_t hidden_at = (INPUTS + head * HIDDEN) * width
     cdef int64_t bias_at = (INPUTS + HEADS * HIDDEN) * width + head * HIDDEN, output_at = bias_at + HEADS * HIDDEN
@@ -36,9 +36,14 @@ cdef inline void study_lesson(Training* training, const uint16_t* lesson, const 
     cdef uint16_t chosen[MAX_WIDTH + 1]
     cdef float hidden[HIDDEN]
     cdef float zero = 0, error = training.weights[output_bias_at]
+    cdef float shares[MAX_LESSON]
 
+    for at in range(MAX_LESSON):
+        shares[at] = 1
+    for at in range(lesson[3]):
+        shares[count - lesson[3] + at] = lesson[LESSON_HEADER + count + at] / <float>32768
     memset(wide, 0, width * sizeof(float))
-    mix_wide_rows(wide, training.weights, lesson + LESSON_HEADER, ones, count, width)
+    mix_wide_rows(wide, training.weights, lesson + LESSON_HEADER, shares, count, width)
     for at in range(width):
         wide[at] = wide[at] if wide[at] > zero else zero
     for at in range(width):
@@ -52,8 +57,11 @@ cdef inline void study_lesson(Training* training, const uint16_t* lesson, const 
     for at in range(hidden_lit):
         error += hidden[chosen[at]] * training.weights[output_at + chosen[at]]
     error -= <int16_t>lesson[2] / <float>(LESSON_UNIT * training.unit)
-    training.squared_error += error * error
-    training.lessons += 1
+    if head:
+        training.squared_error += error * error
+        training.lessons += 1
+    else:
+        error *= <float>0.3  # with an empty hand, the target is mostly the luck of the next one
 
     training.gradient[output_bias_at] += error
     for at in range(hidden_lit):
@@ -65,7 +73,7 @@ cdef inline void study_lesson(Training* training, const uint16_t* lesson, const 
     mix_wide_rows(blame, training.weights + hidden_at, chosen, factors, hidden_lit, width)
     for at in range(width):
         blame[at] = blame[at] if wide[at] > zero else zero
-    scatter_rows(training.gradient, blame, lesson + LESSON_HEADER, ones, count, width)
+    scatter_rows(training.gradient, blame, lesson + LESSON_HEADER, shares, count, width)
 
 
 cdef inline void adam_step(Training* training, float rate) noexcept nogil:
@@ -95,17 +103,14 @@ cdef inline void transpose_hidden(Training* training) noexcept nogil:
 
 cdef inline void learn(Training* training, const uint16_t* lessons, int64_t words, int batch, float rate) noexcept nogil:
     """One pass over lessons that have been checked, with a step after every `batch` of them."""
-    cdef float ones[MAX_LESSON]
     cdef const uint16_t* end = lessons + words
     cdef int at
-    for at in range(MAX_LESSON):
-        ones[at] = 1
     while lessons < end:
         transpose_hidden(training)
         at = 0
         while lessons < end and (at < batch or end - lessons < 16 * batch):
             if lessons[1] < HEADS:
-                study_lesson(training, lessons, ones)
+                study_lesson(training, lessons)
                 at += 1
-            lessons += LESSON_HEADER + lessons[0]
+            lessons += LESSON_HEADER + lessons[0] + lessons[3]
         adam_step(training, rate)

@@ -3,7 +3,7 @@
 # Inside a search a capture always banks the 2C and the 10D, from the table and from the hand. Leaving one behind in
 # place of its plain twin changes nothing except who may get that point later, so it is never better.
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from .budget cimport TOO_MANY_MOVES, halt, spend
 from .chance cimport GOLDEN
@@ -13,16 +13,13 @@ from .piles cimport (
 )
 from .reading cimport sweep_bonus
 from .ruleset cimport RuleSet, points_of
-from .takes cimport MAX_LISTED, list_takes, take_variants
-from .worker cimport (
-    TAKE_CACHE_BITS, TAKE_POOL_SIZE, CachedTakes, Play, Worker, push_play, reserve_plays,
-)
+from .takes cimport MAX_LISTED, TOO_MANY, list_few_takes, list_takes, take_variants
+from .worker cimport CachedTakes, Play, TakeCache, Worker, clear_takes, push_play, reserve_plays
 
 cdef enum:
     MAX_CACHED_TAKES = 512
     MAX_CANDIDATE_TAKES = 48  # with more, an estimating search tries only a few good ones
     GOOD_TAKES = 4
-    TOO_MANY = -1
 
 # Which moves to list.
 cdef enum Breadth:
@@ -34,37 +31,45 @@ cdef struct Takes:
     int count  # or TOO_MANY
 
 
-cdef inline void cache_takes(Worker* worker, CachedTakes* entry, uint64_t key, int rank, Pile table) noexcept nogil:
-    cdef bint complete = list_takes(&worker.takes, worker.rules, rank, table, MAX_CACHED_TAKES, &worker.budget)
-    cdef int count = worker.takes.count if complete else 0
-    if worker.pool_used + count > TAKE_POOL_SIZE:
-        memset(worker.take_cache, 0, sizeof(worker.take_cache))
-        worker.pool_used = 0
-    if count:
-        memcpy(&worker.take_pool[worker.pool_used], &worker.takes.items[1], count * sizeof(Pile))
-    entry[0] = CachedTakes(key if complete or not worker.budget.stop else 0, worker.pool_used, count)
-    worker.pool_used += count
-    if not complete:
-        entry.count = TOO_MANY
+cdef inline uint64_t takes_key(Worker* worker, int rank, Pile table) noexcept nogil:
+    """Cards out of the rank's reach are no part of it."""
+    return worker.epoch | table & worker.rules.reach[rank] | <uint64_t>rank << 52
 
 
-cdef inline Takes cached_takes(Worker* worker, int rank, Pile table) noexcept nogil:
-    """The takes of `rank`, unless they are too many to keep. Cards out of its reach are no part of the key."""
-    table &= worker.rules.groups[rank].reach
-    cdef uint64_t key = worker.epoch | table | <uint64_t>rank << 52
-    cdef CachedTakes* entry = &worker.take_cache[key * GOLDEN >> 64 - TAKE_CACHE_BITS]
+cdef inline CachedTakes* takes_slot(const TakeCache* cache, uint64_t key) noexcept nogil:
+    return &cache.entries[key * GOLDEN >> cache.shift]
+
+
+cdef inline void refill_takes(Worker* worker, TakeCache* cache, CachedTakes* entry, uint64_t key) noexcept nogil:
+    cdef int count, rank = key >> 52 & 15
+    if cache.pool_used + MAX_CACHED_TAKES > cache.pool_size:
+        clear_takes(cache)
+    cdef Pile* items = cache.pool + cache.pool_used
+    count = list_few_takes(items, worker.rules, rank, key & RANK_BITS)
+    if count == TOO_MANY and list_takes(&worker.takes, worker.rules, rank, key, MAX_CACHED_TAKES, &worker.budget):
+        count = worker.takes.count
+        memcpy(items, &worker.takes.items[1], count * sizeof(Pile))
+    entry[0] = CachedTakes(0 if count == TOO_MANY and worker.budget.stop else key, cache.pool_used, count)
+    cache.pool_used += max(count, 0)
+
+
+cdef inline Takes cached_takes(Worker* worker, TakeCache* cache, int rank, Pile table) noexcept nogil:
+    """The takes of `rank`, unless they are too many to keep."""
+    cdef uint64_t key = takes_key(worker, rank, table)
+    cdef CachedTakes* entry = takes_slot(cache, key)
     if entry.key != key:
-        cache_takes(worker, entry, key, rank, table)
-    return Takes(&worker.take_pool[entry.start], entry.count)
+        refill_takes(worker, cache, entry, key)
+    return Takes(cache.pool + entry.start, entry.count)
 
 
 cdef inline Takes every_take(Worker* worker, int rank, Pile table) noexcept nogil:
     """All takes. Stops the budget, and gives none, where they are too many for it or for any list."""
-    cdef Takes takes = cached_takes(worker, rank, table)
-    cdef int limit
-    if takes.count != TOO_MANY:
-        return takes
-    limit = max(0, min(MAX_LISTED, worker.budget.node_limit - worker.budget.nodes + 1))
+    cdef Takes takes = cached_takes(worker, &worker.near_takes, rank, table)
+    return takes if takes.count != TOO_MANY else uncached_takes(worker, rank, table)
+
+
+cdef inline Takes uncached_takes(Worker* worker, int rank, Pile table) noexcept nogil:
+    cdef int limit = max(0, min(MAX_LISTED, worker.budget.node_limit - worker.budget.nodes + 1))
     if not list_takes(&worker.takes, worker.rules, rank, table, limit, &worker.budget) and limit == MAX_LISTED:
         halt(&worker.budget, TOO_MANY_MOVES)
     if spend(&worker.budget, worker.takes.count):
@@ -79,7 +84,7 @@ cdef inline Takes candidate_takes(Worker* worker, int rank, Pile table, Pile* sp
     cdef int skipped, count
     cdef Pile take
     if not crowded:
-        takes = cached_takes(worker, rank, table)
+        takes = cached_takes(worker, &worker.near_takes, rank, table)
     if 0 <= takes.count <= MAX_CANDIDATE_TAKES:
         return takes
     spend(&worker.budget, 16)

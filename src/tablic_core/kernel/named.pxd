@@ -2,6 +2,7 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, realloc
 
+from .beliefs cimport CHOOSE
 from .budget cimport OUT_OF_MEMORY, TOO_MANY_MOVES, Budget, halt
 from .piles cimport (
     KIND_OF_CARD, RANK_BITS, Mask, Pile, count_of, first_nibble, name_cards, occupied, one, pile_of,
@@ -9,7 +10,6 @@ from .piles cimport (
 from .platform cimport count_bits, lowest_bit
 from .ruleset cimport RuleSet
 from .takes cimport MAX_LISTED, TakeList, free_takes, list_takes, take_variants
-from .worlds cimport CHOOSE
 
 cdef struct NamedMove:
     Mask taken
@@ -70,7 +70,7 @@ cdef inline int64_t count_namings(Pile take, Pile table) noexcept nogil:
     cdef int64_t count = 1
     cdef uint64_t ranks = occupied(take)
     while ranks:
-        count *= CHOOSE[count_of(table, first_nibble(ranks))][count_of(take, first_nibble(ranks))]
+        count *= <int>CHOOSE[count_of(table, first_nibble(ranks))][count_of(take, first_nibble(ranks))]
         ranks &= ranks - 1
     return count
 

@@ -10,9 +10,16 @@ cdef enum:
     HEADS = 6
 
 cdef extern from "kernel/vectors.h" nogil:
+    ctypedef struct Inputs "tb_inputs":
+        int whole_count
+        int partial_count
+        uint16_t whole[64]
+        uint16_t partial[16]
+        uint16_t share[16]
+
     void add_rows "tb_add_rows" (
-        int16_t* out, const int16_t* start, const int16_t* minus, const int16_t* rows, const uint16_t* chosen,
-        int count, int width, int16_t least)
+        int16_t* out, const int16_t* start, const int16_t* minus, const int16_t* rows, const Inputs* inputs,
+        int width, int16_t least)
     void dense "tb_dense" (int32_t* out, const int32_t* bias, const int16_t* weights, const int16_t* inputs, int width)
     int32_t output "tb_output" (const int32_t* hidden, const int32_t* weights)
     void mix_wide_rows "tb_mix_wide_rows" (

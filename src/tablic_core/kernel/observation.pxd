@@ -24,6 +24,10 @@ cdef struct Observation:
     int16_t ply
 
 
+cdef inline int observation_size() noexcept nogil:
+    return sizeof(Observation) // sizeof(int16_t)
+
+
 cdef inline void count_kinds(Pile pile, int16_t* counts) noexcept nogil:
     """`counts` starts zeroed."""
     cdef uint64_t nibbles = by_kind(pile)

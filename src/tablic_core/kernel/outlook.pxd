@@ -1,18 +1,26 @@
 # The best capture, found without listing the others: most points, then most cards.
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from .budget cimport watch_clock
 from .chance cimport GOLDEN
 from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, size_of, with_specials
 from .platform cimport highest_bit
-from .reading cimport is_capture, sweep_bonus
+from .reading cimport is_capture, may_clear, sweep_bonus
 from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
-from .takes cimport pop_group
+from .takes cimport can_capture, pop_group
 from .worker cimport BEST_TAKE_BITS, OUTLOOK_BITS, BestTake, Outlook, Worker
 
 cdef enum:
     POINT_WORTH = 64  # more than any number of cards
     CROWDED_TABLE = 14  # from this many cards on, searches make do with good captures in place of the best
+    GAIN_CLASSES = 11
+
+cdef extern from * nogil:
+    """
+    static const uint8_t TB_GAIN_CLASS[32] = {
+        0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7, 8, 8, 8, 8};
+    """
+    const uint8_t GAIN_CLASS "TB_GAIN_CLASS" [32]
 
 
 cdef inline int worth_of(const RuleSet* rules, Pile cards) noexcept nogil:
@@ -21,7 +29,12 @@ cdef inline int worth_of(const RuleSet* rules, Pile cards) noexcept nogil:
 
 cdef inline int gain_of(int worth) noexcept nogil:
     """A capture's worth on one scale, on which a card is a quarter of a point."""
-    return min(255, 4 * (worth // POINT_WORTH) + worth % POINT_WORTH) if worth > 0 else 0
+    worth = max(worth, 0)
+    return 4 * (worth >> 6) + (worth & POINT_WORTH - 1)
+
+
+cdef inline int gain_class(int gain) noexcept nogil:
+    return GAIN_CLASS[min(gain, 31)] + (gain >= 64) + (gain >= 104)
 
 
 cdef inline GroupSet without(GroupSet groups, GroupSet barred) noexcept nogil:
@@ -92,7 +105,9 @@ cdef inline Pile best_take(Worker* worker, int rank, Pile table, bint exact) noe
     cdef const RuleSet* rules = worker.rules
     cdef Pile take, best = 0
     cdef int high_aces
-    if takes_table(rules, rank) or is_capture(rules, rank, table, table):
+    if not can_capture(rules, rank, table):
+        return 0
+    if takes_table(rules, rank) or may_clear(rules, rank, table) and is_capture(rules, rank, table, table):
         return table
     for high_aces in range(2 if not rules.mixed_aces and table & 15 else 1):
         take = best_union(worker, rank, table, high_aces) if exact else 0
@@ -103,12 +118,17 @@ cdef inline Pile best_take(Worker* worker, int rank, Pile table, bint exact) noe
     return with_free_jacks(rules, best, table)
 
 
+cdef inline Pile* tables_after(Worker* worker, const Outlook* outlook) noexcept nogil:
+    return worker.tables_after[outlook - worker.outlooks]
+
+
 cdef inline void fill_outlook(Worker* worker, Outlook* outlook, Pile table, bint exact) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
     cdef Pile takes[RANKS]
     cdef Pile take, card
-    cdef int kind, rank
-    outlook.capturing = 0
+    cdef int kind, rank, other, place
+    cdef Pile* after = tables_after(worker, outlook)
+    outlook.capturing = outlook.gain_classes = outlook.by_gain = 0
     for rank in range(RANKS):
         takes[rank] = best_take(worker, rank, table, exact)
         outlook.capturing |= (takes[rank] != 0) << rank
@@ -119,12 +139,17 @@ cdef inline void fill_outlook(Worker* worker, Outlook* outlook, Pile table, bint
             outlook.worth[kind] = worth_of(rules, take) + worth_of(rules, card)
             if take == table:
                 outlook.worth[kind] += POINT_WORTH * sweep_bonus(rules, rank, table)
-            outlook.after[kind] = table - take
+            after[kind] = table - take
         else:
             outlook.worth[kind] = -1 - 16 * points_of(rules, card) - rank
-            outlook.after[kind] = table + card
+            after[kind] = table + card
     for rank in range(RANKS):
-        outlook.gain[rank] = gain_of(outlook.worth[rank])
+        if takes[rank]:
+            outlook.gain_classes |= <uint64_t>gain_class(gain_of(outlook.worth[rank])) << 4 * rank
+            place = 0
+            for other in range(RANKS):
+                place += 16 * outlook.worth[other] + other > 16 * outlook.worth[rank] + rank
+            outlook.by_gain |= <uint64_t>rank << 4 * place
 
 
 cdef inline Outlook* outlook_slot(Worker* worker, Pile table) noexcept nogil:

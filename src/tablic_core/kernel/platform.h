@@ -1,4 +1,4 @@
-/* What differs between compilers and systems: bit instructions, atomics and the clock. */
+/* What differs between compilers and systems: bit instructions, atomics, memory and the clock. */
 #ifndef TABLIC_PLATFORM_H
 #define TABLIC_PLATFORM_H
 #include <stdint.h>
@@ -29,6 +29,41 @@ TB_INLINE int tb_count_bits(uint64_t x) {
     return (int)(((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
 #endif
 }
+
+/* Zeroed memory on a cache line's boundary, for tables that are read at random. Large pages spare most of the address
+   translations, which otherwise cost more than the reads. */
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+#include <sys/mman.h>
+#define TB_LARGE_PAGE ((size_t)2 << 20)
+static inline size_t tb_whole_pages(size_t size) {
+    size_t page = size > TB_LARGE_PAGE / 4 ? TB_LARGE_PAGE : 65536;
+    return (size + page - 1) / page * page;
+}
+static inline void *tb_new_table(size_t size) {
+    size = tb_whole_pages(size);
+    char *block = mmap(NULL, size + TB_LARGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) return NULL;
+    size_t slack = -(uintptr_t)block % TB_LARGE_PAGE;
+    if (slack) munmap(block, slack);
+    munmap(block + slack + size, TB_LARGE_PAGE - slack);
+    madvise(block + slack, size, MADV_HUGEPAGE);
+    return block + slack;
+}
+static inline void tb_free_table(void *table, size_t size) { if (table) munmap(table, tb_whole_pages(size)); }
+#else
+#include <stdlib.h>
+static inline void *tb_new_table(size_t size) {
+    unsigned char *block = calloc(1, size + 64), *table;
+    if (!block) return NULL;
+    table = block + 64 - (uintptr_t)block % 64;
+    table[-1] = (unsigned char)(table - block);
+    return table;
+}
+static inline void tb_free_table(void *table, size_t size) {
+    (void)size;
+    if (table) free((unsigned char *)table - ((unsigned char *)table)[-1]);
+}
+#endif
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN

@@ -1,4 +1,4 @@
-# Bit instructions, atomics and the clock, the same on every compiler.
+# Bit instructions, atomics, memory and the clock, the same on every compiler.
 from libc.stdint cimport int64_t, uint64_t
 
 cdef extern from "kernel/platform.h" nogil:
@@ -8,5 +8,7 @@ cdef extern from "kernel/platform.h" nogil:
     int64_t fetch_add "tb_fetch_add" (int64_t* counter, int64_t amount)
     int64_t shared_read "tb_shared_read" (int64_t* counter)
     void prefetch "tb_prefetch" (const void* address)
+    void* new_table "tb_new_table" (size_t size)
+    void free_table "tb_free_table" (void* table, size_t size)
     double now "tb_now" ()
     int64_t process_id "tb_process_id" ()

@@ -1,26 +1,27 @@
 # Whole deals under the greedy and the random policy.
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from .chance cimport Rng, below, uniform
-from .moves cimport TOO_MANY, Takes, cached_takes
-from .outlook cimport POINT_WORTH, outlook_of, outlook_slot
+from .moves cimport MAX_CACHED_TAKES, Takes, cached_takes, takes_key, takes_slot
+from .outlook cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
 from .piles cimport (
     FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, KINDS, RANK_BITS, Pile, by_kind, count_of, first_nibble, is_part,
-    occupied, one, spread_kinds,
+    occupied, spread_kinds, with_specials,
 )
-from .platform cimport prefetch
-from .reading cimport is_capture, sweep_bonus
+from .platform cimport count_bits, prefetch
+from .reading cimport is_capture, move_bonus, sweep_bonus
 from .ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet, takes_table
-from .state cimport Score, State, score_capture, settle
-from .takes cimport can_capture
-from .worker cimport Outlook, Play, Worker
+from .state cimport Score, credit, settle
+from .takes cimport TOO_MANY, can_capture
+from .worker cimport Outlook, Play, TakeCache, Worker, clear_takes
 
 cdef enum Policy:
     GREEDY
     RANDOM
 
 cdef enum:
-    LANES = 8  # deals played side by side, so that one's wait for memory is another's turn
+    LANES = 16  # deals played side by side, so that one's wait for memory is another's turn
 
 # A deal with every card's place fixed.
 cdef struct Playout:
@@ -29,6 +30,17 @@ cdef struct Playout:
     Score score
     # The hands, round after round and seat after seat, as a deck lists them. Played cards leave a hand's end.
     uint8_t kinds[PLIES]
+
+cdef struct Ticket:
+    const Pile* take  # none where a card has too many takes to list
+    uint32_t number  # among the card's tickets; 0 is the lay
+    int place  # of the card in the hand
+
+
+cdef inline void make_room(TakeCache* cache) noexcept nogil:
+    """Tickets point into the pool, so it must not fill up, and be cleared, while they are out."""
+    if cache.pool_used + (LANES + 1) * HAND_CARDS * MAX_CACHED_TAKES > cache.pool_size:
+        clear_takes(cache)
 
 
 cdef inline uint8_t* hand_in(const RuleSet* rules, Playout* playout, int ply, int seat) noexcept nogil:
@@ -47,10 +59,11 @@ cdef inline Play policy_play(Worker* worker, Policy policy, Pile hand, Pile tabl
     cdef uint8_t kinds[HAND_CARDS]
     cdef int held = spread_kinds(hand, kinds)
     if policy == RANDOM:
+        make_room(&worker.far_takes)
         return random_play(worker, kinds, held, table, rng)
     cdef const Outlook* outlook = outlook_of(worker, table, True)
     cdef int kind = kinds[greedy_place(outlook, kinds, held)]
-    return Play(table - outlook.after[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
+    return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
 
 
 cdef inline Play random_crowded_play(Worker* worker, Pile hand, Pile table, Rng* rng) noexcept nogil:
@@ -91,116 +104,158 @@ cdef inline Play random_crowded_play(Worker* worker, Pile hand, Pile table, Rng*
 
 
 cdef inline uint64_t reachable_kinds(const RuleSet* rules, int rank, Pile table) noexcept nogil:
-    return by_kind(table) & (rules.groups[rank].reach | ~RANK_BITS)
+    return by_kind(table) & (rules.reach[rank] | ~RANK_BITS)
+
+
+cdef inline Pile optional_flags(Pile table) noexcept nogil:
+    """The special cards that lie beside a plain twin. For any other, the ranks of a take say whether it is taken."""
+    return with_specials(by_kind(table) & RANK_BITS, table) & ~RANK_BITS
+
+
+cdef inline Ticket draw_ticket(Worker* worker, const uint8_t* hand, int held, Pile table, Rng* rng) noexcept nogil:
+    """Each kind has a ticket for its lay, and each of its takes one for each way to flag the optional cards."""
+    cdef uint32_t ends[HAND_CARDS]
+    cdef const Pile* items[HAND_CARDS]
+    cdef uint32_t number, total = 0, seen = 0
+    cdef int at, place = 0, counts = 0, shift = count_bits(optional_flags(table))
+    cdef Takes takes
+    for at in range(held):
+        takes = cached_takes(worker, &worker.far_takes, KIND_RANK[hand[at]], table)
+        total += (1 + (<uint32_t>takes.count << shift)) * (~seen >> hand[at] & 1)
+        seen, counts = seen | 1 << hand[at], counts | takes.count
+        ends[at], items[at] = total, takes.items
+    if counts == TOO_MANY:
+        return Ticket(NULL, 0, 0)
+    number = below(rng, total)
+    for at in range(held - 1):
+        place += number >= ends[at]
+    number = ends[place] - 1 - number
+    return Ticket(items[place] + (max(number, 1U) - 1 >> shift), number, place)
 
 
 cdef inline Play random_play(Worker* worker, const uint8_t* hand, int held, Pile table, Rng* rng) noexcept nogil:
-    """An even draw among the distinct moves. Its score is the card's place in `hand`.
+    """An even draw among the distinct moves. Its score is the card's place in `hand`."""
+    cdef Ticket ticket
+    cdef Play play = Play(0, 0, -1)
+    while play.score < 0:
+        ticket = draw_ticket(worker, hand, held, table, rng)
+        play = redeem(worker, ticket, hand, held, table, rng)
+    return play
 
-    Each take gets a ticket for each way of flagging the 2C and the 10D. A ticket that is no legal move is drawn again.
-    """
-    cdef uint32_t ends[HAND_CARDS]
-    cdef uint32_t ticket, total = 0, seen = 0
-    cdef int at, place, count, kind
-    cdef uint64_t plain = occupied(by_kind(table))
-    # Where a special card lies without a plain twin, the ranks alone say whether it is taken.
-    cdef Pile optional = table & ((plain & one(1)) << 48 | (plain & one(9)) << 20)
-    cdef int shift = (optional & FLAG_2C != 0) + (optional & FLAG_10D != 0)
-    cdef Pile take, left_behind, whole_hand = 0
-    cdef Takes takes
+
+cdef inline Play redeem(Worker* worker, Ticket ticket, const uint8_t* hand, int held, Pile table, Rng* rng) noexcept nogil:
+    """The ticket's move, scored as in `random_play`; with a score below 0 if it is no legal one."""
+    cdef Pile left_behind, take = 0, optional = optional_flags(table)
+    cdef int at, kind = hand[ticket.place]
     cdef Play play
-    for at in range(held):
-        count = cached_takes(worker, KIND_RANK[hand[at]], table).count
-        if count == TOO_MANY:
-            for place in range(held):
-                whole_hand += KIND_PILE[hand[place]]
-            play = random_crowded_play(worker, whole_hand, table, rng)
-            while hand[play.score] != play.kind:
-                play.score += 1
-            return play
-        total += (1 + (count << shift)) * (~seen >> hand[at] & 1)
-        seen |= 1 << hand[at]
-        ends[at] = total
-    while True:
-        ticket, place = below(rng, total), 0
-        for at in range(held - 1):
-            place += ticket >= ends[at]
-        ticket = ends[place] - 1 - ticket
-        kind = hand[place]
-        takes = cached_takes(worker, KIND_RANK[kind], table)
-        if ticket == 0:
-            if not (worker.rules.must_capture and takes.count):
-                return Play(0, kind, place)
-            continue
-        ticket -= 1
-        take = takes.items[ticket >> shift]
-        plain = occupied(take)
-        take |= table & ((plain & one(1)) << 48 | (plain & one(9)) << 20)
-        if shift:
-            left_behind = (FLAG_2C if ticket & 1 else 0) | (FLAG_10D if ticket >> shift - 1 & 1 else 0)
-            left_behind &= optional
-            if left_behind & ~take or not is_part(take - left_behind, table):
-                continue
-            take -= left_behind
-        return Play(take, kind, place)
+    if not ticket.take:
+        for at in range(held):
+            take += KIND_PILE[hand[at]]
+        play = random_crowded_play(worker, take, table, rng)
+        while hand[play.score] != play.kind:
+            play.score += 1
+        return play
+    take = with_specials(ticket.take[0], table) * (ticket.number != 0)
+    if optional and take:
+        at = ticket.number - 1
+        left_behind = optional & (FLAG_2C * (at & 1) | FLAG_10D * (at >> count_bits(optional) - 1 & 1))
+        if left_behind & ~take or not is_part(take - left_behind, table):
+            return Play(0, 0, -1)
+        take -= left_behind
+    if worker.rules.must_capture and not take and can_capture(worker.rules, KIND_RANK[kind], table):
+        return Play(0, 0, -1)
+    return Play(take, kind, ticket.place)
 
 
 cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:
+    """No branch depends on the cards. Each lane's next read is fetched while the other lanes move."""
     cdef const RuleSet* rules = worker.rules
-    cdef int32_t won[LANES][MAX_SIDES]
-    cdef int ply, lane, seat, side, held, place, kind, worth, offset
+    cdef int32_t won[MAX_SIDES][LANES]
+    cdef int32_t worths[LANES]
+    cdef int32_t last_capture[LANES]
+    cdef Pile tables[LANES]
+    cdef Pile fetched[LANES]
+    cdef const Pile* next_tables[LANES]
+    cdef int ply, lane, seat, side, held, place, kind = 0, offset
+    cdef uint64_t epoch = worker.epoch
     cdef const Outlook* outlook
-    cdef Playout* playout
     cdef uint8_t* hand
+    memset(won, 0, sizeof(won))
+    memset(worths, 0, sizeof(worths))
+    memset(last_capture, 0, sizeof(last_capture))
     for lane in range(count):
-        won[lane][0] = won[lane][1] = won[lane][2] = 0
+        tables[lane], last_capture[lane] = lanes[lane].table, lanes[lane].score.last_capture
     for ply in range(first_ply, PLIES):
         seat = rules.seat_at[ply]
         side, held = rules.side_of[seat], rules.held[ply][seat]
         offset = hand_in(rules, lanes, ply, seat) - lanes.kinds
         for lane in range(count):
-            playout = &lanes[lane]
-            hand = playout.kinds + offset
-            outlook = outlook_of(worker, playout.table, True)
+            outlook = outlook_slot(worker, tables[lane])
+            if outlook.key != epoch | tables[lane]:
+                # The new entry may displace one that an earlier lane has yet to read.
+                for place in range(lane):
+                    fetched[place], next_tables[place] = next_tables[place][0], &fetched[place]
+                outlook = outlook_of(worker, tables[lane], True)
+            hand = lanes[lane].kinds + offset
             place = greedy_place(outlook, hand, held)
             kind = hand[place]
             hand[place] = hand[held - 1]
-            worth = max(outlook.worth[kind], 0)
-            if ply == PLIES - 1 and not rules.last_card_bonus and outlook.after[kind] == 0:
-                worth -= POINT_WORTH * sweep_bonus(rules, KIND_RANK[kind], playout.table)
-            if trace:
-                trace[ply] = Play(playout.table - outlook.after[kind] if worth else 0, kind, 0)
-            won[lane][side] += worth
-            playout.score.last_capture += (side - playout.score.last_capture) * (worth != 0)
-            playout.table = outlook.after[kind]
-            prefetch(outlook_slot(worker, playout.table))
+            worths[lane] = max(outlook.worth[kind], 0)
+            next_tables[lane] = &tables_after(worker, outlook)[kind]
+            prefetch(next_tables[lane])
+            if ply == PLIES - 1 and not rules.last_card_bonus and next_tables[lane][0] == 0:
+                worths[lane] -= POINT_WORTH * sweep_bonus(rules, KIND_RANK[kind], tables[lane])
+        if trace:
+            trace[ply] = Play(tables[0] - next_tables[0][0] if worths[0] else 0, kind, 0)
+        for lane in range(count):
+            tables[lane] = next_tables[lane][0]
+            prefetch(outlook_slot(worker, tables[lane]))
+        for lane in range(LANES):
+            won[side][lane] += worths[lane]
+            last_capture[lane] = side if worths[lane] else last_capture[lane]
     for lane in range(count):
+        lanes[lane].table, lanes[lane].score.last_capture = tables[lane], last_capture[lane]
         for side in range(rules.sides):
-            lanes[lane].score.points[side] += won[lane][side] // POINT_WORTH
-            lanes[lane].score.cards[side] += won[lane][side] % POINT_WORTH
+            lanes[lane].score.points[side] += won[side][lane] // POINT_WORTH
+            lanes[lane].score.cards[side] += won[side][lane] % POINT_WORTH
 
 
 cdef inline void play_randomly(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:
+    """All lanes draw before any moves, and what each will read next is fetched in between."""
     cdef const RuleSet* rules = worker.rules
-    cdef int ply, lane, seat, held
+    cdef TakeCache* cache = &worker.far_takes
+    cdef Ticket tickets[LANES]
+    cdef int ply, lane, side, held, offset, next_held, next_offset, at
     cdef Playout* playout
+    cdef Pile captured
     cdef uint8_t* hand
     cdef Play play
     for ply in range(first_ply, PLIES):
-        seat = rules.seat_at[ply]
-        held = rules.held[ply][seat]
+        side = rules.side_of[rules.seat_at[ply]]
+        held, next_held = rules.held[ply][rules.seat_at[ply]], rules.held[ply + 1][rules.seat_at[ply + 1]]
+        offset = hand_in(rules, lanes, ply, rules.seat_at[ply]) - lanes.kinds
+        next_offset = hand_in(rules, lanes, ply + 1, rules.seat_at[ply + 1]) - lanes.kinds
+        make_room(cache)
+        for lane in range(count):
+            tickets[lane] = draw_ticket(worker, lanes[lane].kinds + offset, held, lanes[lane].table, &lanes[lane].rng)
+            prefetch(tickets[lane].take)
         for lane in range(count):
             playout = &lanes[lane]
-            hand = hand_in(rules, playout, ply, seat)
-            play = random_play(worker, hand, held, playout.table, &playout.rng)
+            hand = playout.kinds + offset
+            play = redeem(worker, tickets[lane], hand, held, playout.table, &playout.rng)
+            if play.score < 0:
+                play = random_play(worker, hand, held, playout.table, &playout.rng)
             hand[play.score] = hand[held - 1]
             if trace:
                 trace[ply] = play
-            if play.take:
-                score_capture(rules, &playout.score, ply, play.kind, play.take, playout.table)
-                playout.table -= play.take
-            else:
-                playout.table += KIND_PILE[play.kind]
+            if play.take == playout.table:
+                playout.score.points[side] += move_bonus(rules, KIND_RANK[play.kind], play.take, play.take, ply)
+            captured = play.take + KIND_PILE[play.kind] * (play.take != 0)
+            credit(rules, &playout.score, side, captured)
+            playout.score.last_capture += (side - playout.score.last_capture) * (play.take != 0)
+            playout.table += KIND_PILE[play.kind] - captured
+            for at in range(next_held):
+                prefetch(takes_slot(cache, takes_key(worker, KIND_RANK[playout.kinds[next_offset + at]], playout.table)))
 
 
 cdef inline void play_out(

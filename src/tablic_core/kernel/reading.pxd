@@ -55,7 +55,7 @@ cdef inline bint complete_groups(Reading* reading, int placed, int missing, int 
 cdef inline bint read_capture(const RuleSet* rules, int rank, Pile take, Reading* reading) noexcept nogil:
     """Splits `take` into groups for a card that captures by its value."""
     cdef int taken
-    if take & RANK_BITS & ~rules.groups[rank].reach:
+    if take & RANK_BITS & ~rules.reach[rank]:
         return False
     reading.high_aces = find_high_aces(rules, rank, take)
     if reading.high_aces < 0:
@@ -74,6 +74,12 @@ cdef inline bint is_capture(const RuleSet* rules, int rank, Pile take, Pile tabl
     if takes_table(rules, rank):
         return take != 0 and take == table
     return read_capture(rules, rank, take, &reading)
+
+
+cdef inline bint may_clear(const RuleSet* rules, int rank, Pile table) noexcept nogil:
+    """A test without branches that most tables fail: is every card within reach, and could the sum fit?"""
+    cdef int ranks = rules.dividing_ranks[face_sum(rules, table)][count_of(table, ACE)]
+    return (table & RANK_BITS & ~rules.reach[rank] == 0) & ranks >> rank
 
 
 cdef inline int sweep_bonus(const RuleSet* rules, int rank, Pile table) noexcept nogil:

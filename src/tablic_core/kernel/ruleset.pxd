@@ -1,5 +1,5 @@
 # The rules of one game, with the tables that follow from them. Built once, then only read.
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from .piles cimport ACE, JACK, Pile, count_of, nibble_sum
 
@@ -9,6 +9,7 @@ cdef enum:
     MAX_SIDES = 3
     HAND_CARDS = 6
     MAX_VALUE = 14
+    MAX_SUM = 4 * (55 + 3 * MAX_VALUE)
     MAX_GROUPS = 128  # a card worth 14 has at most 107
     RANK_PAIRS = 7
     PAIR_COUNTS = 0x45  # two counts in one byte, each at most 4
@@ -22,7 +23,6 @@ cdef struct GroupSet:
 cdef struct GroupIndex:
     int count
     int first_high
-    Pile reach  # all bits of every rank that this one can take
     Pile group[MAX_GROUPS]
     GroupSet with_rank[13]
     GroupSet with_low_ace
@@ -48,8 +48,10 @@ cdef struct RuleSet:
     uint64_t capture_signature  # equal for rules under which captures and their points are the same
     Pile scoring  # the nibbles that count as card points
     Pile free_jacks  # the jacks' nibble where they are worth 0
+    Pile reach[13]  # for each rank, all bits of every rank that it can take
     uint8_t value[13]  # an ace is 1 here
     uint8_t pair_value[RANK_PAIRS][PAIR_COUNTS]
+    uint16_t dividing_ranks[MAX_SUM + 1][5]  # by face sum and aces: the ranks that some reading is a multiple of
     uint8_t side_of[MAX_SEATS]
     uint8_t seat_at[PLIES + 1]
     uint8_t round_start[PLIES + 1]

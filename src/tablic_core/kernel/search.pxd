@@ -17,6 +17,7 @@ from .crew cimport Crew, leader
 from .endgame cimport finish_endgame, prove_best
 from .lookahead cimport Lookahead, Outcome, horizon_for
 from .match cimport CERTAIN, win_chance
+from .piles cimport size_of
 from .platform cimport now, shared_read
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
 from .root cimport open_root, sort_answer
@@ -39,6 +40,7 @@ cdef enum:
     MERIT = 1  # chance plus value, so that points part equal chances
     NODES_PER_SECOND = 10000000  # roughly; turns a time limit into a plan
     WORLDS_AT_FIXED_DEPTH = 256
+    MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
 
 # All moves at one depth. tallies[0] has the favourite's outcomes, and the others their differences from them.
 cdef struct Stage:
@@ -86,7 +88,7 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
             gap = (means[best] - means[at]) / sqrt(doubts[best] + doubts[at])
             if gap < least_gap:
                 least_gap, rival = gap, at
-        if at == 0 or gap < reach:
+        if at == 0 or not stage.pruning or gap < reach:
             contenders[count] = at
             count += 1
     if least_gap >= reach and rival:
@@ -150,7 +152,7 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     cdef double nodes = min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
     cdef int depth = query.depth
     if not depth or query.nodes < NO_NODE_LIMIT or query.seconds >= 0:
-        depth = 1 + rules.players * (1 + (nodes > 30000) + (nodes > 300000) + 2 * (nodes > 3000000))
+        depth = 1 + rules.players * (2 + (nodes > 3000) + (nodes > 30000) + (nodes > 60000))
         depth = <int>tune("T_DEPTH", depth)
         if not query.evaluator.network or in_last_round(rules, ply):
             depth = PLIES
@@ -171,7 +173,7 @@ cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage
     if horizon == state.ply + 1:
         return
     stage.pruning, stage.typical_spread = True, spread
-    stage.prior_worlds = tune("T_PRIOR", 60) if query.evaluator.network else 4
+    stage.prior_worlds = tune("T_PRIOR", 25) if query.evaluator.network else 4
     stage.zz = tune("T_Z", 1.5)
     if query.for_match:
         sample_world(&stage.batch.sampler, 0, &world)
@@ -202,7 +204,7 @@ cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stag
         query.method == EXPECTIMAX or stage.batch.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
-    stage.pruning, stage.prior_worlds = False, 0
+    stage.pruning, stage.prior_worlds, stage.zz = False, 0, 0
     for depth in range(2, PLIES + 1, 2):
         horizon = min(horizon_for(rules, ply, depth, learned), deepest)
         if horizon <= reached or not finished:
@@ -251,6 +253,8 @@ cdef inline void search(Crew* crew, Query* query, Answer* answer) noexcept nogil
     if not stage:
         halt(&worker.budget, OUT_OF_MEMORY)
         return
+    if size_of(query.knowledge.state.table) > MOST_TRAINED_TABLE:
+        query.evaluator.network = NULL
     worker.searches += 1
     stage.batch.choice_salt = scramble(worker.searches)
     stage.batch.ahead = Lookahead(query.evaluator, &query.match, seat, rules.side_of[seat], 0, False)

@@ -5,7 +5,7 @@ from libc.string cimport memset
 from .beliefs cimport BeliefModel, observe
 from .board cimport Board, History, stock_of
 from .dealing cimport OPENING_CARDS
-from .piles cimport ALL_CARDS, CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
+from .piles cimport ALL_CARDS, CARDS, JACK, KIND_OF_CARD, Mask, card_bit, one, pile_of
 from .platform cimport count_bits
 from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, dealer_side, in_last_round, points_of
 from .state cimport NOBODY, Score, State
@@ -85,6 +85,8 @@ cdef inline int likely_ply(const RuleSet* rules, const Seen* seen) noexcept nogi
     if seen.ply != UNKNOWN:
         return seen.ply if fits_ply(rules, seen, seen.ply) else UNKNOWN
     for ply in range(PLIES + 1):
+        if ply == 0 and rules.bury_jacks and seen.table & 15 * one(JACK):
+            continue
         if (ply < PLIES or found == UNKNOWN) and fits_ply(rules, seen, ply):
             found = ply
             if ply + OPENING_CARDS - count_bits(seen.table) >= 2 * points:
@@ -101,6 +103,8 @@ cdef inline Score likely_score(const RuleSet* rules, const Seen* seen, int ply) 
     memset(&score, 0, sizeof(Score))
     if ply:
         latest = rules.side_of[rules.seat_at[ply - 1]] if seen.last_capture == UNKNOWN else seen.last_capture
+    for side in range(rules.sides if sharing == 1 else 0):
+        latest = side if seen.points[side] else latest
     for side in range(rules.sides):
         if seen.has_captured:
             score.cards[side] = seen.captured[side]

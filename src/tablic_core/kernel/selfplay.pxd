@@ -1,7 +1,8 @@
 # Self-play: deals in which every seat plays by the evaluator, with some slips, turned into lessons for the network and
 # corrections for the beliefs.
 #
-# A lesson is a run of 16-bit words: the number of inputs, the head, the target in LESSON_UNITs, then the inputs.
+# A lesson is a run of 16-bit words: the number of inputs, the head, the target in LESSON_UNITs and the number of
+# partial inputs; then the inputs, the partial ones last, and then their shares.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -9,10 +10,9 @@ from .beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms
 from .budget cimport watch_clock
 from .chance cimport Rng, below, next_word, stream, uniform
 from .dealing cimport OPENING_CARDS, shuffle_deck
-from .evaluator cimport (
-    MAX_MOVE_INPUTS, MAX_SHARED_INPUTS, WORST, Evaluator, Viewpoint, evaluate, move_inputs, open_viewpoint,
-)
+from .evaluator cimport WORST, Evaluator, Viewpoint, evaluate, move_inputs, open_viewpoint
 from .moves cimport CANDIDATES, list_plays
+from .network cimport Inputs
 from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, WHOLE_DECK, count_of, pile_of, size_of
 from .rollout cimport is_open_endgame, play_on, solve_endgame
 from .ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, dealer_side
@@ -21,11 +21,11 @@ from .worker cimport Play, Worker
 from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
 
 cdef enum:
-    LESSON_HEADER = 3
-    MAX_LESSON = LESSON_HEADER + MAX_SHARED_INPUTS + MAX_MOVE_INPUTS
+    LESSON_HEADER = 4
+    MAX_LESSON = 128
     LESSON_UNIT = 64  # parts of a point
     # One deal in so many ...
-    SOLVED_EVERY = 3  # has its open last round solved, which costs more than all the rest of it
+    SOLVED_EVERY = 5  # has its open last round solved, which costs more than all the rest of it
     FINISHED_EVERY = 16  # is played to its end
     STUDIED_EVERY = 16  # corrects the beliefs
     SLIP_EVERY = 50  # moves: one is made at random, as by a person who overlooks a capture
@@ -59,8 +59,9 @@ cdef inline void make_step(
     cdef const RuleSet* rules = worker.rules
     cdef Viewpoint view
     cdef State after = state[0]
-    cdef double noisy, top = WORST, noise = 0.04 * POINT * run.evaluator.network.unit
-    cdef int at, value, count, seat = rules.seat_at[state.ply]
+    cdef double noisy, top = WORST, noise = 0.05 * POINT * run.evaluator.network.unit
+    cdef Inputs inputs
+    cdef int at, value, seat = rules.seat_at[state.ply]
     if below(rng, SLIP_EVERY) == 0:
         noise *= 25
     open_viewpoint(rules, run.evaluator, state, clues, &view)
@@ -76,13 +77,20 @@ cdef inline void make_step(
     advance(rules, &after, step.play.kind, step.play.take)
     step.lead = POINT * lead_of(rules, &after.score, rules.side_of[seat])
     step.lesson = run.lessons + run.words
-    cdef uint16_t* inputs = step.lesson + LESSON_HEADER
-    memcpy(inputs, view.shared, view.shared_count * sizeof(uint16_t))
-    inputs[KIND_RANK[step.play.kind]] = inputs[view.shared_count - 1]
-    count = view.shared_count - 1
-    count += move_inputs(worker, &view, &after, KIND_RANK[step.play.kind], inputs + count)
-    step.lesson[0], step.lesson[1] = count, size_of(after.hands[seat])
-    run.words += LESSON_HEADER + count
+    move_inputs(worker, &view, &after, KIND_RANK[step.play.kind], &inputs)
+    view.shared.whole[KIND_RANK[step.play.kind]] = inputs.whole[0]
+    step.lesson[0] = view.shared.whole_count + inputs.whole_count - 1 + inputs.partial_count
+    step.lesson[1], step.lesson[3] = size_of(after.hands[seat]), inputs.partial_count
+    run.words += LESSON_HEADER
+    write_words(run, view.shared.whole, view.shared.whole_count)
+    write_words(run, &inputs.whole[1], inputs.whole_count - 1)
+    write_words(run, inputs.partial, inputs.partial_count)
+    write_words(run, inputs.share, inputs.partial_count)
+
+
+cdef inline void write_words(SelfPlay* run, const uint16_t* words, int count) noexcept nogil:
+    memcpy(run.lessons + run.words, words, count * sizeof(uint16_t))
+    run.words += count
 
 
 cdef inline void set_targets(const RuleSet* rules, Step* steps, int count, int seat, int ending, bint ended) noexcept nogil:

@@ -13,20 +13,50 @@ from libc.string cimport memset
 from .budget cimport spend
 from .chance cimport GOLDEN
 from .moves cimport Takes, every_take, pick_next
-from .piles cimport KIND_PILE, KIND_RANK, RANK_BITS, Pile, size_of, spread_kinds, with_specials
-from .platform cimport count_bits, lowest_bit
-from .reading cimport is_capture, sweep_bonus
+from .piles cimport (
+    ACE, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds, with_specials,
+)
+from .platform cimport lowest_bit
+from .reading cimport is_capture, may_clear, sweep_bonus
 from .ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
 from .state cimport State, advance, lead_of, final_lead, leftover_side
 from .takes cimport can_capture
 from .worker cimport (
-    SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, push_play, reserve_hash, reserve_plays,
+    SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, reserve_hash, reserve_plays,
 )
 
 cdef enum:
     UNBOUNDED = 30000
     NO_HINT = 0xFFFF
     SLOTS = HAND_CARDS * MAX_SEATS
+
+cdef extern from *:
+    """
+    #ifndef T1
+    #define T1 8
+    #endif
+    #ifndef T2
+    #define T2 1024
+    #endif
+    #ifndef T3
+    #define T3 3
+    #endif
+    #ifndef T4
+    #define T4 0
+    #endif
+    #ifndef T5
+    #define T5 4
+    #endif
+    """
+    int T1, T2, T3, T4, T5
+
+cdef struct Holding:
+    Pile cards
+    Pile reach  # all bits of the cards that it could ever bring in, its own included
+
+cdef struct Bounds:
+    int lower
+    int upper
 
 # Each card of the round has a slot, six to a seat, and a set of them is one bit a slot.
 cdef struct Solver:
@@ -39,165 +69,171 @@ cdef struct Solver:
     uint8_t points[SLOTS]
     uint32_t twins  # slots of the same kind as the slot before, in the same hand
     uint32_t outranked[SLOTS]  # the slot of the 2C or the 10D, if this is its plain twin in the same hand
-    Pile hand[MAX_SEATS][1 << HAND_CARDS]  # by subset of the seat's slots
-    Pile reach[MAX_SEATS][1 << HAND_CARDS]  # the ranks that the subset could ever take
+    Holding holding[MAX_SEATS][1 << HAND_CARDS]  # by subset of the seat's slots
+    int first_ply
+    int history[SLOTS][SLOTS]  # by ply and slot: how well laying it has done lately
 
-cdef struct Node:
-    Pile table
-    uint32_t held
-    uint8_t ply
-    uint8_t first_side_cards
-    uint8_t leftover_side
+# The rest of a position is one word, so that it stays in a register and is its own hash key.
+ctypedef uint32_t Past
+cdef enum:
+    HELD_BITS = (1 << SLOTS) - 1  # the slots still in hand
+    CARDS_SHIFT = SLOTS  # side 0's cards
+    LEFTOVERS_SHIFT = 30  # the side that would get the leftovers
+
+
+cdef inline int first_side_cards(Past past) noexcept nogil:
+    return past >> CARDS_SHIFT & 63
 
 
 cdef inline int majority(const RuleSet* rules, int cards) noexcept nogil:
     return rules.most_cards * ((cards > 26) - (cards < 26))
 
 
-cdef inline int last_card(Solver* solver, int slot, Pile table, int first_side_cards, int leftovers) noexcept nogil:
+cdef inline int last_card(Solver* solver, Pile table, Past past) noexcept nogil:
     """The dealer's last card. Any capture brings the leftovers too, so only clearing the table is worth more."""
     cdef const RuleSet* rules = solver.rules
-    cdef int rank = solver.rank[slot], points = points_of(rules, table) + solver.points[slot]
-    if leftovers == 0 and not can_capture(rules, rank, table):
-        return -points - majority(rules, first_side_cards + size_of(table) + 1)
-    if rules.last_card_bonus and is_capture(rules, rank, table, table):
+    cdef int slot = lowest_bit(past), rank = solver.rank[slot], points = points_of(rules, table) + solver.points[slot]
+    if not past >> LEFTOVERS_SHIFT and not can_capture(rules, rank, table):
+        return -points - majority(rules, first_side_cards(past) + size_of(table) + 1)
+    if rules.last_card_bonus and may_clear(rules, rank, table) and is_capture(rules, rank, table, table):
         points += sweep_bonus(rules, rank, table)
-    return points - majority(rules, first_side_cards)
+    return points - majority(rules, first_side_cards(past))
 
 
-cdef inline int last_two_cards(Solver* solver, Node node) noexcept nogil:
-    cdef const RuleSet* rules = solver.rules
-    cdef int slot = lowest_bit(node.held), dealer_slot = lowest_bit(node.held & node.held - 1)
-    cdef Takes takes = every_take(solver.worker, solver.rank[slot], node.table)
-    cdef int at, gain, cards, best = -UNBOUNDED
+cdef inline Past after_capture(Solver* solver, Past past, int side, Pile take) noexcept nogil:
+    past += (size_of(take) + 1 << CARDS_SHIFT) * (1 - side)
+    return past & ~(1 << LEFTOVERS_SHIFT) | (side | solver.rules.leftovers_to_dealer) << LEFTOVERS_SHIFT
+
+
+cdef inline int capture_points(Solver* solver, int slot, Pile take, Pile table) noexcept nogil:
+    cdef int points = points_of(solver.rules, take) + solver.points[slot]
+    return points + sweep_bonus(solver.rules, solver.rank[slot], table) if take == table else points
+
+
+cdef inline int last_two_cards(Solver* solver, Pile table, Past past) noexcept nogil:
+    cdef int at, value, best = -UNBOUNDED, slot = lowest_bit(past)
+    cdef Takes takes = every_take(solver.worker, solver.rank[slot], table)
     cdef Pile take
-    if not (rules.must_capture and takes.count):
-        best = -last_card(
-            solver, dealer_slot, node.table + solver.card[slot], node.first_side_cards, node.leftover_side
-        )
+    past &= past - 1
+    if not (solver.rules.must_capture and takes.count):
+        best = -last_card(solver, table + solver.card[slot], past)
     for at in range(takes.count):
-        take = with_specials(takes.items[at], node.table)
-        gain = points_of(rules, take) + solver.points[slot]
-        if take == node.table:
-            gain += sweep_bonus(rules, solver.rank[slot], take)
-        cards = node.first_side_cards + size_of(take) + 1
-        best = max(best, gain - last_card(solver, dealer_slot, node.table - take, cards, rules.leftovers_to_dealer))
+        take = with_specials(takes.items[at], table)
+        value = last_card(solver, table - take, after_capture(solver, past, 0, take))
+        best = max(best, capture_points(solver, slot, take, table) - value)
     return best
 
 
-cdef inline int ceiling(Solver* solver, Node node, int side, const Pile* hands, const Pile* reach) noexcept nogil:
-    """No more than this can `side` still gain on the other. `hands` and `reach` run by side."""
+cdef inline Bounds bounds_of(Solver* solver, Pile table, Past past, int ply) noexcept nogil:
+    """From the cards that are left, for the side to move."""
     cdef const RuleSet* rules = solver.rules
-    cdef Pile in_play = node.table + hands[0] + hands[1], within_reach = in_play
-    cdef int cards, bonus = 0, turns = (PLIES - node.ply + side) >> 1
-    if side == 0 and rules.leftovers_to_dealer:
-        within_reach = with_specials(in_play & reach[0], in_play)
-    if not node.table & RANK_BITS & ~(reach[0] | reach[1]):
-        # Otherwise a card that nobody can take bars every clearing.
-        bonus = turns * rules.clearing_bonus
-        if rules.clearing_bonus == BONUS_IS_SUM:
-            bonus = face_sum(rules, in_play) + 10 * (in_play & 15)
-    cards = node.first_side_cards + size_of(within_reach) if side == 0 else 52 - node.first_side_cards
-    return 2 * points_of(rules, within_reach) - points_of(rules, in_play) + bonus + majority(rules, cards)
-
-
-cdef inline int probe_play(Solver* solver, Node node, int slot, Pile take, int beta) noexcept nogil:
-    cdef const RuleSet* rules = solver.rules
-    cdef int gain = 0, side = node.ply & 1
-    if take:
-        gain = points_of(rules, take) + solver.points[slot]
-        if take == node.table:
-            gain += sweep_bonus(rules, solver.rank[slot], take)
-        if side == 0:
-            node.first_side_cards += size_of(take) + 1
-        node.leftover_side = side | rules.leftovers_to_dealer
-        node.table -= take
+    cdef const Holding* first = &solver.holding[0][past & 63]
+    cdef const Holding* second = &solver.holding[1][past >> HAND_CARDS & 63]
+    cdef Pile in_play = table + first.cards + second.cards, first_reach = first.reach, reach = second.reach
+    cdef int first_bonus = 0, second_bonus = 0, cards = first_side_cards(past)
+    if rules.players == 4:
+        first, second = &solver.holding[2][past >> 2 * HAND_CARDS & 63], &solver.holding[3][past >> 3 * HAND_CARDS & 63]
+        in_play += first.cards + second.cards
+        first_reach, reach = first_reach | first.reach, reach | second.reach
+    # Without the leftovers, side 0 gets only what its cards can reach.
+    cdef Pile first_most = in_play & first_reach if rules.leftovers_to_dealer else in_play
+    cdef int points = points_of(rules, in_play), clearable = not table & ~(first_reach | reach)
+    if rules.clearing_bonus == BONUS_IS_SUM:
+        first_bonus = second_bonus = clearable * (face_sum(rules, in_play) + 10 * count_of(in_play, ACE))
     else:
-        node.table += solver.card[slot]
-    node.held ^= 1 << slot
-    node.ply += 1
-    return gain - probe(solver, node, gain + 1 - beta)
+        first_bonus = clearable * rules.clearing_bonus * (PLIES - ply >> 1)
+        second_bonus = clearable * rules.clearing_bonus * (PLIES - ply + 1 >> 1)
+    cdef int most = 2 * points_of(rules, first_most) - points + first_bonus + majority(rules, cards + size_of(first_most))
+    cdef int least = majority(rules, cards) - points - second_bonus
+    return Bounds(-most, -least) if ply & 1 else Bounds(least, most)
 
 
-cdef inline void push_plays(Solver* solver, Node node, int seat) noexcept nogil:
-    """Lists the mover's moves with slots in place of kinds, scored for ordering."""
+cdef inline int probe_play(Solver* solver, Pile table, Past past, int ply, int slot, Pile take, int beta) noexcept nogil:
+    cdef int gain = 0
+    past ^= 1 << slot
+    if take:
+        gain, past = capture_points(solver, slot, take, table), after_capture(solver, past, ply & 1, take)
+    table = table - take if take else table + solver.card[slot]
+    if ply == PLIES - 3:
+        solver.worker.budget.nodes += 1
+        return gain - last_two_cards(solver, table, past)
+    return gain - probe(solver, table, past, ply + 1, gain + 1 - beta)
+
+
+cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) noexcept nogil:
+    """Three or more cards are left."""
     cdef Worker* worker = solver.worker
     cdef const RuleSet* rules = solver.rules
-    cdef uint32_t slots = node.held & 63 << HAND_CARDS * seat & ~(solver.twins & node.held << 1)
-    cdef int slot, at
+    if spend(&worker.budget, 1):
+        return 0
+
+    # 1. Bounds from the cards that are left.
+    cdef Bounds bounds = bounds_of(solver, table, past, ply)
+    if bounds.upper < beta:
+        return bounds.upper
+    if bounds.lower >= beta:
+        return bounds.lower
+
+    # 2. The transposition table. Once most cards is settled, the count no longer tells positions apart.
+    cdef int cards = min(first_side_cards(past), 27)
+    cards *= cards + size_of(table) + PLIES - ply >= 26 and rules.most_cards != 0
+    cdef Past detail = past & ~(63 << CARDS_SHIFT) | cards << CARDS_SHIFT
+    cdef HashEntry* entry = &worker.hash[(table + detail * GOLDEN) * GOLDEN >> solver.hash_shift]
+    cdef int hint = NO_HINT
+    if ply <= PLIES - T5 and entry.key == table and entry.detail == detail and entry.generation == worker.generation:
+        bounds, hint = Bounds(entry.lower, entry.upper), entry.best
+        if bounds.lower >= beta:
+            return bounds.lower
+        if bounds.upper < beta:
+            return bounds.upper
+
+    # 3. The captures, the richest first.
+    cdef uint32_t lays = past & 63 << HAND_CARDS * rules.seat_at[ply] & ~(solver.twins & past << 1), slots = lays
+    cdef int at, slot, value, best = -UNBOUNDED, first = worker.play_count, end = first
+    cdef int* history = solver.history[ply - solver.first_ply]
     cdef Takes takes
     cdef Pile take
+    cdef Play play
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        takes = every_take(worker, solver.rank[slot], node.table)
-        if not reserve_plays(worker, takes.count + 1):
-            return
-        if not node.held & solver.outranked[slot]:
-            for at in range(takes.count):
-                take = with_specials(takes.items[at], node.table)
-                push_play(
-                    worker, slot, take,
-                    8 * (points_of(rules, take) + solver.points[slot] + (take == node.table)) + size_of(take),
-                )
-        if not (rules.must_capture and takes.count):
-            push_play(worker, slot, 0, -solver.points[slot])
-
-
-cdef inline int probe(Solver* solver, Node node, int beta) noexcept nogil:
-    cdef Worker* worker = solver.worker
-    cdef const RuleSet* rules = solver.rules
-    cdef int seat, subset, side = node.ply & 1
-    cdef Pile hands[2]
-    cdef Pile reach[2]
-    if spend(&worker.budget, 1):
-        return 0
-    if node.ply == PLIES - 2:
-        return last_two_cards(solver, node)
-
-    # 1. Bounds from the cards that are left.
-    hands[0] = hands[1] = reach[0] = reach[1] = 0
-    for seat in range(rules.players):
-        subset = node.held >> HAND_CARDS * seat & 63
-        hands[seat & 1] += solver.hand[seat][subset]
-        reach[seat & 1] |= solver.reach[seat][subset]
-    cdef int upper = ceiling(solver, node, side, hands, reach)
-    if upper < beta:
-        return upper
-    cdef int lower = -ceiling(solver, node, 1 - side, hands, reach)
-    if lower >= beta:
-        return lower
-
-    # 2. The transposition table.
-    cdef int cards = min(node.first_side_cards, 27)
-    if cards + size_of(node.table) + PLIES - node.ply < 26 or not rules.most_cards:
-        cards = 28
-    cdef uint32_t detail = node.held | cards << SLOTS | node.leftover_side << SLOTS + 5
-    cdef HashEntry* entry = &worker.hash[(node.table + detail * GOLDEN) * GOLDEN >> solver.hash_shift]
-    cdef int hint = NO_HINT
-    if entry.key == node.table and entry.detail == detail and entry.generation == worker.generation:
-        lower, upper, hint = entry.lower, entry.upper, entry.best
-        if lower >= beta:
-            return lower
-        if upper < beta:
-            return upper
-
-    # 3. The moves, the likeliest first.
-    cdef int at, value, best = -UNBOUNDED, first = worker.play_count
-    cdef Play play
-    push_plays(solver, node, rules.seat_at[node.ply])
-    for at in range(first, worker.play_count):
-        play = pick_next(&worker.plays[at], worker.play_count - at)
-        value = probe_play(solver, node, play.kind, play.take, beta)
-        best = max(best, value)
-        if value >= beta or worker.budget.stop:
-            break
+        takes = every_take(worker, solver.rank[slot], table)
+        lays &= ~((rules.must_capture & (takes.count != 0)) << slot)
+        if past & solver.outranked[slot] or not reserve_plays(worker, end - first + takes.count):
+            continue
+        for at in range(takes.count):
+            take = with_specials(takes.items[at], table)
+            value = T1 * (points_of(rules, take) + solver.points[slot] + (take == table)) + size_of(take)
+            worker.plays[end] = Play(take, slot, value + 256 * (hint == slot))
+            end += 1
+    worker.play_count = end
+    if hint >= SLOTS and hint != NO_HINT:
+        lays ^= 1 << hint - SLOTS
+        best = probe_play(solver, table, past, ply, hint - SLOTS, 0, beta)
+    at = first
+    while at < end and best < beta and not worker.budget.stop:
+        play = pick_next(&worker.plays[at], end - at)
+        best, hint = max(best, probe_play(solver, table, past, ply, play.kind, play.take, beta)), play.kind
+        at += 1
     worker.play_count = first
-    if best >= beta:
-        lower = best
+
+    # 4. The lays, first those that have cut off most often at this ply.
+    while lays and best < beta and not worker.budget.stop:
+        slots, value = lays, -(1 << 30)
+        while slots:
+            value = max(value, 32 * history[lowest_bit(slots)] + lowest_bit(slots))
+            slots &= slots - 1
+        slot = value & 31
+        lays ^= 1 << slot
+        best, hint = max(best, probe_play(solver, table, past, ply, slot, 0, beta)), SLOTS + slot
+        history[slot] += (T2 * (best >= beta) - history[slot]) >> T3
+
+    if ply > PLIES - T5:
+        pass
+    elif best >= beta:
+        entry[0] = HashEntry(table, detail, worker.generation, hint, best, bounds.upper)
     else:
-        upper = best
-    entry[0] = HashEntry(node.table, detail, worker.generation, hint, lower, upper)
+        entry[0] = HashEntry(table, detail, worker.generation, NO_HINT, bounds.lower, best)
     return best
 
 
@@ -205,6 +241,7 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
     """Prepares for `state` and all that can follow it."""
     cdef const RuleSet* rules = worker.rules
     cdef int seat, at, count, slot, other, subset
+    cdef Pile reach
     # A table no larger than the search needs stays in the processor's cache.
     cdef int bits = PLIES - state.ply + size_of(state.table) // 3
     bits = min(max(bits, SMALL_HASH_BITS), max_hash_bits)
@@ -212,11 +249,12 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
         return False
     forget_positions(worker, bits)
     solver.worker, solver.rules, solver.hash_shift, solver.twins = worker, rules, 64 - bits, 0
+    solver.first_ply = state.ply
     memset(solver.outranked, 0, sizeof(solver.outranked))
     memset(solver.kind, 255, sizeof(solver.kind))
     for seat in range(rules.players):
         count = spread_kinds(state.hands[seat], &solver.kind[HAND_CARDS * seat])
-        solver.hand[seat][0] = solver.reach[seat][0] = 0
+        solver.holding[seat][0] = Holding(0, 0)
         for at in range(count):
             slot = HAND_CARDS * seat + at
             solver.card[slot] = KIND_PILE[solver.kind[slot]]
@@ -227,16 +265,19 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
                     solver.twins |= 1 << slot
                 elif solver.rank[other] == solver.rank[slot]:
                     solver.outranked[other] = 1 << slot
+            for other in range(PLIES - state.ply):
+                solver.history[other][slot] = 512 - 64 * solver.points[slot]
+            reach = rules.reach[solver.rank[slot]] | 15 * one(solver.rank[slot])
+            reach |= with_specials(reach & NIBBLE_LOWS, FLAG_2C | FLAG_10D)
             for subset in range(1 << at):
-                solver.hand[seat][subset | 1 << at] = solver.hand[seat][subset] + solver.card[slot]
-                solver.reach[seat][subset | 1 << at] = (
-                    solver.reach[seat][subset] | rules.groups[solver.rank[slot]].reach | 15 * KIND_PILE[solver.rank[slot]]
+                solver.holding[seat][subset | 1 << at] = Holding(
+                    solver.holding[seat][subset].cards + solver.card[slot], solver.holding[seat][subset].reach | reach
                 )
     return True
 
 
-cdef inline Node node_of(Solver* solver, const State* state) noexcept nogil:
-    cdef Node node = Node(state.table, 0, state.ply, state.score.cards[0], leftover_side(solver.rules, &state.score))
+cdef inline Past past_of(Solver* solver, const State* state) noexcept nogil:
+    cdef Past past = state.score.cards[0] << CARDS_SHIFT | leftover_side(solver.rules, &state.score) << LEFTOVERS_SHIFT
     cdef uint8_t kinds[HAND_CARDS]
     cdef int seat, slot, left
     for seat in range(solver.rules.players):
@@ -244,9 +285,9 @@ cdef inline Node node_of(Solver* solver, const State* state) noexcept nogil:
         left = spread_kinds(state.hands[seat], kinds)
         for slot in range(HAND_CARDS * seat + HAND_CARDS - 1, HAND_CARDS * seat - 1, -1):
             if left and solver.kind[slot] == kinds[left - 1]:
-                node.held |= 1 << slot
+                past |= 1 << slot
                 left -= 1
-    return node
+    return past
 
 
 cdef inline int bound_after(Solver* solver, const State* state, Play play, int goal) noexcept nogil:
@@ -254,14 +295,15 @@ cdef inline int bound_after(Solver* solver, const State* state, Play play, int g
     cdef const RuleSet* rules = solver.rules
     cdef State after = state[0]
     cdef int lead, side = state.ply & 1
-    cdef Node node
     advance(rules, &after, play.kind, play.take)
     if spend(&solver.worker.budget, 1) or after.ply == PLIES:
         return final_lead(rules, &after, side)
-    lead, node = lead_of(rules, &after.score, side), node_of(solver, &after)
-    if count_bits(node.held) == 1:
-        return lead - last_card(solver, lowest_bit(node.held), node.table, node.first_side_cards, node.leftover_side)
-    return lead - probe(solver, node, lead + 1 - goal)
+    lead = lead_of(rules, &after.score, side)
+    if after.ply == PLIES - 1:
+        return lead - last_card(solver, after.table, past_of(solver, &after))
+    if after.ply == PLIES - 2:
+        return lead - last_two_cards(solver, after.table, past_of(solver, &after))
+    return lead - probe(solver, after.table, past_of(solver, &after), after.ply, lead + 1 - goal)
 
 
 cdef inline int value_after(Solver* solver, const State* state, Play play, int guess, int upper) noexcept nogil:
@@ -284,7 +326,7 @@ cdef inline int solve_from(Solver* solver, const State* state, int first, int co
     """
     cdef Worker* worker = solver.worker
     cdef int at, goal, bound = 0, lower = -UNBOUNDED, upper = UNBOUNDED
-    cdef int guess = lead_of(solver.rules, &state.score, state.ply & 1)
+    cdef int guess = lead_of(solver.rules, &state.score, state.ply & 1) + T4
     cdef Play proven
     for at in range(first, first + count):
         worker.plays[at].score = UNBOUNDED

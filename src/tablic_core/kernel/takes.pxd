@@ -11,6 +11,8 @@ from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table
 
 cdef enum:
     MAX_LISTED = 1000000
+    FEW_TAKES = 48
+    TOO_MANY = -1
 
 # A set of takes that keeps their order. It starts zeroed and grows as needed.
 cdef struct TakeList:
@@ -123,6 +125,42 @@ cdef inline bint list_takes(
             if not add_take(takes, takes.items[at] + jacks * one(JACK), limit, budget):
                 return False
     return True
+
+
+cdef inline int list_few_takes(Pile* items, const RuleSet* rules, int rank, Pile table) noexcept nogil:
+    """The list of `list_takes` in the same order, for the usual case, or TOO_MANY. `items` has room for FEW_TAKES + 2.
+
+    A word of hash bits stands in for the set, and the list is searched only when a bit is already taken.
+    """
+    cdef const GroupIndex* index = &rules.groups[rank]
+    cdef GroupSet groups = fitting_groups(index, table)
+    cdef Pile group, room, take, barred = 0
+    cdef uint64_t bit, fits, seen = 0
+    cdef int number, at, other, count = 0, low_ace_end = 0
+    if table & rules.free_jacks or takes_table(rules, rank) or not rules.multiple_groups:
+        return TOO_MANY
+    while groups.low | groups.high:
+        number = pop_group(&groups)
+        group = index.group[number]
+        room = table - group
+        if number >= index.first_high and not rules.mixed_aces and not barred:
+            low_ace_end, barred = count, 15
+        at, take, fits = 0, group, 1
+        while True:
+            bit = fits << (take * GOLDEN >> 58)
+            if seen & bit:
+                for other in range(count):
+                    fits &= items[other] != take
+            items[count], seen = take, seen | bit
+            count += fits
+            if at == count or count > FEW_TAKES:
+                break
+            fits = holds(room, items[at]) & (items[at] & barred * (at < low_ace_end) == 0)
+            take = items[at] + group
+            at += 1
+        if count > FEW_TAKES:
+            return TOO_MANY
+    return count
 
 
 cdef inline bint can_capture(const RuleSet* rules, int rank, Pile table) noexcept nogil:

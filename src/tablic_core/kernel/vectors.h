@@ -8,19 +8,28 @@
 #define TB_BLOCK 128 /* widths are multiples of this */
 #define TB_HIDDEN 32
 
+/* The inputs that are on. Whole ones count 1, and the others their share out of 32768. */
+typedef struct {
+    int whole_count, partial_count;
+    uint16_t whole[64], partial[16], share[16];
+} tb_inputs;
+
 #if defined(__AVX512BW__)
 #include <immintrin.h>
 typedef __m512i tb_vector;
+typedef __m512 tb_floats;
 #define TB_OP(name) _mm512_##name
 #define TB_WHOLE(name) _mm512_##name##_si512
 #elif defined(__AVX2__)
 #include <immintrin.h>
 typedef __m256i tb_vector;
+typedef __m256 tb_floats;
 #define TB_OP(name) _mm256_##name
 #define TB_WHOLE(name) _mm256_##name##_si256
 #elif (defined(__SSE2__) || defined(_M_X64)) && !defined(TABLIC_NO_VECTORS)
 #include <emmintrin.h>
 typedef __m128i tb_vector;
+typedef __m128 tb_floats;
 #define TB_OP(name) _mm_##name
 #define TB_WHOLE(name) _mm_##name##_si128
 #endif
@@ -30,16 +39,24 @@ typedef __m128i tb_vector;
 #define TB_LOAD(at) TB_WHOLE(loadu)((const tb_vector *)(at))
 #define TB_SPAN (TB_LANES * 8 < TB_BLOCK ? TB_LANES * 8 : TB_BLOCK) /* as many lanes as stay in registers */
 
-/* out = start - minus + the chosen rows, cut off below at `least`. */
+/* out = start - minus + the inputs' rows, cut off below at `least`. */
 static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
-                               const uint16_t *chosen, int count, int width, int16_t least) {
+                               const tb_inputs *inputs, int width, int16_t least) {
     for (int at = 0; at < width; at += TB_SPAN) {
         tb_vector sum[TB_SPAN / TB_LANES];
         for (int v = 0; v < TB_SPAN / TB_LANES; v++)
             sum[v] = TB_OP(sub_epi16)(TB_LOAD(start + at + v * TB_LANES), TB_LOAD(minus + at + v * TB_LANES));
-        for (int i = 0; i < count; i++) {
-            const int16_t *row = rows + (size_t)chosen[i] * width + at;
+        for (int i = 0; i < inputs->whole_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->whole[i] * width + at;
             for (int v = 0; v < TB_SPAN / TB_LANES; v++) sum[v] = TB_OP(add_epi16)(sum[v], TB_LOAD(row + v * TB_LANES));
+        }
+        for (int i = 0; i < inputs->partial_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->partial[i] * width + at;
+            tb_vector share = TB_OP(set1_epi16)((int16_t)inputs->share[i]);
+            for (int v = 0; v < TB_SPAN / TB_LANES; v++) {
+                tb_vector doubled = TB_OP(slli_epi16)(TB_LOAD(row + v * TB_LANES), 1);
+                sum[v] = TB_OP(add_epi16)(sum[v], TB_OP(mulhi_epi16)(doubled, share));
+            }
         }
         for (int v = 0; v < TB_SPAN / TB_LANES; v++)
             TB_WHOLE(storeu)((tb_vector *)(out + at + v * TB_LANES), TB_OP(max_epi16)(sum[v], TB_OP(set1_epi16)(least)));
@@ -66,12 +83,18 @@ static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *we
 }
 #else
 static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
-                               const uint16_t *chosen, int count, int width, int16_t least) {
+                               const tb_inputs *inputs, int width, int16_t least) {
     for (int at = 0; at < width; at += TB_BLOCK) {
         int16_t sum[TB_BLOCK];
         for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(start[at + j] - minus[at + j]);
-        for (int i = 0; i < count; i++)
-            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + rows[(size_t)chosen[i] * width + at + j]);
+        for (int i = 0; i < inputs->whole_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->whole[i] * width + at;
+            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + row[j]);
+        }
+        for (int i = 0; i < inputs->partial_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->partial[i] * width + at, share = (int16_t)inputs->share[i];
+            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + ((int16_t)(2 * row[j]) * share >> 16));
+        }
         for (int j = 0; j < TB_BLOCK; j++) out[at + j] = sum[j] > least ? sum[j] : least;
     }
 }
@@ -94,30 +117,51 @@ static inline int32_t tb_output(const int32_t *hidden, const int32_t *weights) {
     return (int32_t)sum;
 }
 
+#ifdef TB_OP
+#define TB_FLOATS (TB_LANES / 2)
+#else
+typedef float tb_floats;
+#define TB_FLOATS 1
+#define TB_OP(name) tb_##name
+#define tb_loadu_ps(at) (*(at))
+#define tb_storeu_ps(at, x) (*(at) = (x))
+#define tb_set1_ps(x) (x)
+#define tb_add_ps(x, y) ((x) + (y))
+#define tb_mul_ps(x, y) ((x) * (y))
+#endif
+#define TB_FLOAT_SPAN (8 * TB_FLOATS)
+
 /* out += the chosen rows, each times its factor, SPAN columns at a time. */
-#define TB_DEFINE_MIX(name, SPAN)                                                                                   \
-    static inline void name(float *__restrict out, const float *__restrict rows, const uint16_t *chosen,            \
-                            const float *factors, int count, int width) {                                           \
-        for (int at = 0; at < width; at += SPAN) {                                                                  \
-            float sum[SPAN];                                                                                        \
-            for (int j = 0; j < SPAN; j++) sum[j] = out[at + j];                                                    \
-            for (int i = 0; i < count; i++) {                                                                       \
-                const float *row = rows + (size_t)chosen[i] * width + at, factor = factors[i];                      \
-                for (int j = 0; j < SPAN; j++) sum[j] += factor * row[j];                                           \
-            }                                                                                                       \
-            for (int j = 0; j < SPAN; j++) out[at + j] = sum[j];                                                    \
-        }                                                                                                           \
+#define TB_DEFINE_MIX(name, SPAN)                                                                                  \
+    static inline void name(float *out, const float *rows, const uint16_t *chosen, const float *factors, int count, \
+                            int width) {                                                                           \
+        for (int at = 0; at < width; at += (SPAN)) {                                                               \
+            tb_floats sum[(SPAN) / TB_FLOATS];                                                                     \
+            for (int v = 0; v < (SPAN) / TB_FLOATS; v++) sum[v] = TB_OP(loadu_ps)(out + at + v * TB_FLOATS);       \
+            for (int i = 0; i < count; i++) {                                                                      \
+                const float *row = rows + (size_t)chosen[i] * width + at;                                          \
+                tb_floats factor = TB_OP(set1_ps)(factors[i]);                                                     \
+                for (int v = 0; v < (SPAN) / TB_FLOATS; v++)                                                       \
+                    sum[v] = TB_OP(add_ps)(sum[v], TB_OP(mul_ps)(factor, TB_OP(loadu_ps)(row + v * TB_FLOATS)));   \
+            }                                                                                                      \
+            for (int v = 0; v < (SPAN) / TB_FLOATS; v++) TB_OP(storeu_ps)(out + at + v * TB_FLOATS, sum[v]);       \
+        }                                                                                                          \
     }
-TB_DEFINE_MIX(tb_mix_wide_rows, TB_BLOCK)
-TB_DEFINE_MIX(tb_mix_hidden_rows, TB_HIDDEN)
+TB_DEFINE_MIX(tb_mix_wide_rows, TB_FLOAT_SPAN)
+TB_DEFINE_MIX(tb_mix_hidden_rows, TB_FLOAT_SPAN < TB_HIDDEN ? TB_FLOAT_SPAN : TB_HIDDEN)
 
 /* Each chosen row += its factor times `source`. */
-static inline void tb_scatter_rows(float *__restrict rows, const float *__restrict source, const uint16_t *chosen,
-                                   const float *factors, int count, int width) {
-    for (int i = 0; i < count; i++)
-        for (int at = 0; at < width; at += TB_BLOCK) {
-            float *row = rows + (size_t)chosen[i] * width + at, factor = factors[i];
-            for (int j = 0; j < TB_BLOCK; j++) row[j] += factor * source[at + j];
+static inline void tb_scatter_rows(float *rows, const float *source, const uint16_t *chosen, const float *factors,
+                                   int count, int width) {
+    for (int at = 0; at < width; at += TB_FLOAT_SPAN) {
+        tb_floats part[8];
+        for (int v = 0; v < 8; v++) part[v] = TB_OP(loadu_ps)(source + at + v * TB_FLOATS);
+        for (int i = 0; i < count; i++) {
+            float *row = rows + (size_t)chosen[i] * width + at;
+            tb_floats factor = TB_OP(set1_ps)(factors[i]);
+            for (int v = 0; v < 8; v++, row += TB_FLOATS)
+                TB_OP(storeu_ps)(row, TB_OP(add_ps)(TB_OP(loadu_ps)(row), TB_OP(mul_ps)(factor, part[v])));
         }
+    }
 }
 #endif

@@ -1,17 +1,18 @@
 # The memory that one thread works in. Its caches hold pure functions of the rules and the table, so what they
 # happen to contain changes the speed and never a result.
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from .budget cimport OUT_OF_MEMORY, Budget, halt
 from .piles cimport KINDS, Pile
+from .platform cimport free_table, new_table
 from .ruleset cimport RuleSet
 from .takes cimport TakeList, free_takes
 
 cdef enum:
-    TAKE_CACHE_BITS = 16
-    TAKE_POOL_SIZE = 1 << 18
+    NEAR_TAKE_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache
+    FAR_TAKE_BITS = 18  # playouts fetch ahead, and meet far more tables
     OUTLOOK_BITS = 15
     BEST_TAKE_BITS = 14
     CHOICE_BITS = 12
@@ -29,13 +30,21 @@ cdef struct CachedTakes:
     uint32_t start  # in the pool
     int32_t count
 
-# What the best capture of each kind would bring on one table.
+cdef struct TakeCache:
+    CachedTakes* entries
+    Pile* pool
+    int shift  # from a hash to an entry
+    uint32_t pool_size
+    uint32_t pool_used
+
+# What the best capture of each kind would bring on one table. It fills one cache line.
 cdef struct Outlook:
     uint64_t key
     int16_t worth[KINDS]  # 64 * points + cards; below 0 for a lay, and the lower the less greedy likes it
     uint16_t capturing  # a bit for each rank that can capture
-    uint8_t gain[16]  # by rank: 4 * points + cards, or 0
-    Pile after[KINDS]  # the table afterwards
+    uint64_t gain_classes  # a nibble a rank
+    uint64_t by_gain  # the ranks that can capture, a nibble each, the richest first
+    uint64_t padding
 
 cdef struct BestTake:
     uint64_t key
@@ -56,6 +65,12 @@ cdef struct HashEntry:
     int32_t upper
 
 cdef struct Worker:
+    CachedTakes near_entries[1 << NEAR_TAKE_BITS]
+    Pile near_pool[8 << NEAR_TAKE_BITS]
+    Outlook outlooks[1 << OUTLOOK_BITS]
+    Pile tables_after[1 << OUTLOOK_BITS][16]  # for each outlook and kind, what greedy leaves
+    BestTake best_takes[1 << BEST_TAKE_BITS]
+    Choice choices[1 << CHOICE_BITS]
     Budget budget
     const RuleSet* rules
     uint64_t capture_signature
@@ -70,29 +85,38 @@ cdef struct Worker:
     uint16_t generation
     uint64_t searches
     uint64_t choice_salt  # tells the choices of this search from those of earlier ones
-    uint32_t pool_used
-    CachedTakes take_cache[1 << TAKE_CACHE_BITS]
-    Pile take_pool[TAKE_POOL_SIZE]
-    Outlook outlooks[1 << OUTLOOK_BITS]
-    BestTake best_takes[1 << BEST_TAKE_BITS]
-    Choice choices[1 << CHOICE_BITS]
+    TakeCache near_takes
+    TakeCache far_takes
+    CachedTakes far_entries[1 << FAR_TAKE_BITS]
+    Pile far_pool[4 << FAR_TAKE_BITS]
 
 
 cdef inline void free_worker(Worker* worker) noexcept nogil:
     if worker:
         free_takes(&worker.takes)
         free(worker.plays)
-        free(worker.hash)
-        free(worker)
+        free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
+        free_table(worker, sizeof(Worker))
 
 
 cdef inline Worker* new_worker() noexcept nogil:
-    """The system hands out zeroed pages as they are touched, so a worker costs only what it uses."""
-    cdef Worker* worker = <Worker*>calloc(1, sizeof(Worker))
+    cdef Worker* worker = <Worker*>new_table(sizeof(Worker))
     if worker and not (reserve_plays(worker, 1024) and reserve_hash(worker, SMALL_HASH_BITS)):
         free_worker(worker)
         return NULL
+    if worker:
+        worker.near_takes = TakeCache(
+            &worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_TAKE_BITS, sizeof(worker.near_pool) // sizeof(Pile), 0
+        )
+        worker.far_takes = TakeCache(
+            &worker.far_entries[0], &worker.far_pool[0], 64 - FAR_TAKE_BITS, sizeof(worker.far_pool) // sizeof(Pile), 0
+        )
     return worker
+
+
+cdef inline void clear_takes(TakeCache* cache) noexcept nogil:
+    memset(cache.entries, 0, sizeof(CachedTakes) << 64 - cache.shift)
+    cache.pool_used = 0
 
 
 cdef inline void use_rules(Worker* worker, const RuleSet* rules) noexcept nogil:
@@ -104,7 +128,8 @@ cdef inline void use_rules(Worker* worker, const RuleSet* rules) noexcept nogil:
     worker.epoch += <uint64_t>1 << EPOCH_SHIFT
     if worker.epoch == 0:
         worker.epoch = <uint64_t>1 << EPOCH_SHIFT
-        memset(worker.take_cache, 0, sizeof(worker.take_cache))
+        clear_takes(&worker.near_takes)
+        clear_takes(&worker.far_takes)
         memset(worker.outlooks, 0, sizeof(worker.outlooks))
         memset(worker.best_takes, 0, sizeof(worker.best_takes))
 
@@ -133,11 +158,11 @@ cdef inline bint reserve_hash(Worker* worker, int bits) noexcept nogil:
     cdef void* block
     if bits <= worker.hash_bits:
         return True
-    block = calloc(<size_t>1 << bits, sizeof(HashEntry))
+    block = new_table(sizeof(HashEntry) << bits)
     if not block:
         halt(&worker.budget, OUT_OF_MEMORY)
         return False
-    free(worker.hash)
+    free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
     worker.hash = <HashEntry*>block
     worker.hash_bits = bits
     return True

@@ -7,7 +7,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from .beliefs cimport BeliefModel, Clues, odds_of, stock_stays_known, unplaced
+from .beliefs cimport CHOOSE, BeliefModel, Clues, odds_of, stock_stays_known, unplaced
 from .chance cimport Rng, below, next_word, shuffle, stream
 from .piles cimport (
     CARDS, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, RANKS, TEN, TWO, Pile, count_of, one, size_of, spread_kinds,
@@ -25,10 +25,8 @@ cdef extern from * nogil:
     static const uint32_t TB_STRIDE[13] = {
         0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A, 0x510E527F, 0x9B05688C, 0x1F83D9AB,
         0x5BE0CD19, 0xCBBB9D5D, 0x629A292A, 0x9159015A, 0x152FECD8, 0x67332667};
-    static const uint8_t TB_CHOOSE[5][5] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
     """
     const uint32_t STRIDE "TB_STRIDE" [13]
-    const uint8_t CHOOSE "TB_CHOOSE" [5][5]
 
 # All that a search is told.
 cdef struct Knowledge:
