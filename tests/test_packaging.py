@@ -1,6 +1,8 @@
 """Each way of installing gives a working `tablic`, away from the checkout."""
 
 import json
+import shutil
+import sys
 import tarfile
 import zipfile
 from pathlib import Path, PurePosixPath
@@ -22,7 +24,8 @@ def files(folder, *patterns):
     return found
 
 
-def assert_works(python, folder):
+def assert_works(python, folder, home=None):
+    """`home` is where the packages must be found: by default, the folder that holds the virtual environment."""
     elsewhere = folder / "elsewhere"
     elsewhere.mkdir()
     flags = "--hand", HAND, "--table", TABLE, "--nodes", "2000", "--seed", "0"
@@ -32,8 +35,7 @@ def assert_works(python, folder):
     assert str(expected.card) in run(python.with_name("tablic"), "best", *flags, cwd=elsewhere)
 
     package, core, include = map(Path, run(python, "-c", LOCATE, cwd=elsewhere).splitlines())
-    assert package.is_relative_to(python.parents[2])
-    assert core.is_relative_to(python.parents[2])
+    assert all(path.resolve().is_relative_to((home or python.parents[2]).resolve()) for path in (package, core))
     assert (include / "tablic_core" / "api.pxd").is_file()
     for installed, source in [(package, ROOT / "python" / "tablic"), (core, ROOT / "src" / "tablic_core")]:
         patterns = "*.py", "*.pyi", "*.weights", "py.typed"
@@ -49,7 +51,12 @@ def test_the_sdist(distributions, tmp_path):
 
 
 def test_an_editable_install(tmp_path):
-    assert_works(install(tmp_path, "--editable", copy_sources(tmp_path)), tmp_path)
+    python = Path(sys.executable)
+    if Path(tablic.__file__).is_relative_to(ROOT / "python") and shutil.which("tablic", path=python.parent):
+        # The tests already run in one, as they do under make, which saves compiling the core again.
+        assert_works(python, tmp_path, home=ROOT)
+    else:
+        assert_works(install(tmp_path, "--editable", copy_sources(tmp_path)), tmp_path)
 
 
 def test_an_install_from_git(tmp_path):
