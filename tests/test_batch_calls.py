@@ -277,6 +277,13 @@ def test_the_first_bad_row_is_named_on_any_number_of_threads():
             batch.best_moves(hands, TABLE, depth=1, threads=threads)
 
 
+def test_a_bad_value_far_down_is_named():
+    tables = np.full(100_000, TABLE)
+    tables[70_001] = -1
+    with pytest.raises(tablic.ArgumentError, match="row 70001: tables"):
+        batch.captures(51, tables)
+
+
 def test_an_array_that_another_thread_changes_is_read_once():
     tables, stop = np.full(2000, TABLE, np.uint64), threading.Event()
     expected = batch.best_moves(HAND, TABLE, depth=1, seed=0).value[0]

@@ -196,6 +196,12 @@ def test_a_damaged_pickle_is_refused(deals):
         restore(*state[:-1], deals)
 
 
+def test_a_pickle_from_a_later_release_is_refused():
+    restore, state = Environment(1).__reduce__()
+    with pytest.raises(tablic.FormatError, match="format version 1 only"):
+        restore(2, *state[1:])
+
+
 @pytest.mark.parametrize(
     ("last", "message"),
     [

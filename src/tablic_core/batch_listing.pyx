@@ -34,7 +34,7 @@ cdef struct Task:
     Column tables
     int options
     NamedMoves* pieces  # the moves of each run of rows
-    int64_t* counts
+    int64_t* offsets  # until the pieces are joined, each row's count in the place after its own
     int64_t total
 
 
@@ -65,7 +65,7 @@ cdef int64_t list_rows(Worker* worker, void* address, int64_t first, int64_t end
             break
         if moves.count:
             memcpy(piece.items + piece.count, moves.items, moves.count * sizeof(NamedMove))
-        task.counts[row] = moves.count
+        task.offsets[row + 1] = moves.count
         piece.count += moves.count
         if row == end - 1 or piece.count - counted > 4096:
             if fetch_add(&task.total, piece.count - counted) + piece.count - counted > MAX_MOVES:
@@ -82,15 +82,17 @@ cdef object join_pieces(const Task* task, int64_t pieces, object offsets):
     cdef int8_t* cards = <int8_t*>address_of(card)
     cdef Mask* masks = <Mask*>address_of(taken)
     cdef NamedMoves* piece
-    cdef int64_t number, at, place = 0
+    cdef int64_t number, at, place = 0, rows = len(offsets) - 1
     for number in range(pieces):
         PyErr_CheckSignals()
         piece = &task.pieces[number]
         for at in range(piece.count):
             cards[place + at], masks[place + at] = piece.items[at].card, piece.items[at].taken
+        for at in range(number * ROWS_PER_PIECE, min((number + 1) * ROWS_PER_PIECE, rows)):
+            task.offsets[at + 1] += task.offsets[at]
         place += piece.count
         free_named(piece)
-    return MoveLists(offsets.cumsum(out=offsets), card, taken)
+    return MoveLists(offsets, card, taken)
 
 
 cdef object list_all(RuleBook rules, object columns, str held, int options, object threads):
@@ -101,7 +103,7 @@ cdef object list_all(RuleBook rules, object columns, str held, int options, obje
     cdef Task task
     offsets = numpy.zeros(rows + 1, numpy.int64)
     task.hands, task.tables, task.options = column_of(columns, held), column_of(columns, "tables"), options
-    task.counts, task.total = <int64_t*>address_of(offsets) + 1, 0
+    task.offsets, task.total = <int64_t*>address_of(offsets), 0
     task.pieces = <NamedMoves*>calloc(pieces, sizeof(NamedMoves))
     if not task.pieces:
         raise MemoryError

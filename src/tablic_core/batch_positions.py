@@ -5,25 +5,38 @@ from __future__ import annotations
 from typing import Any
 
 from tablic_core.cards import from_mask
+from tablic_core.checks import MAX_SEED
 from tablic_core.columns import Columns
 from tablic_core.deal import Deal
 from tablic_core.errors import PositionError, TablicError
 from tablic_core.position import Position
+from tablic_core.position_history import PLIES
+from tablic_core.position_keywords import MAX_SCORE
 from tablic_core.rules import Rules
 
 _MAX_POINTS = 5000
 _MAX_NODES = 10**15
 
 
-def read_past(columns: Columns, rules: Rules, captured: object, points: object, last_capture: object) -> None:
-    columns.numbers("captured", captured, 0, 52, rules.sides)
-    columns.numbers("points", points, 0, _MAX_POINTS, rules.sides)
-    columns.numbers("last_capture", last_capture, -1, rules.sides - 1)
-
-
-def read_limits(columns: Columns, time: object, nodes: object) -> None:
-    columns.seconds("time", time)
-    columns.numbers("nodes", nodes, 1, _MAX_NODES)
+def read_arguments(rules: Rules, hands_in_a_row: int | None, **given: object) -> Columns:
+    columns = Columns()
+    columns.masks("hands", given["hands"], hands_in_a_row, required=True)
+    columns.masks("tables", given["tables"], required=True)
+    for name, width in (("unseen", None), ("known", rules.players), ("known_stock", None)):
+        columns.masks(name, given.get(name), width)
+    for name, low, high, width in (
+        ("captured", 0, 52, rules.sides),
+        ("points", 0, _MAX_POINTS, rules.sides),
+        ("match_scores", 0, MAX_SCORE, rules.sides),
+        ("last_capture", -1, rules.sides - 1, None),
+        ("seat", -1, rules.players - 1, None),
+        ("nodes", 1, _MAX_NODES, None),
+        ("depth", 1, PLIES, None),
+        ("seed", 0, MAX_SEED, None),
+    ):
+        columns.numbers(name, given.get(name), low, high, width)
+    columns.seconds("time", given["time"])
+    return columns
 
 
 def refusal(columns: Columns, rules: Rules, row: int, *, open_hands: bool) -> TablicError:

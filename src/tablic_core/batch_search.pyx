@@ -19,25 +19,23 @@ from .kernel.query cimport Answer, Query, ScoredPlay
 from .kernel.ruleset cimport PLIES, RuleSet, in_last_round
 from .kernel.seen cimport UNKNOWN, Seen, likely_score
 from .kernel.state cimport State
-from .kernel.sweep cimport MAX_THREADS, NO_ROW, RowJob, sweep_rows
+from .kernel.sweep cimport MAX_THREADS, NO_ROW, sweep_rows
 from .kernel.worker cimport Worker
 from .rulebook cimport RuleBook, rule_book
 from .solo cimport card_of, has_failed, search_alone, start_clock
 
 import numpy
 
-from .batch_positions import read_limits, read_past, refusal
+from .batch_positions import read_arguments, refusal
 from .batch_results import BestMoves, Solutions
-from .checks import MAX_SEED, whole_number, wrong_type
-from .columns import Columns
+from .checks import whole_number, wrong_type
 from .errors import PositionError, TooManyMovesError
-from .position_keywords import MAX_SCORE
 
 cdef enum:
     ROWS_PER_CHECK = 256
 
 cdef struct Task:
-    bint open_hands  # `hands` has every seat's
+    bint open_hands  # solve: `hands` has every seat's
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
     Column time, nodes, depth, seed
     Query query  # all that the rows share
@@ -109,61 +107,61 @@ cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) 
     return NO_ROW
 
 
-cdef int64_t search_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
-    cdef const Task* task = <Task*>address
-    cdef Query query
-    cdef Answer answer
-    cdef Seen seen
-    cdef int64_t row
-    for row in range(first, end):
-        query = task.query
-        query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
-        query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
-        # A worker's cache is marked with the number of the search, which must be new to every worker of the crew.
-        worker.searches = task.searches + row
-        memset(&answer, 0, sizeof(Answer))
-        search_alone(worker, &query, &seen, read_row(worker.rules, task, row, &seen), &answer)
-        if not has_failed(&worker.budget):
-            write_row(task, row, &seen, answer.plays)
-            task.error[row], task.spent[row] = answer.plays.error, answer.nodes
-            task.chance[row] = answer.plays.chance if query.match.known else NAN
-        free(answer.plays)
-        if has_failed(&worker.budget):
-            break
-        worker.budget.stop = RUNNING
-    return NO_ROW
+cdef void search_row(
+    Worker* worker, const Task* task, int64_t row, const Seen* seen, int ply, Answer* answer
+) noexcept nogil:
+    cdef Query query = task.query
+    query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
+    query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
+    # A worker's cache is marked with the number of the search, which must be new to every worker of the crew.
+    worker.searches = task.searches + row
+    search_alone(worker, &query, seen, ply, answer)
+    if not has_failed(&worker.budget):
+        write_row(task, row, seen, answer.plays)
+        task.error[row], task.chance[row] = answer.plays.error, answer.plays.chance if query.match.known else NAN
 
 
-cdef int64_t solve_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
-    cdef const Task* task = <Task*>address
-    cdef Answer answer
-    cdef Seen seen
+cdef void solve_row(
+    Worker* worker, const Task* task, int64_t row, const Seen* seen, int ply, Answer* answer
+) noexcept nogil:
     cdef State state
-    cdef int64_t row
     cdef int seat
-    for row in range(first, end):
-        memset(&state, 0, sizeof(State))
-        state.ply = read_row(worker.rules, task, row, &seen)
-        state.table, state.score = pile_of(seen.table), likely_score(worker.rules, &seen, state.ply)
-        for seat in range(worker.rules.players):
-            state.hands[seat] = pile_of(cells(task.hands, row)[seat])
-        memset(&answer, 0, sizeof(Answer))
-        start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
-        kernel().solve_deal(worker, &state, False, task.query.hash_bits, &answer)
+    memset(&state, 0, sizeof(State))
+    state.table, state.score, state.ply = pile_of(seen.table), likely_score(worker.rules, seen, ply), ply
+    for seat in range(worker.rules.players):
+        state.hands[seat] = pile_of(cells(task.hands, row)[seat])
+    start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
+    kernel().solve_deal(worker, &state, False, task.query.hash_bits, answer)
+    if answer.stop:
         task.card[row], task.taken[row], task.value[row], task.exact[row] = -1, 0, NAN, False
-        if not answer.stop:
-            write_row(task, row, &seen, answer.plays)
+    else:
+        write_row(task, row, seen, answer.plays)
+
+
+cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
+    cdef const Task* task = <Task*>address
+    cdef Answer answer
+    cdef Seen seen
+    cdef int64_t row
+    cdef int ply
+    for row in range(first, end):
+        ply = read_row(worker.rules, task, row, &seen)
+        memset(&answer, 0, sizeof(Answer))
+        if task.open_hands:
+            solve_row(worker, task, row, &seen, ply, &answer)
+        else:
+            search_row(worker, task, row, &seen, ply, &answer)
         task.spent[row] = answer.nodes
         free(answer.plays)
         if has_failed(&worker.budget):
             break
         worker.budget.stop = RUNNING
-        if answer.stop == TOO_MANY_MOVES:
+        if task.open_hands and answer.stop == TOO_MANY_MOVES:
             return row
     return NO_ROW
 
 
-cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, RowJob job, object threads) except -1:
+cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, object threads) except -1:
     """Checks every row before it works on any."""
     cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
     cdef int64_t refused, failed = NO_ROW, rows = columns.rows
@@ -179,7 +177,7 @@ cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, Row
         task.searches = leader(crew).searches
         refused = sweep_rows(crew, check_rows, task, rows, ROWS_PER_CHECK)
         if refused == NO_ROW and not crew.interrupted:
-            failed = sweep_rows(crew, job, task, rows, min(1 + rows // (256 * crew.size), 16))
+            failed = sweep_rows(crew, answer_rows, task, rows, min(1 + rows // (256 * crew.size), 16))
         leader(crew).searches = task.searches + rows
     engine.workshop.close()
     if refused != NO_ROW:
@@ -217,18 +215,11 @@ def best_moves(
     cdef Engine used = engine_or_own(engine)
     cdef Judge judge = used.judge(book, evaluator)
     cdef Task task
-    columns = Columns()
-    columns.masks("hands", hands, required=True)
-    columns.masks("tables", tables, required=True)
-    columns.masks("unseen", unseen)
-    read_past(columns, book, captured, points, last_capture)
-    columns.numbers("seat", seat, -1, book.compiled.players - 1)
-    columns.masks("known", known, book.compiled.players)
-    columns.masks("known_stock", known_stock)
-    columns.numbers("match_scores", match_scores, 0, MAX_SCORE, book.compiled.sides)
-    read_limits(columns, time, nodes)
-    columns.numbers("depth", depth, 1, PLIES)
-    columns.numbers("seed", seed, 0, MAX_SEED)
+    columns = read_arguments(
+        book, None, hands=hands, tables=tables, unseen=unseen, captured=captured, points=points,
+        last_capture=last_capture, seat=seat, known=known, known_stock=known_stock, match_scores=match_scores,
+        time=time, nodes=nodes, depth=depth, seed=seed,
+    )
 
     memset(&task, 0, sizeof(Task))
     shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
@@ -238,7 +229,7 @@ def best_moves(
     found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])
     point_at(&task, found, found.exact)
     task.error, task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
-    run_rows(used, book, columns, &task, search_rows, threads)
+    run_rows(used, book, columns, &task, threads)
     return found
 
 
@@ -256,17 +247,16 @@ def solve(
     cdef Task task
     if book.compiled.sides != 2:
         raise PositionError("solve needs two sides, and three players are three sides")
-    columns = Columns()
-    columns.masks("hands", hands, book.compiled.players, required=True)
-    columns.masks("tables", tables, required=True)
-    read_past(columns, book, captured, points, last_capture)
-    read_limits(columns, time, nodes)
+    columns = read_arguments(
+        book, book.compiled.players, hands=hands, tables=tables, captured=captured, points=points,
+        last_capture=last_capture, time=time, nodes=nodes,
+    )
 
     memset(&task, 0, sizeof(Task))
     task.open_hands, task.query.seconds, task.query.hash_bits = True, -1, used.hash_bits
     found = Solutions(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "?", "i8")])
     point_at(&task, found, found.solved)
-    run_rows(used, book, columns, &task, solve_rows, threads)
+    run_rows(used, book, columns, &task, threads)
     return found
 
 

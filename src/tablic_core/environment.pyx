@@ -9,7 +9,7 @@ from .deal cimport Deal, fresh_deal
 from .kernel.board cimport Board, make_move, open_board, settled
 from .kernel.chance cimport Rng, stream
 from .kernel.dealing cimport shuffle_deck
-from .kernel.observation cimport Observation, write_mask, write_observation
+from .kernel.observation cimport Observation, observation_size, write_mask, write_observation
 from .kernel.piles cimport CARDS, Mask, name_cards, pile_of
 from .kernel.ruleset cimport PLIES, RuleSet
 from .kernel.seen cimport Seen, see_board
@@ -20,13 +20,14 @@ from .rulebook cimport RuleBook, rule_book
 import numpy
 
 from .batch_results import Step
-from .checks import MAX_SEED, seed_or_fresh, whole_number
+from .checks import seed_or_fresh, whole_number
 from .columns import Columns
-from .encoding import OBSERVATION_SIZE, illegal_action
+from .encoding import illegal_action
 from .errors import EngineBusyError, FormatError
 
 cdef enum:
     MAX_DEALS = 1 << 18  # a step cannot be interrupted, so it has to be short
+    PICKLE_FORMAT = 1
 
 # One deal in play. Its number and its actions are enough to build it again.
 cdef struct Slot:
@@ -189,7 +190,7 @@ cdef class Environment:
         self.check_free()
         cdef bytes memory = (<char*>self.slots)[:self.count * sizeof(Slot)]  # another thread may step meanwhile
         cdef const Slot* slots = <const Slot*><const char*>memory
-        head = self.rules, self.seed, self.steps, self.moves
+        head = <int>PICKLE_FORMAT, self.rules, self.seed, self.steps, self.moves
         deals = [(slots[row].number, slots[row].actions[:slots[row].step_count]) for row in range(self.count)]
         return _unpickle, (*head, deals)
 
@@ -213,7 +214,7 @@ cdef class Environment:
 
     cdef object new_step(self, Outputs* out):
         step = Step(
-            numpy.zeros((self.count, OBSERVATION_SIZE), numpy.int16),
+            numpy.zeros((self.count, observation_size()), numpy.int16),
             numpy.zeros((self.count, ACTIONS), bool),
             numpy.empty(self.count, numpy.int8),
             numpy.zeros((self.count, self.rules.compiled.players), numpy.float32),
@@ -231,8 +232,10 @@ def _unpickle(*state):
     cdef Slot* slot
     cdef int64_t row
     try:
-        rules, seed, steps, moves, deals = state
-        environment = Environment(len(deals), rules, whole_number("seed", seed, 0, MAX_SEED))
+        version, rules, seed, steps, moves, deals = state
+        if version != <int>PICKLE_FORMAT:
+            raise ValueError(f"this release reads format version {<int>PICKLE_FORMAT} only")
+        environment = Environment(len(deals), rules, <uint64_t>seed)
         environment.steps, environment.moves = steps, moves
         for row in range(environment.count):
             slot = &environment.slots[row]

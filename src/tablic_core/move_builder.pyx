@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t
 from .arrays cimport address_of
 from .cards cimport Move, as_move, new_move
 from .kernel.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
-from .kernel.observation cimport Observation, write_mask, write_observation
+from .kernel.observation cimport Observation, observation_size, write_mask, write_observation
 from .kernel.piles cimport KIND_OF_CARD, Pile, card_bit, name_cards, pile_of
 from .kernel.ruleset cimport RuleSet
 from .kernel.seen cimport UNKNOWN, likely_score
@@ -18,7 +18,7 @@ from .sight cimport Sight, as_mover, as_sight
 import numpy
 
 from .checks import whole_number, wrong_type
-from .encoding import OBSERVATION_SIZE, illegal_action
+from .encoding import illegal_action
 
 
 @cython.final
@@ -48,7 +48,7 @@ cdef class MoveBuilder:
         """The seat's view, and the capture that it is building."""
         cdef int ply = self.position.assumed_ply
         cdef Score score = likely_score(self.rules, &self.position.seen, ply)
-        observation = numpy.zeros(OBSERVATION_SIZE, numpy.int16)
+        observation = numpy.zeros(observation_size(), numpy.int16)
         cdef Observation* out = <Observation*>address_of(observation)
         write_observation(self.rules, &self.position.seen, &score, self.seat, ply, &self.draft, out)
         return observation
