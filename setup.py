@@ -1,5 +1,6 @@
 """Builds the compiled core. TABLIC_SANITIZE=1 adds bounds checks, AddressSanitizer and UBSan."""
 
+import multiprocessing
 import os
 import sysconfig
 from pathlib import Path
@@ -34,10 +35,11 @@ MODULES = [
 
 # The kernel is built once for each processor path, and `dispatch` picks one at import: GCC and clang, then MSVC.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mprefer-vector-width=512"]
 KERNELS = {"portable": ([], [])}
 if sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", ""):
     KERNELS["avx2"] = (AVX2, ["/arch:AVX2"])
-    KERNELS["avx512"] = ([*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mprefer-vector-width=512"], ["/arch:AVX512"])
+    KERNELS["avx512"] = (AVX512, ["/arch:AVX512"])
 
 
 class BuildCore(build_ext):
@@ -77,6 +79,8 @@ setup(
         [extension(name) for name in [*(f"kernel.{kernel}" for kernel in KERNELS), *MODULES]],
         build_dir="build/cython-sanitize" if SANITIZE else "build/cython",
         include_path=["src"],
+        # Any other way of starting processes would run this script again in each.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         compiler_directives={
             "language_level": 3,
             "annotation_typing": False,

@@ -23,11 +23,11 @@ from tablic_core.weights_file import Contents
 
 __all__ = ["RECIPES", "train"]
 
-_RECIPE_DEALS = {"tablic-2": 10_000_000}
+_RECIPE_DEALS = {"tablic-2": 10_000_000, "tablic-4": 1_000_000, "tablanette-2": 1_000_000}
 RECIPES: dict[str, dict[str, Any]] = {
     name: {
         "rules": Rules.preset(preset, players=players),
-        "deals": _RECIPE_DEALS.get(name, 1_000_000),
+        "deals": _RECIPE_DEALS.get(name, 600_000),
         "width": 128,
         "seed": 0,
     }
@@ -101,7 +101,8 @@ def _train_round(learner: Learner, deals: int, seed: int, executor: Executor | N
     tasks = [(contents, min(_DEALS_PER_TASK, deals - first), (seed * 10**11 + first) & MAX_SEED) for first in firsts]
     errors = []
     for first, lessons in zip(firsts, run_in_order(executor, _play, tasks, _TASKS_PER_ROUND), strict=True):
-        rate = _RATE / (1 + (deals >= _LONG_RUN)) * min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS) * (1 - first / deals)
+        warm_up = min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS)
+        rate = _RATE / (1 + (deals >= _LONG_RUN)) * warm_up * (1 - first / deals)
         errors.append(learner.study(lessons, rate))
     learner.deals = min(deals, firsts[-1] + _DEALS_PER_TASK)
     return sum(errors) / len(errors)

@@ -12,7 +12,7 @@ cdef class Analysis:
     cdef Answer answer
     cdef RuleBook rules
     cdef Judge judge  # None after `solve`
-    cdef Board board  # after `solve` the whole deal; otherwise the mover's hand, the table, and what is known of the rest
+    cdef Board board  # after `solve` the whole deal; otherwise what the mover knows of it
     cdef Mask unseen
     cdef Mask pinned  # the unseen cards whose place is known
     cdef bint every_move

@@ -106,7 +106,7 @@ cdef class Analysis:
             if self.every_move:
                 raise
             legal = [name_play(self.answer.plays[at].play, self.hand(), self.board.table) for at in searched.values()]
-        found = sorted([(searched[key_of(move)], place) for place, move in enumerate(legal) if key_of(move) in searched])
+        found = sorted([(searched[key], place) for place, key in enumerate(map(key_of, legal)) if key in searched])
         listed = [self.scored(legal[place], &self.answer.plays[at]) for at, place in found]
         if len(found) < len(legal):
             listed += self.estimate([move for move in legal if key_of(move) not in searched])

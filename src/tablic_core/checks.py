@@ -45,7 +45,7 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 def switch(name: str, value: Any) -> bool:
     """`value` as a bool. Text is refused, since "no" would count as true."""
-    if not hasattr(value, "__bool__") or getattr(value, "ndim", 0) or value not in (0, 1):
+    if not hasattr(value, "__bool__") or getattr(value, "ndim", 0) or not (value == 0 or value == 1):
         raise ArgumentError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
 

@@ -198,7 +198,9 @@ cdef class Deal:
     def view(self, seat=None, match_scores=None):
         """All that a seat has seen, and nothing more: by default the seat to move."""
         cdef const RuleSet* rules = &self.rules.compiled
-        cdef int viewer = rules.seat_at[self.board.ply] if seat is None else whole_number("seat", seat, 0, rules.players - 1)
+        cdef int viewer = rules.seat_at[self.board.ply]
+        if seat is not None:
+            viewer = whole_number("seat", seat, 0, rules.players - 1)
         cdef Sight sight = Sight.__new__(Position)
         see_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &sight.seen)
         if not self.start.ply:

@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from .analysis cimport name_play, new_analysis
@@ -85,7 +85,9 @@ cdef class Engine:
         evaluator="auto",
     ):
         """The best move alone. See `tablic.best_move`."""
-        return self.run_search(True, position, time, nodes, depth, threads, seed, search, objective, evaluator).best_move()
+        return self.run_search(
+            True, position, time, nodes, depth, threads, seed, search, objective, evaluator
+        ).best_move()
 
     def solve(self, deal, every_move=False, time=None, nodes=None):
         """The exact result of a last round with all hands open. See `tablic.solve`."""
@@ -129,7 +131,8 @@ cdef class Engine:
             series.start, series.ply = &playout, (<Deal>start).board.ply
             return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
         sight = as_sight(start)
-        gather_knowledge(leader(self.workshop.open(&sight.rules.compiled, 1, 0, -1)), NULL, &sight.seen, sight.assumed_ply, &knowledge)
+        cdef Crew* crew = self.workshop.open(&sight.rules.compiled, 1, 0, -1)
+        gather_knowledge(leader(crew), NULL, &sight.seen, sight.assumed_ply, &knowledge)
         self.workshop.close()
         series.knowledge, series.ply = &knowledge, sight.assumed_ply
         return self.run_series(sight.rules, &series, n, policy, seed, threads)
@@ -140,7 +143,9 @@ cdef class Engine:
         cdef Policy chosen = policy_of(policy)
         cdef Rng rng = stream(self.next_seed(seed), 0)
         cdef Crew* crew = self.workshop.open(&sight.rules.compiled, 1, 0, -1)
-        cdef Play play = kernel().policy_play(leader(crew), chosen, pile_of(sight.seen.hand), pile_of(sight.seen.table), &rng)
+        cdef Play play = kernel().policy_play(
+            leader(crew), chosen, pile_of(sight.seen.hand), pile_of(sight.seen.table), &rng
+        )
         self.workshop.close()
         return name_play(play, sight.seen.hand, sight.seen.table)
 

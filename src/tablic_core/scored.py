@@ -14,7 +14,7 @@ class ScoredMove(NamedTuple):
     value: float
     """The side's final lead in this deal, in points, those already scored included."""
     error: float
-    """The standard error that sampling leaves in `value`; 0 where nothing was sampled."""
+    """The standard error of `value`; 0 where the search sampled nothing."""
     exact: bool
     """No sampling, estimate or bound went into `value`."""
     win_chance: float | None

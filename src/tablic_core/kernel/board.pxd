@@ -73,7 +73,9 @@ cdef inline Fault fault_of(const RuleSet* rules, const Board* board, int card, M
     return fault_on_table(rules, card, taken, board.table)
 
 
-cdef inline void make_move(const RuleSet* rules, Board* board, const uint8_t* deck, int card, Mask taken) noexcept nogil:
+cdef inline void make_move(
+    const RuleSet* rules, Board* board, const uint8_t* deck, int card, Mask taken
+) noexcept nogil:
     """Plays a legal move, and deals the next round if it is due."""
     cdef int seat = rules.seat_at[board.ply]
     board.hands[seat] ^= card_bit(card)

@@ -59,7 +59,9 @@ cdef inline void prove_others(Worker* worker, Solver* solver, const State* state
         answer.plays[at].exact = True
 
 
-cdef inline void solve_deal(Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer) noexcept nogil:
+cdef inline void solve_deal(
+    Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer
+) noexcept nogil:
     cdef Solver solver
     if prove_best(worker, &solver, state, answer, hash_bits):
         if every_move:
@@ -68,7 +70,9 @@ cdef inline void solve_deal(Worker* worker, const State* state, bint every_move,
     answer.nodes, answer.stop = worker.budget.nodes, worker.budget.stop
 
 
-cdef inline void try_other_last_capture(Worker* worker, Solver* solver, const State* world, Answer* answer) noexcept nogil:
+cdef inline void try_other_last_capture(
+    Worker* worker, Solver* solver, const State* world, Answer* answer
+) noexcept nogil:
     """Where nobody said who captured last, a value is exact only if it is the same either way."""
     cdef State state = world[0]
     cdef ScoredPlay* scored

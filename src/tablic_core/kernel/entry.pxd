@@ -14,7 +14,7 @@ from .worker cimport Play, Worker
 
 cdef struct Kernel:
     void (*search)(Crew* crew, Query* query, Answer* answer) noexcept nogil
-    void (*solve_deal)(Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer) noexcept nogil
+    void (*solve_deal)(Worker* worker, const State* state, bint every_move, int bits, Answer* answer) noexcept nogil
     void (*play_series)(Crew* crew, Series* series) noexcept nogil
     Play (*policy_play)(Worker* worker, Policy policy, Pile hand, Pile table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances) noexcept nogil

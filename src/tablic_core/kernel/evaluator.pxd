@@ -212,13 +212,19 @@ cdef inline int evaluate(
     return POINT * lead_of(rules, &after.score, side) + run_head(network, size_of(after.hands[seat]), active)
 
 
-cdef inline Play choose(Worker* worker, Evaluator evaluator, const State* state, const Clues* clues) noexcept nogil:
-    """The move that the evaluator likes best, with its value as the score. Each move looked at is a node."""
+cdef inline Play choose(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
+) noexcept nogil:
+    """The move that the evaluator likes best, with its value as the score if `valued`. Each move is a node."""
     cdef Viewpoint view
     cdef int at, value, first = worker.play_count
     cdef Play best = Play(0, 0, WORST)
+    cdef Pile hand = state.hands[worker.rules.seat_at[state.ply]]
+    if list_plays(worker, hand, state.table, CANDIDATES, True) == 1 and not valued:
+        worker.play_count = first
+        spend(&worker.budget, 1)
+        return worker.plays[first]
     open_viewpoint(worker.rules, evaluator, state, clues, &view)
-    list_plays(worker, view.hand, state.table, CANDIDATES, True)
     for at in range(first, worker.play_count):
         value = evaluate(worker, evaluator, &view, state, worker.plays[at])
         if value > best.score:

@@ -38,7 +38,7 @@ cdef inline int expectimax_after(
     if rules.seat_at[after.ply] != ahead.seat:
         return chance_node(worker, ahead, &after, &updated)
     if ahead.evaluator.network != NULL and after.ply + 1 == ahead.horizon < PLIES:
-        return choose(worker, ahead.evaluator, &after, &updated).score
+        return choose(worker, ahead.evaluator, &after, &updated, True).score
     return best_use(worker, ahead, &after, &updated, after.hands[ahead.seat], 1)
 
 
@@ -56,7 +56,9 @@ cdef inline int best_use(
     return best
 
 
-cdef inline int chance_node(Worker* worker, const Lookahead* ahead, const State* state, const Clues* clues) noexcept nogil:
+cdef inline int chance_node(
+    Worker* worker, const Lookahead* ahead, const State* state, const Clues* clues
+) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
     cdef int seat = rules.seat_at[state.ply], sign = 1 if rules.side_of[seat] == ahead.side else -1
     cdef int at, kind, draw, count = 0, places = rules.held[state.ply][seat] - size_of(clues.known[seat])

@@ -5,10 +5,9 @@ from .endgame cimport solve_deal
 from .entry cimport Kernel
 from .insight cimport estimate_unsearched, holding_chances, likeliest_line
 from .learning cimport learn
-from .playout cimport policy_play
 from .search cimport search
 from .selfplay cimport self_play
-from .series cimport play_series
+from .series cimport play_series, policy_play
 
 
 cdef inline object export(Kernel* kernel):

@@ -48,7 +48,7 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         for at in range(count):
             updated = clues
             play_on(worker, query.evaluator, &worlds[at], &updated, line[length - 1], &rng)
-            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated)
+            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False)
         if worker.budget.stop:
             break
         clues, most = updated, 0

@@ -101,7 +101,9 @@ cdef inline void transpose_hidden(Training* training) noexcept nogil:
                 training.by_input[(head * width + at) * HIDDEN + unit] = weights[(head * HIDDEN + unit) * width + at]
 
 
-cdef inline void learn(Training* training, const uint16_t* lessons, int64_t words, int batch, float rate) noexcept nogil:
+cdef inline void learn(
+    Training* training, const uint16_t* lessons, int64_t words, int batch, float rate
+) noexcept nogil:
     """One pass over lessons that have been checked, with a step after every `batch` of them."""
     cdef const uint16_t* end = lessons + words
     cdef int at

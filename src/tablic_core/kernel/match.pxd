@@ -62,7 +62,9 @@ cdef inline int weigh_totals(
     return <int>(CERTAIN / (1 + others))
 
 
-cdef inline int final_chance(const RuleSet* rules, const MatchState* match, const State* state, int side) noexcept nogil:
+cdef inline int final_chance(
+    const RuleSet* rules, const MatchState* match, const State* state, int side
+) noexcept nogil:
     """For a deal whose last card has been played."""
     cdef Score score = state.score
     cdef int totals[MAX_SIDES]

@@ -77,7 +77,7 @@ cdef inline int minimax(
     cdef bint maximising = rules.side_of[seat] == ahead.side
     cdef int at, value, best = WORST if maximising else -WORST, low = alpha, high = beta, first = worker.play_count
     if ahead.evaluator.network != NULL and state.ply + 1 == ahead.horizon < PLIES:
-        lower = upper = best = choose(worker, ahead.evaluator, state, clues).score
+        lower = upper = best = choose(worker, ahead.evaluator, state, clues, True).score
     else:
         list_plays(worker, state.hands[seat], state.table, EVERY_TAKE if ahead.for_match else CANDIDATES, True)
         for at in range(first, worker.play_count):

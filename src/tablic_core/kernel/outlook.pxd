@@ -7,7 +7,7 @@ from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, 
 from .platform cimport highest_bit
 from .reading cimport is_capture, may_clear, sweep_bonus
 from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
-from .takes cimport can_capture, pop_group
+from .takes cimport FEW_TAKES, TOO_MANY, can_capture, list_few_takes, pop_group
 from .worker cimport BEST_TAKE_BITS, OUTLOOK_BITS, BestTake, Outlook, Worker
 
 cdef enum:
@@ -126,11 +126,16 @@ cdef inline void fill_outlook(Worker* worker, Outlook* outlook, Pile table, bint
     cdef const RuleSet* rules = worker.rules
     cdef Pile takes[RANKS]
     cdef Pile take, card
-    cdef int kind, rank, other, place
+    cdef Pile few[FEW_TAKES + 2]
+    cdef int kind, rank, other, place, count
     cdef Pile* after = tables_after(worker, outlook)
     outlook.capturing = outlook.gain_classes = outlook.by_gain = 0
     for rank in range(RANKS):
-        takes[rank] = best_take(worker, rank, table, exact)
+        count = list_few_takes(few, rules, rank, table & RANK_BITS) if size_of(table) < 10 else TOO_MANY
+        takes[rank] = best_take(worker, rank, table, exact) if count == TOO_MANY else 0
+        for other in range(count):
+            take = with_specials(few[other], table)
+            takes[rank] = take if worth_of(rules, take) > worth_of(rules, takes[rank]) else takes[rank]
         outlook.capturing |= (takes[rank] != 0) << rank
     for kind in range(KINDS):
         rank, card = KIND_RANK[kind], KIND_PILE[kind]

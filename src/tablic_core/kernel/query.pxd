@@ -1,6 +1,6 @@
 # A question for a search, and its answer.
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport malloc, free
+from libc.stdlib cimport calloc, free
 
 from .budget cimport OUT_OF_MEMORY, Stop, halt
 from .evaluator cimport Evaluator
@@ -48,12 +48,13 @@ cdef struct Answer:
 cdef inline bint take_plays(Worker* worker, Answer* answer, int first) noexcept nogil:
     """Makes the moves on the stack from `first` on the answer's moves, in that order."""
     cdef int at, count = worker.play_count - first
-    cdef ScoredPlay* plays = <ScoredPlay*>malloc(max(count, 1) * sizeof(ScoredPlay))
+    cdef ScoredPlay* plays = <ScoredPlay*>calloc(max(count, 1), sizeof(ScoredPlay))
     if not plays:
         halt(&worker.budget, OUT_OF_MEMORY)
         return False
     for at in range(count):
-        plays[at] = ScoredPlay(Play(worker.plays[first + at].take, worker.plays[first + at].kind, at), 0, 0, 0, 0, False)
+        plays[at].play = worker.plays[first + at]
+        plays[at].play.score = at
     free(answer.plays)
     answer.plays, answer.count = plays, count
     return True

@@ -47,9 +47,9 @@ cdef inline Play solve_endgame(Worker* worker, const State* state) noexcept nogi
 
 
 cdef inline Play recall_or_choose(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, uint64_t path
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, uint64_t path
 ) noexcept nogil:
-    """The searching seat meets the same view in many worlds. A recalled choice costs the nodes that it first did."""
+    """For views that come up in many worlds. A recalled choice costs the nodes that it first did."""
     cdef int seat = worker.rules.seat_at[state.ply]
     cdef uint64_t key = scramble(scramble(path + state.hands[seat]) + hidden_from(state, seat))
     cdef Choice* choice = &worker.choices[key >> 64 - CHOICE_BITS]
@@ -57,7 +57,7 @@ cdef inline Play recall_or_choose(
     if choice.key == key:
         spend(&worker.budget, choice.nodes)
     else:
-        choice.play = choose(worker, evaluator, state, clues)
+        choice.play = choose(worker, evaluator, state, clues, valued)
         choice.nodes = worker.budget.nodes - nodes
         choice.key = 0 if worker.budget.stop else key
     return choice.play
@@ -70,7 +70,8 @@ cdef inline Outcome roll_out(
     cdef State state = world[0]
     cdef Clues clues = root_clues[0]
     cdef uint64_t path = worker.choice_salt + world.score.last_capture
-    cdef int value, seat, winner = UNDECIDED
+    cdef int value, seat, winner = UNDECIDED, round_end = rules.round_end[world.ply]
+    cdef bint last
     while True:
         path = scramble(path + play.take + (<uint64_t>play.kind << 58))
         play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
@@ -83,13 +84,14 @@ cdef inline Outcome roll_out(
         if is_open_endgame(rules, &state):
             value = solve_endgame(worker, &state).score * (1 if seat == ahead.seat else -1)
             break
-        if seat == ahead.seat:
-            play = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)
+        last = state.ply + 1 == ahead.horizon < PLIES
+        if state.ply < round_end and (seat == ahead.seat or rules.held[world.ply][seat] <= 3):
+            play = recall_or_choose(worker, ahead.evaluator, &state, &clues, last, path)
         else:
-            play = choose(worker, ahead.evaluator, &state, &clues)
+            play = choose(worker, ahead.evaluator, &state, &clues, last)
         if worker.budget.stop:
             return Outcome(0, 0)
-        if state.ply + 1 == ahead.horizon < PLIES:
+        if last:
             advance(rules, &state, play.kind, play.take)
             value = play.score
             break

@@ -24,7 +24,8 @@ cdef inline void sample_board(
     const RuleSet* rules, const Seen* seen, int ply, Rng rng, Board* board, uint8_t* deck
 ) noexcept nogil:
     """Fills the board at `ply`, and a deck with its hands and stock. With a history, the whole deck leads there."""
-    cdef int at, seat, start, count, drawn = 0, viewer = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
+    cdef int at, seat, start, count, place, drawn = 0
+    cdef int viewer = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
     cdef int stock_at = OPENING_CARDS + rules.round_end[ply], pinned = count_bits(seen.known_stock)
     cdef Mask placed = seen.hand | seen.table | seen.played | seen.known_stock
     cdef uint8_t pool[CARDS]
@@ -56,8 +57,8 @@ cdef inline void sample_board(
     spread_cards(seen.opening if seen.has_history else seen.table if ply == 0 else 0, deck)
     for at in range(ply if seen.has_history else 0):
         start = rules.round_start[at]
-        seat = rules.seat_at[at]
-        deck[OPENING_CARDS + start + seat * rules.held[start][0] + (at - start) // rules.players] = seen.history.card[at]
+        place = start + rules.seat_at[at] * rules.held[start][0] + (at - start) // rules.players
+        deck[OPENING_CARDS + place] = seen.history.card[at]
 
     board.table, board.score, board.ply = seen.table, likely_score(rules, &filled, ply), ply
     for at in range(rules.sides):
@@ -66,8 +67,10 @@ cdef inline void sample_board(
         show_known_card_last(rules, seen, board, deck)
 
 
-cdef inline void show_known_card_last(const RuleSet* rules, const Seen* seen, Board* board, uint8_t* deck) noexcept nogil:
-    """In the last round the deck's last card counts as shown. It must be the dealer's known card, or else a played one."""
+cdef inline void show_known_card_last(
+    const RuleSet* rules, const Seen* seen, Board* board, uint8_t* deck
+) noexcept nogil:
+    """The deck's last card counts as shown, so it must be the dealer's known card, or else one already played."""
     cdef int at, dealer = rules.players - 1, first = CARDS - rules.held[rules.round_start[board.ply]][0]
     cdef int wanted = lowest_bit(seen.known[dealer]) if seen.known[dealer] else deck[first]
     for at in range(CARDS - 1, first - 1, -1):

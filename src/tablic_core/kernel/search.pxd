@@ -38,7 +38,7 @@ cdef extern from * nogil:
 cdef enum:
     VALUE = 0
     MERIT = 1  # chance plus value, so that points part equal chances
-    NODES_PER_SECOND = 10000000  # roughly; turns a time limit into a plan
+    NODES_PER_SECOND = 6000000  # roughly; turns a time limit into a plan
     WORLDS_AT_FIXED_DEPTH = 256
     MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
 
@@ -50,7 +50,7 @@ cdef struct Stage:
     int channel  # the one that orders the moves
     int64_t worlds
     double prior_worlds
-    double typical_spread
+    double spread  # typical, in that channel
     double zz
     bint pruning
 
@@ -79,7 +79,7 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     means[0] = doubts[0] = 0
     for at in range(1, stage.count if stage.pruning else 0):
         means[at] = mean_of(&stage.tallies[at][stage.channel], stage.prior_worlds)
-        doubts[at] = doubt_of(&stage.tallies[at][stage.channel], stage.prior_worlds, stage.typical_spread)
+        doubts[at] = doubt_of(&stage.tallies[at][stage.channel], stage.prior_worlds, stage.spread)
         if means[at] > means[best]:
             best = at
     for at in range(stage.count):
@@ -125,6 +125,11 @@ cdef inline bint run_stage(Crew* crew, const Query* query, Stage* stage, Answer*
     return True
 
 
+cdef inline int typical_spread(const Query* query) noexcept nogil:
+    """Of the difference between two moves in one world."""
+    return <int>(POINT * query.match.deals.spread / 5)
+
+
 cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
     cdef double favourite[2]
     cdef double means[2]
@@ -140,7 +145,9 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
                 favourite[channel] = means[channel]
         scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
-        scored.error = standard_error(&stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds) / POINT
+        scored.error = standard_error(
+            &stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds, typical_spread(query)
+        ) / POINT
     answer.count = stage.count
     answer.depth = stage.batch.ahead.horizon - query.knowledge.state.ply
     sort_answer(query, answer)
@@ -152,9 +159,9 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     cdef double nodes = min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
     cdef int depth = query.depth
     if not depth or query.nodes < NO_NODE_LIMIT or query.seconds >= 0:
-        depth = 1 + rules.players * (2 + (nodes > 3000) + (nodes > 30000) + (nodes > 60000))
+        depth = 5 + 2 * ((nodes > 2000) + (nodes > 15000) + (nodes > 40000)) if nodes < 1e6 else PLIES
         depth = <int>tune("T_DEPTH", depth)
-        if not query.evaluator.network or in_last_round(rules, ply):
+        if ply + depth + rules.players >= PLIES:
             depth = PLIES
         depth = min(depth, query.depth) if query.depth else depth
     horizon = horizon_for(rules, ply, depth, True)
@@ -168,29 +175,24 @@ cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage
     cdef const RuleSet* rules = leader(crew).rules
     cdef const State* state = &query.knowledge.state
     cdef int value = <int>(POINT * answer.plays[0].value), side = stage.batch.ahead.side
-    cdef int spread = <int>(POINT * query.match.deals.spread / 5), horizon = rollout_horizon(rules, query)
+    cdef int spread = typical_spread(query), horizon = rollout_horizon(rules, query)
     cdef State world
     if horizon == state.ply + 1:
         return
-    stage.pruning, stage.typical_spread = True, spread
+    stage.pruning, stage.spread = True, spread
     stage.prior_worlds = tune("T_PRIOR", 25) if query.evaluator.network else 4
     stage.zz = tune("T_Z", 1.5)
     if query.for_match:
         sample_world(&stage.batch.sampler, 0, &world)
-        stage.typical_spread += 0.5 * (
+        stage.spread += 0.5 * (
             win_chance(rules, &query.match, &world, side, value + spread)
             - win_chance(rules, &query.match, &world, side, value - spread)
         )
     open_stage(stage, answer, horizon)
-    run_stage(crew, query, stage, answer, WORLDS_AT_FIXED_DEPTH if reaches_depth(rules, query, horizon) else NO_NODE_LIMIT)
+    cdef bint at_depth_limit = query.depth and horizon >= horizon_for(rules, state.ply, query.depth, True)
+    run_stage(crew, query, stage, answer, WORLDS_AT_FIXED_DEPTH if at_depth_limit else NO_NODE_LIMIT)
     if stage.worlds > 1:
         adopt_stage(query, stage, answer)
-
-
-cdef inline bint reaches_depth(const RuleSet* rules, const Query* query, int horizon) noexcept nogil:
-    """Whether a stage that ends at `horizon` is as deep as the depth limit lets any go."""
-    cdef bint after_own_move = query.method == ROLLOUTS or query.evaluator.network != NULL
-    return query.depth and horizon >= horizon_for(rules, query.knowledge.state.ply, query.depth, after_own_move)
 
 
 cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
@@ -212,7 +214,7 @@ cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stag
         if one_world or query.method == EXPECTIMAX:
             goal = 1 if one_world else STRANDS
         elif horizon < deepest:
-            goal = max(2 * STRANDS, 1 << 2 * (horizon - ply) - 4)
+            goal = 2 * STRANDS if query.depth else 1 << min(max(2 * (horizon - ply) - 4, 4), 20)
         else:
             goal = WORLDS_AT_FIXED_DEPTH if query.depth else NO_NODE_LIMIT
         open_stage(stage, answer, horizon)

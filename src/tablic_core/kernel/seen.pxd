@@ -128,12 +128,14 @@ cdef inline void gather_knowledge(
     cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
     cdef Mask taken, table = seen.opening
     cdef State before
+    cdef Play play
     memset(knowledge, 0, sizeof(Knowledge))
     for at in range(ply if seen.has_history and model != NULL else 0):
         taken = seen.history.taken[at]
         if at >= rules.round_start[ply]:
             before.table, before.ply = pile_of(table), at
-            observe(worker, model, &knowledge.clues, &before, Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0))
+            play = Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0)
+            observe(worker, model, &knowledge.clues, &before, play)
         table ^= taken if taken else card_bit(seen.history.card[at])
     for at in range(rules.players):
         knowledge.clues.known[at] = pile_of(seen.known[at])

@@ -93,7 +93,9 @@ cdef inline void write_words(SelfPlay* run, const uint16_t* words, int count) no
     run.words += count
 
 
-cdef inline void set_targets(const RuleSet* rules, Step* steps, int count, int seat, int ending, bint ended) noexcept nogil:
+cdef inline void set_targets(
+    const RuleSet* rules, Step* steps, int count, int seat, int ending, bint ended
+) noexcept nogil:
     """TD(lambda), backward along one seat's moves. Its own slips are added back, and a new hand's luck is cut off.
 
     Where the deal was not followed to its end, the seat's last lesson gets no target, and an unknown head to say so.

@@ -5,15 +5,18 @@ from libc.string cimport memset
 
 from .beliefs cimport Clues
 from .budget cimport watch_clock
-from .chance cimport stream
+from .chance cimport Rng, stream
 from .crew cimport Crew, run_together
 from .dealing cimport OPENING_CARDS, shuffle_deck
-from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, spread_kinds
+from .greedy cimport greedy_place, play_greedily
+from .lottery cimport make_room, play_randomly, random_play
+from .outlook cimport outlook_of, tables_after
+from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, Pile, spread_kinds
 from .platform cimport fetch_add
-from .playout cimport LANES, Playout, Policy, hand_in, play_out
-from .ruleset cimport PLIES, RuleSet
-from .state cimport NOBODY, Score, State
-from .worker cimport Play, Worker
+from .playout cimport GREEDY, LANES, RANDOM, Playout, Policy, hand_in
+from .ruleset cimport HAND_CARDS, PLIES, RuleSet
+from .state cimport NOBODY, Score, State, settle
+from .worker cimport Outlook, Play, Worker
 from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
 
 cdef enum:
@@ -33,6 +36,32 @@ cdef struct Series:
     int64_t claimed
 
 
+cdef inline Play policy_play(Worker* worker, Policy policy, Pile hand, Pile table, Rng* rng) noexcept nogil:
+    cdef uint8_t kinds[HAND_CARDS]
+    cdef int held = spread_kinds(hand, kinds)
+    if policy == RANDOM:
+        make_room(&worker.far_takes)
+        return random_play(worker, kinds, held, table, rng)
+    cdef const Outlook* outlook = outlook_of(worker, table, True)
+    cdef int kind = kinds[greedy_place(outlook, kinds, held)]
+    return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
+
+
+cdef inline void play_out(
+    Worker* worker, Policy policy, Playout* lanes, int count, int ply, int32_t* scores, Play* trace
+) noexcept nogil:
+    """Plays up to LANES deals from `ply` on, and writes their scores. `trace` takes the moves of a single one."""
+    cdef int lane, side, sides = worker.rules.sides
+    if policy == GREEDY:
+        play_greedily(worker, lanes, count, ply, trace)
+    else:
+        play_randomly(worker, lanes, count, ply, trace)
+    for lane in range(count):
+        settle(worker.rules, &lanes[lane].score, lanes[lane].table)
+        for side in range(sides):
+            scores[lane * sides + side] = lanes[lane].score.points[side]
+
+
 cdef inline void start_fresh(const RuleSet* rules, Playout* playout) noexcept nogil:
     cdef uint8_t deck[CARDS]
     cdef int at
@@ -45,7 +74,9 @@ cdef inline void start_fresh(const RuleSet* rules, Playout* playout) noexcept no
         playout.kinds[at] = KIND_OF_CARD[deck[OPENING_CARDS + at]]
 
 
-cdef inline void start_sampled(const RuleSet* rules, const Series* series, int64_t index, Playout* playout) noexcept nogil:
+cdef inline void start_sampled(
+    const RuleSet* rules, const Series* series, int64_t index, Playout* playout
+) noexcept nogil:
     cdef State world
     cdef Clues clues = series.knowledge.clues
     cdef int seat
@@ -63,6 +94,7 @@ cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
     cdef Series* series = <Series*>task
     cdef Playout lanes[LANES]
     cdef int64_t claim, first, index
+    cdef int32_t* scores
     cdef int lane, count
     while True:
         claim = fetch_add(&series.claimed, PLAYOUTS_PER_CLAIM)
@@ -79,9 +111,8 @@ cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
                     start_sampled(worker.rules, series, index, &lanes[lane])
                 elif not series.start:
                     start_fresh(worker.rules, &lanes[lane])
-            play_out(
-                worker, series.policy, lanes, count, series.ply, series.scores + first * worker.rules.sides, series.trace
-            )
+            scores = series.scores + first * worker.rules.sides
+            play_out(worker, series.policy, lanes, count, series.ply, scores, series.trace)
             if watch_clock(&worker.budget):
                 return
 

@@ -14,12 +14,13 @@ from .budget cimport spend
 from .chance cimport GOLDEN
 from .moves cimport Takes, every_take, pick_next
 from .piles cimport (
-    ACE, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds, with_specials,
+    ACE, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds,
+    with_specials,
 )
-from .platform cimport lowest_bit
+from .platform cimport highest_bit, lowest_bit
 from .reading cimport is_capture, may_clear, sweep_bonus
 from .ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
-from .state cimport State, advance, lead_of, final_lead, leftover_side
+from .state cimport State, advance, card_lead, final_lead, lead_of, leftover_side
 from .takes cimport can_capture
 from .worker cimport (
     SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, reserve_hash, reserve_plays,
@@ -28,31 +29,15 @@ from .worker cimport (
 cdef enum:
     UNBOUNDED = 30000
     NO_HINT = 0xFFFF
+    NO_CARD = 0xFF
     SLOTS = HAND_CARDS * MAX_SEATS
 
-cdef extern from *:
-    """
-    #ifndef T1
-    #define T1 8
-    #endif
-    #ifndef T2
-    #define T2 1024
-    #endif
-    #ifndef T3
-    #define T3 3
-    #endif
-    #ifndef T4
-    #define T4 0
-    #endif
-    #ifndef T5
-    #define T5 4
-    #endif
-    """
-    int T1, T2, T3, T4, T5
-
+# Some of one seat's cards.
 cdef struct Holding:
     Pile cards
-    Pile reach  # all bits of the cards that it could ever bring in, its own included
+    Pile reach  # all bits of the cards that they could ever bring in, themselves included
+    uint32_t same_rank  # the slots, of any seat, that share a rank with one of them
+    uint32_t paired  # those of their own slots that share a rank with another
 
 cdef struct Bounds:
     int lower
@@ -70,8 +55,7 @@ cdef struct Solver:
     uint32_t twins  # slots of the same kind as the slot before, in the same hand
     uint32_t outranked[SLOTS]  # the slot of the 2C or the 10D, if this is its plain twin in the same hand
     Holding holding[MAX_SEATS][1 << HAND_CARDS]  # by subset of the seat's slots
-    int first_ply
-    int history[SLOTS][SLOTS]  # by ply and slot: how well laying it has done lately
+    uint32_t scoring  # the slots that are worth points
 
 # The rest of a position is one word, so that it stays in a register and is its own hash key.
 ctypedef uint32_t Past
@@ -124,15 +108,19 @@ cdef inline int last_two_cards(Solver* solver, Pile table, Past past) noexcept n
     return best
 
 
+cdef inline const Holding* holding_of(const Solver* solver, Past past, int seat) noexcept nogil:
+    return &solver.holding[seat][past >> HAND_CARDS * seat & 63]
+
+
 cdef inline Bounds bounds_of(Solver* solver, Pile table, Past past, int ply) noexcept nogil:
     """From the cards that are left, for the side to move."""
     cdef const RuleSet* rules = solver.rules
-    cdef const Holding* first = &solver.holding[0][past & 63]
-    cdef const Holding* second = &solver.holding[1][past >> HAND_CARDS & 63]
+    cdef const Holding* first = holding_of(solver, past, 0)
+    cdef const Holding* second = holding_of(solver, past, 1)
     cdef Pile in_play = table + first.cards + second.cards, first_reach = first.reach, reach = second.reach
     cdef int first_bonus = 0, second_bonus = 0, cards = first_side_cards(past)
     if rules.players == 4:
-        first, second = &solver.holding[2][past >> 2 * HAND_CARDS & 63], &solver.holding[3][past >> 3 * HAND_CARDS & 63]
+        first, second = holding_of(solver, past, 2), holding_of(solver, past, 3)
         in_play += first.cards + second.cards
         first_reach, reach = first_reach | first.reach, reach | second.reach
     # Without the leftovers, side 0 gets only what its cards can reach.
@@ -143,12 +131,15 @@ cdef inline Bounds bounds_of(Solver* solver, Pile table, Past past, int ply) noe
     else:
         first_bonus = clearable * rules.clearing_bonus * (PLIES - ply >> 1)
         second_bonus = clearable * rules.clearing_bonus * (PLIES - ply + 1 >> 1)
-    cdef int most = 2 * points_of(rules, first_most) - points + first_bonus + majority(rules, cards + size_of(first_most))
+    cdef int most = 2 * points_of(rules, first_most) - points + first_bonus
+    most += majority(rules, cards + size_of(first_most))
     cdef int least = majority(rules, cards) - points - second_bonus
     return Bounds(-most, -least) if ply & 1 else Bounds(least, most)
 
 
-cdef inline int probe_play(Solver* solver, Pile table, Past past, int ply, int slot, Pile take, int beta) noexcept nogil:
+cdef inline int probe_play(
+    Solver* solver, Pile table, Past past, int ply, int slot, Pile take, int beta
+) noexcept nogil:
     cdef int gain = 0
     past ^= 1 << slot
     if take:
@@ -158,6 +149,34 @@ cdef inline int probe_play(Solver* solver, Pile table, Past past, int ply, int s
         solver.worker.budget.nodes += 1
         return gain - last_two_cards(solver, table, past)
     return gain - probe(solver, table, past, ply + 1, gain + 1 - beta)
+
+
+cdef inline uint32_t push_captures(Solver* solver, Pile table, Past past, uint32_t slots, int hint) noexcept nogil:
+    """Pushes the captures, with slots in place of kinds, and returns the slots that have one."""
+    cdef Worker* worker = solver.worker
+    cdef uint32_t capturing = 0
+    cdef int slot, at, score
+    cdef Takes takes
+    cdef Play* plays
+    cdef Pile take
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        takes = every_take(worker, solver.rank[slot], table)
+        capturing |= (takes.count != 0) << slot
+        if past & solver.outranked[slot] or not reserve_plays(worker, takes.count):
+            continue
+        plays = worker.plays + worker.play_count
+        worker.play_count += takes.count
+        for at in range(takes.count):
+            take = with_specials(takes.items[at], table)
+            score = 8 * (points_of(solver.rules, take) + solver.points[slot] + (take == table)) + size_of(take)
+            plays[at] = Play(take, slot, score + 256 * (hint == slot))
+    return capturing
+
+
+cdef inline uint32_t prefer(uint32_t slots, uint32_t better) noexcept nogil:
+    return slots & better if slots & better else slots
 
 
 cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) noexcept nogil:
@@ -180,99 +199,99 @@ cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) 
     cdef Past detail = past & ~(63 << CARDS_SHIFT) | cards << CARDS_SHIFT
     cdef HashEntry* entry = &worker.hash[(table + detail * GOLDEN) * GOLDEN >> solver.hash_shift]
     cdef int hint = NO_HINT
-    if ply <= PLIES - T5 and entry.key == table and entry.detail == detail and entry.generation == worker.generation:
+    if entry.key == table and entry.detail == detail and entry.generation == worker.generation:
         bounds, hint = Bounds(entry.lower, entry.upper), entry.best
         if bounds.lower >= beta:
             return bounds.lower
         if bounds.upper < beta:
             return bounds.upper
 
-    # 3. The captures, the richest first.
-    cdef uint32_t lays = past & 63 << HAND_CARDS * rules.seat_at[ply] & ~(solver.twins & past << 1), slots = lays
-    cdef int at, slot, value, best = -UNBOUNDED, first = worker.play_count, end = first
-    cdef int* history = solver.history[ply - solver.first_ply]
-    cdef Takes takes
-    cdef Pile take
-    cdef Play play
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        takes = every_take(worker, solver.rank[slot], table)
-        lays &= ~((rules.must_capture & (takes.count != 0)) << slot)
-        if past & solver.outranked[slot] or not reserve_plays(worker, end - first + takes.count):
-            continue
-        for at in range(takes.count):
-            take = with_specials(takes.items[at], table)
-            value = T1 * (points_of(rules, take) + solver.points[slot] + (take == table)) + size_of(take)
-            worker.plays[end] = Play(take, slot, value + 256 * (hint == slot))
-            end += 1
-    worker.play_count = end
-    if hint >= SLOTS and hint != NO_HINT:
+    # 3. The lay that cut off here before. A hint below SLOTS is the slot of a capture.
+    cdef uint32_t slots = past & 63 << HAND_CARDS * rules.seat_at[ply] & ~(solver.twins & past << 1), lays = slots
+    cdef int slot, best = -UNBOUNDED
+    if SLOTS <= hint < NO_HINT:
         lays ^= 1 << hint - SLOTS
         best = probe_play(solver, table, past, ply, hint - SLOTS, 0, beta)
-    at = first
-    while at < end and best < beta and not worker.budget.stop:
-        play = pick_next(&worker.plays[at], end - at)
+
+    # 4. The captures, the richest first.
+    cdef int at = worker.play_count, first = at
+    cdef Play play
+    if best < beta:
+        slots = push_captures(solver, table, past, slots, hint)
+        lays &= ~slots if rules.must_capture else lays
+    while at < worker.play_count and best < beta and not worker.budget.stop:
+        play = pick_next(&worker.plays[at], worker.play_count - at)
         best, hint = max(best, probe_play(solver, table, past, ply, play.kind, play.take, beta)), play.kind
         at += 1
     worker.play_count = first
 
-    # 4. The lays, first those that have cut off most often at this ply.
+    # 5. The lays: first ranks that the next seat lacks, then one of a pair, then cards without points.
     while lays and best < beta and not worker.budget.stop:
-        slots, value = lays, -(1 << 30)
-        while slots:
-            value = max(value, 32 * history[lowest_bit(slots)] + lowest_bit(slots))
-            slots &= slots - 1
-        slot = value & 31
+        slots = prefer(lays, ~holding_of(solver, past, rules.seat_at[ply + 1]).same_rank)
+        slots = prefer(slots, holding_of(solver, past, rules.seat_at[ply]).paired)
+        slot = highest_bit(prefer(slots, ~solver.scoring))
         lays ^= 1 << slot
         best, hint = max(best, probe_play(solver, table, past, ply, slot, 0, beta)), SLOTS + slot
-        history[slot] += (T2 * (best >= beta) - history[slot]) >> T3
 
-    if ply > PLIES - T5:
-        pass
-    elif best >= beta:
+    if best >= beta:
         entry[0] = HashEntry(table, detail, worker.generation, hint, best, bounds.upper)
     else:
         entry[0] = HashEntry(table, detail, worker.generation, NO_HINT, bounds.lower, best)
     return best
 
 
+cdef inline void index_slots(Solver* solver, const State* state) noexcept nogil:
+    cdef int seat, slot, other
+    memset(solver.kind, NO_CARD, sizeof(solver.kind))
+    for seat in range(solver.rules.players):
+        spread_kinds(state.hands[seat], &solver.kind[HAND_CARDS * seat])
+    solver.twins = solver.scoring = 0
+    for slot in range(SLOTS):
+        if solver.kind[slot] == NO_CARD:
+            continue
+        solver.card[slot], solver.rank[slot] = KIND_PILE[solver.kind[slot]], KIND_RANK[solver.kind[slot]]
+        solver.points[slot], solver.outranked[slot] = points_of(solver.rules, solver.card[slot]), 0
+        solver.scoring |= (solver.points[slot] != 0) << slot
+        for other in range(slot - slot % HAND_CARDS, slot):
+            if solver.kind[other] == solver.kind[slot]:
+                solver.twins |= 1 << slot
+            elif solver.rank[other] == solver.rank[slot]:
+                solver.outranked[other] = 1 << slot
+
+
+cdef inline void index_holdings(Solver* solver, int seat) noexcept nogil:
+    cdef Holding* holdings = solver.holding[seat]
+    cdef int at, slot, other, subset
+    cdef uint32_t same_rank, pair
+    cdef Pile reach
+    holdings[0] = Holding(0, 0, 0, 0)
+    for at in range(HAND_CARDS):
+        slot, same_rank = HAND_CARDS * seat + at, 0
+        if solver.kind[slot] == NO_CARD:
+            return
+        for other in range(SLOTS):
+            same_rank |= (solver.kind[other] != NO_CARD and solver.rank[other] == solver.rank[slot]) << other
+        reach = solver.rules.reach[solver.rank[slot]] | 15 * one(solver.rank[slot])
+        reach |= with_specials(reach & NIBBLE_LOWS, FLAG_2C | FLAG_10D)
+        for subset in range(1 << at):
+            pair = same_rank & subset << HAND_CARDS * seat
+            holdings[subset | 1 << at] = Holding(
+                holdings[subset].cards + solver.card[slot], holdings[subset].reach | reach,
+                holdings[subset].same_rank | same_rank, holdings[subset].paired | pair | (pair != 0) << slot,
+            )
+
+
 cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state, int max_hash_bits) noexcept nogil:
     """Prepares for `state` and all that can follow it."""
-    cdef const RuleSet* rules = worker.rules
-    cdef int seat, at, count, slot, other, subset
-    cdef Pile reach
     # A table no larger than the search needs stays in the processor's cache.
-    cdef int bits = PLIES - state.ply + size_of(state.table) // 3
-    bits = min(max(bits, SMALL_HASH_BITS), max_hash_bits)
+    cdef int seat, bits = min(max(PLIES - state.ply + size_of(state.table) // 3 - 1, SMALL_HASH_BITS), max_hash_bits)
     if not reserve_hash(worker, bits):
         return False
     forget_positions(worker, bits)
-    solver.worker, solver.rules, solver.hash_shift, solver.twins = worker, rules, 64 - bits, 0
-    solver.first_ply = state.ply
-    memset(solver.outranked, 0, sizeof(solver.outranked))
-    memset(solver.kind, 255, sizeof(solver.kind))
-    for seat in range(rules.players):
-        count = spread_kinds(state.hands[seat], &solver.kind[HAND_CARDS * seat])
-        solver.holding[seat][0] = Holding(0, 0)
-        for at in range(count):
-            slot = HAND_CARDS * seat + at
-            solver.card[slot] = KIND_PILE[solver.kind[slot]]
-            solver.rank[slot] = KIND_RANK[solver.kind[slot]]
-            solver.points[slot] = points_of(rules, solver.card[slot])
-            for other in range(slot - at, slot):
-                if solver.kind[other] == solver.kind[slot]:
-                    solver.twins |= 1 << slot
-                elif solver.rank[other] == solver.rank[slot]:
-                    solver.outranked[other] = 1 << slot
-            for other in range(PLIES - state.ply):
-                solver.history[other][slot] = 512 - 64 * solver.points[slot]
-            reach = rules.reach[solver.rank[slot]] | 15 * one(solver.rank[slot])
-            reach |= with_specials(reach & NIBBLE_LOWS, FLAG_2C | FLAG_10D)
-            for subset in range(1 << at):
-                solver.holding[seat][subset | 1 << at] = Holding(
-                    solver.holding[seat][subset].cards + solver.card[slot], solver.holding[seat][subset].reach | reach
-                )
+    solver.worker, solver.rules, solver.hash_shift = worker, worker.rules, 64 - bits
+    index_slots(solver, state)
+    for seat in range(worker.rules.players):
+        index_holdings(solver, seat)
     return True
 
 
@@ -319,14 +338,26 @@ cdef inline int value_after(Solver* solver, const State* state, Play play, int g
     return lower
 
 
+cdef inline int first_guess(const RuleSet* rules, const State* state) noexcept nogil:
+    """Roughly the mover's final lead: the nearer it is, the fewer probes follow."""
+    cdef int side = state.ply & 1, leftovers = rules.leftovers_to_dealer * (6 * side - 3)
+    cdef int hands = points_of(rules, state.hands[side] + state.hands[side + 2])
+    hands -= points_of(rules, state.hands[1 - side] + state.hands[3 - side])
+    cdef int cards = min(max(card_lead(rules, &state.score, side) + leftovers, -8), 8)
+    return (
+        lead_of(rules, &state.score, side) + hands + points_of(rules, state.table) // 2 + leftovers * 2 // 3
+        + cards * rules.most_cards // 8
+    )
+
+
 cdef inline int solve_from(Solver* solver, const State* state, int first, int count) noexcept nogil:
     """The mover's exact final lead, over the moves on the stack from `first` on.
 
     Brings a best move to the front, and leaves an upper bound in each move's score.
     """
     cdef Worker* worker = solver.worker
-    cdef int at, goal, bound = 0, lower = -UNBOUNDED, upper = UNBOUNDED
-    cdef int guess = lead_of(solver.rules, &state.score, state.ply & 1) + T4
+    cdef int at = first, goal, bound = 0, lower = -UNBOUNDED, upper = UNBOUNDED
+    cdef int guess = first_guess(solver.rules, state)
     cdef Play proven
     for at in range(first, first + count):
         worker.plays[at].score = UNBOUNDED

@@ -137,7 +137,7 @@ cdef inline int list_few_takes(Pile* items, const RuleSet* rules, int rank, Pile
     cdef Pile group, room, take, barred = 0
     cdef uint64_t bit, fits, seen = 0
     cdef int number, at, other, count = 0, low_ace_end = 0
-    if table & rules.free_jacks or takes_table(rules, rank) or not rules.multiple_groups:
+    if takes_table(rules, rank) or (table & rules.free_jacks or not rules.multiple_groups) and groups.low | groups.high:
         return TOO_MANY
     while groups.low | groups.high:
         number = pop_group(&groups)

@@ -46,13 +46,20 @@ cdef inline double strand_pull(const Tally* tally, int strand, double prior_worl
     return (tally.total[strand] - tally.count[strand] * mean_of(tally, 0)) / (count + prior_worlds) if count else 0
 
 
-cdef inline double standard_error(const Tally* favourite, const Tally* difference, double prior_worlds) noexcept nogil:
-    """Of the sum of both means, or of the favourite's if it is given twice, from the spread between the strands."""
+cdef inline double standard_error(
+    const Tally* favourite, const Tally* difference, double prior_worlds, double typical_spread
+) noexcept nogil:
+    """Of the sum of both means, or of the favourite's if it is given twice.
+
+    The samples' part comes from the spread between the strands. The evaluator's part is all that a move has which
+    was never sampled, and fades as samples come in.
+    """
     cdef double pull, squares = 0
+    cdef double prior_part = typical_spread * sqrt(prior_worlds) / (samples_in(difference) + prior_worlds)
     cdef int strand, strands = min(samples_in(favourite), STRANDS)
     for strand in range(strands):
         pull = strand_pull(favourite, strand, prior_worlds)
         if difference != favourite:
             pull += strand_pull(difference, strand, prior_worlds)
         squares += pull * pull
-    return sqrt(squares * strands / (strands - 1)) if strands > 1 else 0
+    return sqrt(prior_part * prior_part + (squares * strands / (strands - 1) if strands > 1 else 0))

@@ -13,6 +13,8 @@ from .takes cimport TakeList, free_takes
 cdef enum:
     NEAR_TAKE_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache
     FAR_TAKE_BITS = 18  # playouts fetch ahead, and meet far more tables
+    NEAR_POOL = 8 << NEAR_TAKE_BITS
+    FAR_POOL = 4 << FAR_TAKE_BITS
     OUTLOOK_BITS = 15
     BEST_TAKE_BITS = 14
     CHOICE_BITS = 12
@@ -66,7 +68,7 @@ cdef struct HashEntry:
 
 cdef struct Worker:
     CachedTakes near_entries[1 << NEAR_TAKE_BITS]
-    Pile near_pool[8 << NEAR_TAKE_BITS]
+    Pile near_pool[NEAR_POOL]
     Outlook outlooks[1 << OUTLOOK_BITS]
     Pile tables_after[1 << OUTLOOK_BITS][16]  # for each outlook and kind, what greedy leaves
     BestTake best_takes[1 << BEST_TAKE_BITS]
@@ -88,7 +90,7 @@ cdef struct Worker:
     TakeCache near_takes
     TakeCache far_takes
     CachedTakes far_entries[1 << FAR_TAKE_BITS]
-    Pile far_pool[4 << FAR_TAKE_BITS]
+    Pile far_pool[FAR_POOL]
 
 
 cdef inline void free_worker(Worker* worker) noexcept nogil:
@@ -105,12 +107,8 @@ cdef inline Worker* new_worker() noexcept nogil:
         free_worker(worker)
         return NULL
     if worker:
-        worker.near_takes = TakeCache(
-            &worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_TAKE_BITS, sizeof(worker.near_pool) // sizeof(Pile), 0
-        )
-        worker.far_takes = TakeCache(
-            &worker.far_entries[0], &worker.far_pool[0], 64 - FAR_TAKE_BITS, sizeof(worker.far_pool) // sizeof(Pile), 0
-        )
+        worker.near_takes = TakeCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_TAKE_BITS, NEAR_POOL, 0)
+        worker.far_takes = TakeCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_TAKE_BITS, FAR_POOL, 0)
     return worker
 
 

@@ -91,14 +91,16 @@ cdef inline void open_sampler(
 
 
 cdef inline Pile draw_only_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
-    cdef int rank, drawn, places = sampler.open_places[seat]
+    cdef int rank, drawn, copies, places = sampler.open_places[seat]
     cdef const uint32_t* at_most
     cdef uint32_t fraction
     cdef Pile hand = 0
     for rank in range(RANKS - 1, -1, -1):
         fraction = <uint32_t>(sampler.phase[index % STRANDS][rank] + <uint32_t>(index // STRANDS) * STRIDE[rank]) >> 1
         at_most = sampler.at_most[rank][places]
-        drawn = (fraction >= at_most[0]) + (fraction >= at_most[1]) + (fraction >= at_most[2]) + (fraction >= at_most[3])
+        drawn = 0
+        for copies in range(4):
+            drawn += fraction >= at_most[copies]
         hand += drawn * one(rank)
         places -= drawn
     hand |= sampler.pool & FLAG_2C * (<int>below(rng, count_of(sampler.pool, TWO)) < count_of(hand, TWO))
@@ -120,7 +122,7 @@ cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Pile* hand
         held += sampler.open_places[seat]
     for at in range(count):
         hands[owner[at]] += KIND_PILE[kinds[at]]
-    for at in range(SWAPS_PER_CARD * held):
+    for _ in range(SWAPS_PER_CARD * held):
         word = next_word(rng)
         first, second = (word & 0xFFFF) * held >> 16, (word >> 16 & 0xFFFF) * count >> 16
         if owner[first] == owner[second] or KIND_RANK[kinds[first]] == KIND_RANK[kinds[second]]:

@@ -1,0 +1,71 @@
+# The greedy policy: most points, then most cards; with no capture, the lowest of the cheapest cards.
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from .outlook cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
+from .piles cimport KIND_RANK, Pile
+from .platform cimport prefetch
+from .playout cimport LANES, Playout, hand_in
+from .reading cimport sweep_bonus
+from .ruleset cimport MAX_SIDES, PLIES, RuleSet
+from .worker cimport Outlook, Play, Worker
+
+
+cdef inline int greedy_place(const Outlook* outlook, const uint8_t* hand, int held) noexcept nogil:
+    cdef int at, best = 8 * outlook.worth[hand[0]]
+    for at in range(1, held):
+        best = max(best, 8 * outlook.worth[hand[at]] + at)
+    return best & 7
+
+
+cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:
+    """No branch depends on the cards. Each lane's next read is fetched while the other lanes move."""
+    cdef const RuleSet* rules = worker.rules
+    cdef int32_t won[MAX_SIDES][LANES]
+    cdef int32_t worths[LANES]
+    cdef int32_t last_capture[LANES]
+    cdef Pile tables[LANES]
+    cdef Pile fetched[LANES]
+    cdef const Pile* next_tables[LANES]
+    cdef int ply, lane, seat, side, held, place, kind = 0, offset
+    cdef uint64_t epoch = worker.epoch
+    cdef const Outlook* outlook
+    cdef uint8_t* hand
+    memset(won, 0, sizeof(won))
+    memset(worths, 0, sizeof(worths))
+    memset(last_capture, 0, sizeof(last_capture))
+    for lane in range(count):
+        tables[lane], last_capture[lane] = lanes[lane].table, lanes[lane].score.last_capture
+    for ply in range(first_ply, PLIES):
+        seat = rules.seat_at[ply]
+        side, held = rules.side_of[seat], rules.held[ply][seat]
+        offset = hand_in(rules, lanes, ply, seat) - lanes.kinds
+        for lane in range(count):
+            outlook = outlook_slot(worker, tables[lane])
+            if outlook.key != epoch | tables[lane]:
+                # The new entry may displace one that an earlier lane has yet to read.
+                for place in range(lane):
+                    fetched[place], next_tables[place] = next_tables[place][0], &fetched[place]
+                outlook = outlook_of(worker, tables[lane], True)
+            hand = lanes[lane].kinds + offset
+            place = greedy_place(outlook, hand, held)
+            kind = hand[place]
+            hand[place] = hand[held - 1]
+            worths[lane] = max(outlook.worth[kind], 0)
+            next_tables[lane] = &tables_after(worker, outlook)[kind]
+            prefetch(next_tables[lane])
+            if ply == PLIES - 1 and not rules.last_card_bonus and next_tables[lane][0] == 0:
+                worths[lane] -= POINT_WORTH * sweep_bonus(rules, KIND_RANK[kind], tables[lane])
+        if trace:
+            trace[ply] = Play(tables[0] - next_tables[0][0] if worths[0] else 0, kind, 0)
+        for lane in range(count):
+            tables[lane] = next_tables[lane][0]
+            prefetch(outlook_slot(worker, tables[lane]))
+        for lane in range(LANES):
+            won[side][lane] += worths[lane]
+            last_capture[lane] = side if worths[lane] else last_capture[lane]
+    for lane in range(count):
+        lanes[lane].table, lanes[lane].score.last_capture = tables[lane], last_capture[lane]
+        for side in range(rules.sides):
+            lanes[lane].score.points[side] += won[side][lane] // POINT_WORTH
+            lanes[lane].score.cards[side] += won[side][lane] % POINT_WORTH
