@@ -50,7 +50,7 @@ class Columns:
             return
         array = _as_array(name, value, "iuf" if dtype is np.float64 else "iu")
         table = self._shaped(name, array, width)
-        self.arrays[name] = own = np.empty(table.shape, dtype)
+        own: npt.NDArray[Any] = np.empty(table.shape, dtype)
         for first in range(0, len(table), _ROWS_AT_ONCE):
             part = table[first : first + _ROWS_AT_ONCE].copy()
             # Python's own numbers compare exactly whatever the dtype, and NaN fails both tests.
@@ -59,6 +59,7 @@ class Columns:
                 where = f"row {first + at // part.shape[1]}: " if array.ndim > (width is not None) else ""
                 raise ArgumentError(f"{where}{name} must be {what}, not {cell}")
             own[first : first + _ROWS_AT_ONCE] = part
+        self.arrays[name] = own
 
     def _shaped(self, name: str, array: npt.NDArray[Any], width: int | None) -> npt.NDArray[Any]:
         one_row = () if width is None else (width,)
