@@ -85,6 +85,7 @@ setup(
             "language_level": 3,
             "annotation_typing": False,
             "auto_pickle": False,
+            "autotestdict": False,
             "boundscheck": SANITIZE,
             "cdivision": True,
             "cpow": True,

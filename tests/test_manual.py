@@ -49,3 +49,18 @@ def test_each_public_member_is_described(name):
 
 def test_each_keyword_has_its_text_form_described():
     assert [name for name in POSITION_FIELDS if f"`{name}`" not in page("notation.md")] == []
+
+
+def test_the_readme_example_prints_a_legal_move_and_its_value(capsys):
+    (example,) = re.findall("```python\n(.*?)```", page("../README.md"), re.DOTALL)
+    names = {}
+    exec(example, names)
+    move, value = capsys.readouterr().out.split()
+    assert tablic.Move.parse(move) in names["position"].legal_moves()
+    assert abs(float(value)) < 25
+
+
+def test_each_link_leads_to_a_file():
+    for source in [TESTS.parent / "README.md", *(TESTS.parent / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^):#]+)[#)]", source.read_text(encoding="utf-8")):
+            assert (source.parent / target).exists(), f"{source.name} links to {target}"

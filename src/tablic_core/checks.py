@@ -45,14 +45,19 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 def switch(name: str, value: Any) -> bool:
     """`value` as a bool. Text is refused, since "no" would count as true."""
-    if not hasattr(value, "__bool__") or getattr(value, "ndim", 0) or not (value == 0 or value == 1):
+    is_array = getattr(value, "shape", ()) != ()
+    if is_array or value not in (0, 1):
         raise ArgumentError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
 
 
+def checked_seed(seed: Any) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
 def seed_or_fresh(seed: Any) -> int:
     """A checked seed, or for None a new one from the system."""
-    return int.from_bytes(os.urandom(8), "little") if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    return int.from_bytes(os.urandom(8), "little") if seed is None else checked_seed(seed)
 
 
 def wrong_type(name: str, value: object, expected: str) -> ArgumentError:

@@ -30,7 +30,7 @@ from .workshop cimport thread_workshop
 import os
 from _thread import _local
 
-from .checks import MAX_SEED, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
+from .checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
 from .errors import ArgumentError, LimitReachedError, PositionError
 
 cdef enum:
@@ -157,7 +157,7 @@ cdef class Engine:
 
     cdef uint64_t next_seed(self, object seed) except? 0:
         if seed is not None:
-            return whole_number("seed", seed, 0, MAX_SEED)
+            return checked_seed(seed)
         if self.process_mark is not process_mark and not self.seeded:
             self.rng, self.process_mark = seed_or_fresh(None), process_mark
         return next_word(&self.rng)
@@ -298,7 +298,7 @@ def trace_playout(index, policy, rules, seed):
     cdef Workshop workshop = thread_workshop()
     cdef int ply
     memset(&series, 0, sizeof(Series))
-    series.policy, series.seed = policy_of(policy), whole_number("seed", seed, 0, MAX_SEED)
+    series.policy, series.seed = policy_of(policy), checked_seed(seed)
     series.first, series.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
     series.scores, series.trace = scores, plays
     kernel().play_series(workshop.open(&book.compiled, 1, 0, -1), &series)

@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from .dispatch cimport kernel
-from .kernel.budget cimport INTERRUPTED, NO_DEADLINE, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes
+from .kernel.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes, deadline_after
 from .kernel.crew cimport Crew, Member
 from .kernel.piles cimport KIND_PILE, Mask, name_cards
 from .kernel.platform cimport lowest_bit, now
@@ -18,7 +18,7 @@ cdef inline bint has_failed(const Budget* budget) noexcept nogil:
 cdef inline void start_clock(Budget* budget, double seconds, int64_t nodes) noexcept nogil:
     """New limits for an open budget, which goes on looking for Ctrl-C at its own pace. No time limit is negative."""
     budget.stop = RUNNING
-    budget.deadline = NO_DEADLINE if seconds < 0 else now() + seconds - min(0.015 * seconds + 8e-6, 0.002)
+    budget.deadline = deadline_after(now(), seconds)
     allow_nodes(budget, nodes)
 
 

@@ -16,7 +16,7 @@ from .kernel.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
 from .weights cimport Weights
 from .workshop cimport Workshop, thread_workshop
 
-from .checks import MAX_SEED, whole_number
+from .checks import checked_seed, whole_number
 from .errors import ArgumentError, FormatError
 
 
@@ -26,7 +26,7 @@ def self_play(Weights weights not None, deals, seed):
     cdef SelfPlay run
     cdef Crew* crew
     memset(&run, 0, sizeof(SelfPlay))
-    run.deals, run.seed = whole_number("deals", deals, 1, 100000), whole_number("seed", seed, 0, MAX_SEED)
+    run.deals, run.seed = whole_number("deals", deals, 1, 100000), checked_seed(seed)
     run.evaluator = Evaluator(&weights.network, &weights.beliefs)
     run.lessons = <uint16_t*>malloc(<size_t>run.deals * PLIES * MAX_LESSON * sizeof(uint16_t))
     if not run.lessons:

@@ -15,7 +15,7 @@ import os
 
 from .checks import wrong_type
 from .errors import ArgumentError, FormatError
-from .weights_file import MAX_BYTES, Contents, decode, encode
+from .weights_file import Contents, decode, encode, read
 
 INPUT_COUNT, HEAD_COUNT, HIDDEN_COUNT, BELIEF_TERM_COUNT = INPUTS, HEADS, HIDDEN, BELIEF_TERMS
 
@@ -64,8 +64,7 @@ cdef class Weights:
     @staticmethod
     def load(path):
         """From a file that `save` or `tablic train` wrote."""
-        with open(checked_path(path), "rb") as file:
-            return Weights(decode(file.read(MAX_BYTES)))
+        return Weights(read(checked_path(path)))
 
     @staticmethod
     def from_bytes(data):

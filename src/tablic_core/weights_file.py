@@ -12,6 +12,7 @@ All numbers are little-endian.
 
 from __future__ import annotations
 
+import os
 import struct
 import zlib
 from typing import NamedTuple
@@ -41,6 +42,11 @@ def encode(contents: Contents) -> bytes:
     header = _HEADER.pack(contents.width, contents.unit, *contents.statistics, len(rules))
     body = header + rules + contents.arrays[0::2] + contents.arrays[1::2]
     return _MAGIC + _VERSION.pack(FORMAT) + zlib.compress(body)
+
+
+def read(path: str | os.PathLike[str]) -> Contents:
+    with open(path, "rb") as file:
+        return decode(file.read(MAX_BYTES))
 
 
 def decode(data: bytes) -> Contents:

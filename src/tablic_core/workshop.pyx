@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdlib cimport calloc, free
 
-from .kernel.budget cimport NO_DEADLINE, OUT_OF_MEMORY, RUNNING, Stop
+from .kernel.budget cimport OUT_OF_MEMORY, RUNNING, Stop, deadline_after
 from .kernel.crew cimport Member, acquire, brief, free_lock, new_lock, release, serve
 from .kernel.platform cimport process_id
 from .kernel.worker cimport free_worker, new_worker
@@ -67,9 +67,7 @@ cdef class Workshop:
         self.crew.size = min(threads, MOST_THREADS)
         while self.hired < self.crew.size:
             self.hire()
-        # A little of the time is kept for winding up.
-        cdef double deadline = NO_DEADLINE if seconds < 0 else started + seconds - min(0.015 * seconds + 8e-6, 0.002)
-        brief(&self.crew, rules, deadline, check_signals)
+        brief(&self.crew, rules, deadline_after(started, seconds), check_signals)
         self.busy = True
         return &self.crew
 

@@ -42,6 +42,11 @@ cdef inline void allow_nodes(Budget* budget, int64_t limit) noexcept nogil:
         budget.next_poll = 0
 
 
+cdef inline double deadline_after(double started, double seconds) noexcept nogil:
+    """No limit is negative. A little of the time is kept for winding up."""
+    return NO_DEADLINE if seconds < 0 else started + seconds - min(0.015 * seconds + 8e-6, 0.002)
+
+
 cdef inline void open_budget(Budget* budget, double deadline, int64_t* interrupted, SignalCheck check) noexcept nogil:
     budget.stop = RUNNING
     budget.deadline = deadline
