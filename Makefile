@@ -7,6 +7,7 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PY) -m pytest -q
 CYTHON_SOURCES := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 CORE_SOURCES := setup.py $(CYTHON_SOURCES) $(shell find src -name '*.h')
+STUBBED_MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(CYTHON_SOURCES))))
 CORE := $(VENV)/core.stamp
 extras = $(foreach name,$(1),$(VENV)/$(name).extra)
 
@@ -39,7 +40,7 @@ lint: $(CORE) $(call extras,dev dask pettingzoo openspiel)
 	$(PY) -m ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*.pyx)
 	$(PY) -m mypy --strict
-	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml tablic_core
+	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
 
 bench: $(CORE) $(call extras,test)
 	$(PYTEST) benchmarks --benchmark-only --benchmark-columns=median,iqr,ops --benchmark-sort=name
@@ -67,7 +68,7 @@ $(PY):
 # pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
 $(CORE): pyproject.toml $(CORE_SOURCES) | $(PY)
 	@echo "Compiling the core; the first time takes a few minutes."
-	$(INSTALL) "setuptools>=77" "Cython>=3.1,<4"
+	$(INSTALL) "setuptools>=77" "Cython>=3.3,<4"
 	$(if $(filter pyproject.toml,$?),$(INSTALL) --no-build-isolation --editable .,$(PY) setup.py --quiet build_ext --inplace)
 	$(PY) -m compileall -q src python
 	touch $@

@@ -1,2 +1,4 @@
 AVAILABLE: tuple[str, ...]
 KERNEL: str
+
+__pyx_capi__: dict[str, object]

@@ -3,8 +3,7 @@
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
 import os
-from importlib import import_module
-from importlib.machinery import EXTENSION_SUFFIXES
+from importlib import import_module, machinery
 
 cdef extern from "kernel/processor.h":
     int vector_level "tb_vector_level" ()
@@ -12,7 +11,7 @@ cdef extern from "kernel/processor.h":
 
 def _is_built(name):
     folder = os.path.join(os.path.dirname(__file__), "kernel")
-    return any([os.path.exists(os.path.join(folder, name + suffix)) for suffix in EXTENSION_SUFFIXES])
+    return any([os.path.exists(os.path.join(folder, name + suffix)) for suffix in machinery.EXTENSION_SUFFIXES])
 
 
 AVAILABLE = ("portable", *filter(_is_built, ("avx2", "avx512")[:vector_level()]))
