@@ -28,18 +28,13 @@ from .tally cimport Tally, doubt_of, mean_of, record, samples_in, standard_error
 from .worker cimport Worker
 from .worlds cimport STRANDS, open_sampler, sample_world
 
-cdef extern from * nogil:
-    """
-    #include <stdlib.h>
-    static double tune(const char *name, double d) { const char *v = getenv(name); return v ? atof(v) : d; }
-    """
-    double tune(const char* name, double d)
-
 cdef enum:
     VALUE = 0
     MERIT = 1  # chance plus value, so that points part equal chances
     NODES_PER_SECOND = 6000000  # roughly; turns a time limit into a plan
     WORLDS_AT_FIXED_DEPTH = 256
+    NETWORK_WORLDS = 25  # how many rollouts the evaluator's own opinion counts for
+    PLAIN_WORLDS = 4
     MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
 
 # All moves at one depth. tallies[0] has the favourite's outcomes, and the others their differences from them.
@@ -51,7 +46,6 @@ cdef struct Stage:
     int64_t worlds
     double prior_worlds
     double spread  # typical, in that channel
-    double zz
     bint pruning
 
 
@@ -74,7 +68,8 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     """The favourite, and each move that may yet be best. There is always a rival, and old ones can return."""
     cdef double means[MAX_SEARCHED]
     cdef double doubts[MAX_SEARCHED]
-    cdef double gap, least_gap = 1e300, reach = stage.zz + 0.2 * log2(1.0 + stage.worlds // 32)
+    cdef double gap, least_gap = 1e300
+    cdef double reach = 1.2 + 0.2 * log2(1.0 + stage.worlds // 32)  # in standard errors, and more as worlds come in
     cdef int at, best = 0, rival = 0, count = 0
     means[0] = doubts[0] = 0
     for at in range(1, stage.count if stage.pruning else 0):
@@ -88,7 +83,7 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
             gap = (means[best] - means[at]) / sqrt(doubts[best] + doubts[at])
             if gap < least_gap:
                 least_gap, rival = gap, at
-        if at == 0 or not stage.pruning or gap < reach:
+        if at == 0 or gap < reach:
             contenders[count] = at
             count += 1
     if least_gap >= reach and rival:
@@ -160,7 +155,6 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     cdef int depth = query.depth
     if not depth or query.nodes < NO_NODE_LIMIT or query.seconds >= 0:
         depth = 5 + 2 * ((nodes > 2000) + (nodes > 15000) + (nodes > 40000)) if nodes < 1e6 else PLIES
-        depth = <int>tune("T_DEPTH", depth)
         if ply + depth + rules.players >= PLIES:
             depth = PLIES
         depth = min(depth, query.depth) if query.depth else depth
@@ -180,8 +174,7 @@ cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage
     if horizon == state.ply + 1:
         return
     stage.pruning, stage.spread = True, spread
-    stage.prior_worlds = tune("T_PRIOR", 25) if query.evaluator.network else 4
-    stage.zz = tune("T_Z", 1.5)
+    stage.prior_worlds = NETWORK_WORLDS if query.evaluator.network else PLAIN_WORLDS
     if query.for_match:
         sample_world(&stage.batch.sampler, 0, &world)
         stage.spread += 0.5 * (
@@ -206,7 +199,7 @@ cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stag
         query.method == EXPECTIMAX or stage.batch.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
-    stage.pruning, stage.prior_worlds, stage.zz = False, 0, 0
+    stage.pruning, stage.prior_worlds = False, 0
     for depth in range(2, PLIES + 1, 2):
         horizon = min(horizon_for(rules, ply, depth, learned), deepest)
         if horizon <= reached or not finished:
