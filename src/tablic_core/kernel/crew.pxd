@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from .budget cimport SignalCheck, open_budget, watch_clock
-from .platform cimport now
+from .platform cimport give_way, now
 from .ruleset cimport RuleSet
 from .worker cimport Worker, use_rules
 
@@ -30,11 +30,12 @@ cdef struct Crew:
 
 
 cdef inline bint acquire_soon(Lock lock) noexcept nogil:
-    """A search hands out work every few microseconds, which is sooner than a sleeping thread can wake."""
-    cdef double give_up = now() + 0.0002
+    """Between the batches of a search, waiting awake is cheaper than being woken."""
+    cdef double give_up = now() + 0.002
     while not acquire(lock, False):
         if now() > give_up:
             return False
+        give_way()
     return True
 
 

@@ -9,11 +9,11 @@ from .beliefs cimport SURE, BeliefModel, Clues, expect_hand
 from .budget cimport spend
 from .moves cimport CANDIDATES, list_plays
 from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
-from .outlook cimport GAIN_CLASSES, POINT_WORTH, outlook_of
+from .outlook cimport GAIN_CLASSES, POINT_WORTH, outlook_of, outlook_slot
 from .piles cimport (
-    FLAG_2C, FLAG_10D, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
+    FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
 )
-from .platform cimport count_bits
+from .platform cimport count_bits, prefetch
 from .ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
 from .state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
 from .worker cimport Outlook, Play, Worker
@@ -219,11 +219,14 @@ cdef inline Play choose(
     cdef Viewpoint view
     cdef int at, value, first = worker.play_count
     cdef Play best = Play(0, 0, WORST)
-    cdef Pile hand = state.hands[worker.rules.seat_at[state.ply]]
+    cdef Pile take, card, hand = state.hands[worker.rules.seat_at[state.ply]]
     if list_plays(worker, hand, state.table, CANDIDATES, True) == 1 and not valued:
         worker.play_count = first
         spend(&worker.budget, 1)
         return worker.plays[first]
+    for at in range(first, worker.play_count):
+        take, card = worker.plays[at].take, KIND_PILE[worker.plays[at].kind]
+        prefetch(outlook_slot(worker, state.table - take if take else state.table + card))
     open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
         value = evaluate(worker, evaluator, &view, state, worker.plays[at])

@@ -1,8 +1,9 @@
 # The random policy: an even draw among the distinct moves, without listing them.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from .chance cimport Rng, below, uniform
-from .moves cimport MAX_CACHED_TAKES, Takes, cached_takes, takes_key, takes_slot
+from .chance cimport GOLDEN, Rng, below, uniform
+from .moves cimport MAX_CACHED_TAKES, refill_takes, takes_key
 from .piles cimport (
     FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, KINDS, RANK_BITS, Pile, by_kind, count_of, first_nibble, is_part,
     occupied, with_specials,
@@ -10,10 +11,14 @@ from .piles cimport (
 from .platform cimport count_bits, prefetch
 from .playout cimport LANES, Playout, hand_in
 from .reading cimport is_capture, move_bonus
-from .ruleset cimport HAND_CARDS, PLIES, RuleSet, takes_table
+from .ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet, takes_table
 from .state cimport credit
 from .takes cimport TOO_MANY, can_capture
-from .worker cimport Play, TakeCache, Worker, clear_takes
+from .worker cimport FAR_TAKE_BITS, CachedTakes, Play, TakeCache, Worker, clear_takes
+
+cdef struct Lookup:
+    uint64_t key
+    CachedTakes* entry
 
 cdef struct Ticket:
     const Pile* take  # none where a card has too many takes to list
@@ -75,25 +80,39 @@ cdef inline Pile optional_flags(Pile table) noexcept nogil:
     return with_specials(by_kind(table) & RANK_BITS, table) & ~RANK_BITS
 
 
-cdef inline Ticket draw_ticket(Worker* worker, const uint8_t* hand, int held, Pile table, Rng* rng) noexcept nogil:
+cdef inline void fetch_takes(Worker* worker, const uint8_t* hand, int held, Pile table, Lookup* lookups) noexcept nogil:
+    cdef uint64_t key
+    cdef int at
+    for at in range(held):
+        key = takes_key(worker, KIND_RANK[hand[at]], table)
+        lookups[at] = Lookup(key, &worker.far_entries[key * GOLDEN >> 64 - FAR_TAKE_BITS])
+        prefetch(lookups[at].entry)
+
+
+cdef inline Ticket draw_ticket(
+    Worker* worker, const uint8_t* hand, int held, Pile table, const Lookup* lookups, Rng* rng
+) noexcept nogil:
     """Each kind has a ticket for its lay, and each of its takes one for each way to flag the optional cards."""
     cdef uint32_t ends[HAND_CARDS]
-    cdef const Pile* items[HAND_CARDS]
+    cdef uint32_t starts[HAND_CARDS]
     cdef uint32_t number, total = 0, seen = 0
     cdef int at, place = 0, counts = 0, shift = count_bits(optional_flags(table))
-    cdef Takes takes
+    cdef CachedTakes* entry
     for at in range(held):
-        takes = cached_takes(worker, &worker.far_takes, KIND_RANK[hand[at]], table)
-        total += (1 + (<uint32_t>takes.count << shift)) * (~seen >> hand[at] & 1)
-        seen, counts = seen | 1 << hand[at], counts | takes.count
-        ends[at], items[at] = total, takes.items
+        entry = lookups[at].entry
+        if entry.key != lookups[at].key:
+            refill_takes(worker, &worker.far_takes, entry, lookups[at].key)
+        total += (1 + (<uint32_t>entry.count << shift)) * (~seen >> hand[at] & 1)
+        seen, counts = seen | 1 << hand[at], counts | entry.count
+        ends[at], starts[at] = total, entry.start
     if counts == TOO_MANY:
         return Ticket(NULL, 0, 0)
     number = below(rng, total)
     for at in range(held - 1):
         place += number >= ends[at]
     number = ends[place] - 1 - number
-    return Ticket(items[place] + (max(number, 1U) - 1 >> shift), number, place)
+    # A lay reads the pool's first take and ignores it, which is cheaper than a branch.
+    return Ticket(&worker.far_pool[starts[place] + (number - 1 >> shift) & -<uint32_t>(number != 0)], number, place)
 
 
 cdef inline Play redeem(
@@ -124,48 +143,57 @@ cdef inline Play redeem(
 
 cdef inline Play random_play(Worker* worker, const uint8_t* hand, int held, Pile table, Rng* rng) noexcept nogil:
     """An even draw among the distinct moves. Its score is the card's place in `hand`."""
+    cdef Lookup lookups[HAND_CARDS]
     cdef Ticket ticket
     cdef Play play = Play(0, 0, -1)
+    fetch_takes(worker, hand, held, table, lookups)
     while play.score < 0:
-        ticket = draw_ticket(worker, hand, held, table, rng)
+        ticket = draw_ticket(worker, hand, held, table, lookups, rng)
         play = redeem(worker, ticket, hand, held, table, rng)
     return play
 
 
 cdef inline void play_randomly(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:
-    """All lanes draw before any moves, and what each will read next is fetched in between."""
+    """Each step is taken in all lanes before the next, so that what it reads has had time to arrive."""
     cdef const RuleSet* rules = worker.rules
-    cdef TakeCache* cache = &worker.far_takes
+    cdef Lookup lookups[LANES][HAND_CARDS]
     cdef Ticket tickets[LANES]
-    cdef int ply, lane, side, held, offset, next_held, next_offset, at
+    cdef Pile captured[LANES][MAX_SIDES]
+    cdef int ply, lane, side, held, offset
     cdef Playout* playout
-    cdef Pile captured
+    cdef Pile table, capturing
     cdef uint8_t* hand
     cdef Play play
+    memset(captured, 0, sizeof(captured))
     for ply in range(first_ply, PLIES):
-        side = rules.side_of[rules.seat_at[ply]]
-        held, next_held = rules.held[ply][rules.seat_at[ply]], rules.held[ply + 1][rules.seat_at[ply + 1]]
+        side, held = rules.side_of[rules.seat_at[ply]], rules.held[ply][rules.seat_at[ply]]
         offset = hand_in(rules, lanes, ply, rules.seat_at[ply]) - lanes.kinds
-        next_offset = hand_in(rules, lanes, ply + 1, rules.seat_at[ply + 1]) - lanes.kinds
-        make_room(cache)
+        make_room(&worker.far_takes)
         for lane in range(count):
-            tickets[lane] = draw_ticket(worker, lanes[lane].kinds + offset, held, lanes[lane].table, &lanes[lane].rng)
+            fetch_takes(worker, lanes[lane].kinds + offset, held, lanes[lane].table, lookups[lane])
+        for lane in range(count):
+            playout = &lanes[lane]
+            tickets[lane] = draw_ticket(worker, playout.kinds + offset, held, playout.table, lookups[lane], &playout.rng)
             prefetch(tickets[lane].take)
         for lane in range(count):
             playout = &lanes[lane]
-            hand = playout.kinds + offset
-            play = redeem(worker, tickets[lane], hand, held, playout.table, &playout.rng)
-            if play.score < 0:
-                play = random_play(worker, hand, held, playout.table, &playout.rng)
+            hand, table = playout.kinds + offset, playout.table
+            if tickets[lane].take != NULL and not (optional_flags(table) | rules.must_capture):
+                play = Play(with_specials(tickets[lane].take[0], table), hand[tickets[lane].place], tickets[lane].place)
+                play.take &= -<Pile>(tickets[lane].number != 0)
+            else:
+                play = redeem(worker, tickets[lane], hand, held, table, &playout.rng)
+                if play.score < 0:
+                    play = random_play(worker, hand, held, table, &playout.rng)
             hand[play.score] = hand[held - 1]
             if trace:
                 trace[ply] = play
-            if play.take == playout.table:
-                playout.score.points[side] += move_bonus(rules, KIND_RANK[play.kind], play.take, play.take, ply)
-            captured = play.take + KIND_PILE[play.kind] * (play.take != 0)
-            credit(rules, &playout.score, side, captured)
-            playout.score.last_capture += (side - playout.score.last_capture) * (play.take != 0)
-            playout.table += KIND_PILE[play.kind] - captured
-            hand = playout.kinds + next_offset
-            for at in range(next_held):
-                prefetch(takes_slot(cache, takes_key(worker, KIND_RANK[hand[at]], playout.table)))
+            if play.take == table:
+                playout.score.points[side] += move_bonus(rules, KIND_RANK[play.kind], table, table, ply)
+            capturing = -<Pile>(play.take != 0)
+            captured[lane][side] += play.take + KIND_PILE[play.kind] & capturing
+            playout.score.last_capture += side - playout.score.last_capture & <int>capturing
+            playout.table = table - play.take + (KIND_PILE[play.kind] & ~capturing)
+    for lane in range(count):
+        for side in range(rules.sides):
+            credit(rules, &lanes[lane].score, side, captured[lane][side])

@@ -76,7 +76,9 @@ static inline double tb_now(void) {
     return (double)ticks.QuadPart / (double)rate.QuadPart;
 }
 static inline int64_t tb_process_id(void) { return GetCurrentProcessId(); }
+static inline void tb_give_way(void) { SwitchToThread(); }
 #else
+#include <sched.h>
 #include <time.h>
 #include <unistd.h>
 static inline double tb_now(void) {
@@ -85,5 +87,6 @@ static inline double tb_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 static inline int64_t tb_process_id(void) { return getpid(); }
+static inline void tb_give_way(void) { sched_yield(); }
 #endif
 #endif

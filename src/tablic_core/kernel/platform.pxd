@@ -10,5 +10,6 @@ cdef extern from "kernel/platform.h" nogil:
     void prefetch "tb_prefetch" (const void* address)
     void* new_table "tb_new_table" (size_t size)
     void free_table "tb_free_table" (void* table, size_t size)
+    void give_way "tb_give_way" ()
     double now "tb_now" ()
     int64_t process_id "tb_process_id" ()

@@ -17,7 +17,7 @@ from .piles cimport (
     ACE, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds,
     with_specials,
 )
-from .platform cimport highest_bit, lowest_bit
+from .platform cimport highest_bit, lowest_bit, prefetch
 from .reading cimport is_capture, may_clear, sweep_bonus
 from .ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
 from .state cimport State, advance, card_lead, final_lead, lead_of, leftover_side
@@ -284,10 +284,13 @@ cdef inline void index_holdings(Solver* solver, int seat) noexcept nogil:
 cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state, int max_hash_bits) noexcept nogil:
     """Prepares for `state` and all that can follow it."""
     # A table no larger than the search needs stays in the processor's cache.
-    cdef int seat, bits = min(max(PLIES - state.ply + size_of(state.table) // 3 - 1, SMALL_HASH_BITS), max_hash_bits)
+    cdef int at, seat, cards = PLIES - state.ply
+    cdef int bits = min(max(cards + (cards > 12) + size_of(state.table) // 4 - 1, 6), max_hash_bits)
     if not reserve_hash(worker, bits):
         return False
     forget_positions(worker, bits)
+    for at in range(1 << bits - 1 if bits <= SMALL_HASH_BITS else 0):
+        prefetch(&worker.hash[2 * at])  # in one sweep, a cold table comes in far sooner than entry by entry
     solver.worker, solver.rules, solver.hash_shift = worker, worker.rules, 64 - bits
     index_slots(solver, state)
     for seat in range(worker.rules.players):
