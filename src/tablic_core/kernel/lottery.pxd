@@ -173,7 +173,8 @@ cdef inline void play_randomly(Worker* worker, Playout* lanes, int count, int fi
             fetch_takes(worker, lanes[lane].kinds + offset, held, lanes[lane].table, lookups[lane])
         for lane in range(count):
             playout = &lanes[lane]
-            tickets[lane] = draw_ticket(worker, playout.kinds + offset, held, playout.table, lookups[lane], &playout.rng)
+            hand = playout.kinds + offset
+            tickets[lane] = draw_ticket(worker, hand, held, playout.table, lookups[lane], &playout.rng)
             prefetch(tickets[lane].take)
         for lane in range(count):
             playout = &lanes[lane]
