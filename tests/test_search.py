@@ -160,6 +160,23 @@ def test_whatever_is_called_exact_is_right_however_early_the_search_is_cut(seed)
     assert kinds == {False, True}
 
 
+def test_of_equally_best_moves_it_picks_the_one_that_greed_answers_worst():
+    def after_greedy_reply(deal, move):
+        deal = deal.copy()
+        deal.play(move)
+        deal.play(tablic.Engine().policy_move(deal.view()))
+        return tablic.solve(deal).value
+
+    mattered = 0
+    for seed in range(30):
+        deal = engine_deal("tablic", seed, 40)
+        analysis = tablic.analyse(deal.view(), nodes=10**8)
+        gains = [after_greedy_reply(deal, tie.move) for tie in analysis.moves if tie.value == analysis.value]
+        assert gains[0] == max(gains)
+        mattered += min(gains) < max(gains)
+    assert mattered
+
+
 def plain_lead(deal, side):
     """The plain evaluator: the lead in points, and 3/16 for each card of lead."""
     cards = max(-16, min(16, deal.captured[side] - deal.captured[1 - side]))

@@ -1,7 +1,9 @@
 # Exact answers at the root: for `solve`, and for a two-player last round in which every card is accounted for.
 from libc.stdlib cimport qsort
 
+from .budget cimport TOO_MANY_MOVES, halt
 from .evaluator cimport WORST
+from .greedy cimport greedy_play
 from .lookahead cimport Lookahead
 from .match cimport CERTAIN, win_chance
 from .minimax cimport minimax_after
@@ -9,10 +11,9 @@ from .moves cimport EVERY_TAKE, list_plays
 from .query cimport EXACT, Answer, Query, ScoredPlay, by_merit, by_score, take_plays
 from .root cimport sort_answer
 from .ruleset cimport PLIES, RuleSet
-from .solver cimport UNBOUNDED, Solver, open_solver, solve_from, value_after
+from .solver cimport UNBOUNDED, Solver, bound_after, open_solver, solve_from, value_after
 from .state cimport POINT, State, advance
 from .takes cimport MAX_LISTED
-from .budget cimport TOO_MANY_MOVES, halt
 from .worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
 
 cdef enum:
@@ -51,6 +52,8 @@ cdef inline bint prove_best(
 cdef inline void prove_others(Worker* worker, Solver* solver, const State* state, Answer* answer) noexcept nogil:
     cdef int at, value
     for at in range(1, answer.count):
+        if answer.plays[at].exact:
+            continue
         value = <int>answer.plays[at].value
         value = value_after(solver, state, answer.plays[at].play, value, value)
         if worker.budget.stop:
@@ -122,12 +125,43 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
         scored.chance = chance / <double>CERTAIN
 
 
+cdef inline void break_tie(Worker* worker, Solver* solver, const State* state, Answer* answer) noexcept nogil:
+    """Of the equally best moves, brings to the front the one that gains most if the reply is the greedy one.
+
+    Against best play that costs nothing, and it is the mistake that people make most readily.
+    """
+    cdef int at, gain, chosen = 0, most = -UNBOUNDED, best = <int>answer.plays[0].value, ties = 0
+    cdef State after
+    cdef Play reply
+    if state.ply >= PLIES - 2:
+        return
+    for at in range(1, answer.count):
+        if answer.plays[at].value == best:
+            gain = bound_after(solver, state, answer.plays[at].play, best)
+            if worker.budget.stop:
+                return
+            answer.plays[at].value, answer.plays[at].exact = min(gain, best), gain >= best
+            ties += gain >= best
+    for at in range(answer.count if ties else 0):
+        if answer.plays[at].exact:
+            after = state[0]
+            advance(worker.rules, &after, answer.plays[at].play.kind, answer.plays[at].play.take)
+            reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
+            gain = -value_after(solver, &after, reply, -best, -best)
+            if worker.budget.stop:
+                break
+            if gain > most:
+                most, chosen = gain, at
+    answer.plays[0].play.score, answer.plays[chosen].play.score = chosen, 0
+
+
 cdef inline void finish_endgame(
     Worker* worker, Solver* solver, const Query* query, const State* state, Answer* answer
 ) noexcept nogil:
     """All that follows `prove_best` in an analysis."""
     cdef int at
     cdef bint doubtful_leftovers = not query.knowledge.knows_last_capture
+    break_tie(worker, solver, state, answer)
     if not query.best_only or query.for_match or doubtful_leftovers:
         prove_others(worker, solver, state, answer)
     if doubtful_leftovers:

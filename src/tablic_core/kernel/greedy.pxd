@@ -3,11 +3,11 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from .outlook cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
-from .piles cimport KIND_RANK, Pile
+from .piles cimport KIND_RANK, Pile, spread_kinds
 from .platform cimport prefetch
 from .playout cimport LANES, Playout, hand_in
 from .reading cimport sweep_bonus
-from .ruleset cimport MAX_SIDES, PLIES, RuleSet
+from .ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet
 from .worker cimport Outlook, Play, Worker
 
 
@@ -16,6 +16,13 @@ cdef inline int greedy_place(const Outlook* outlook, const uint8_t* hand, int he
     for at in range(1, held):
         best = max(best, 8 * outlook.worth[hand[at]] + at)
     return best & 7
+
+
+cdef inline Play greedy_play(Worker* worker, Pile hand, Pile table) noexcept nogil:
+    cdef uint8_t kinds[HAND_CARDS]
+    cdef const Outlook* outlook = outlook_of(worker, table, True)
+    cdef int kind = kinds[greedy_place(outlook, kinds, spread_kinds(hand, kinds))]
+    return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
 
 
 cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:

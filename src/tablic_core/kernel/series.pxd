@@ -8,15 +8,14 @@ from .budget cimport watch_clock
 from .chance cimport Rng, stream
 from .crew cimport Crew, run_together
 from .dealing cimport OPENING_CARDS, shuffle_deck
-from .greedy cimport greedy_place, play_greedily
+from .greedy cimport greedy_play, play_greedily
 from .lottery cimport make_room, play_randomly, random_play
-from .outlook cimport outlook_of, tables_after
 from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, Pile, spread_kinds
 from .platform cimport fetch_add
-from .playout cimport GREEDY, LANES, RANDOM, Playout, Policy, hand_in
+from .playout cimport GREEDY, LANES, Playout, Policy, hand_in
 from .ruleset cimport HAND_CARDS, PLIES, RuleSet
 from .state cimport NOBODY, Score, State, settle
-from .worker cimport Outlook, Play, Worker
+from .worker cimport Play, Worker
 from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
 
 cdef enum:
@@ -38,13 +37,10 @@ cdef struct Series:
 
 cdef inline Play policy_play(Worker* worker, Policy policy, Pile hand, Pile table, Rng* rng) noexcept nogil:
     cdef uint8_t kinds[HAND_CARDS]
-    cdef int held = spread_kinds(hand, kinds)
-    if policy == RANDOM:
-        make_room(&worker.far_takes)
-        return random_play(worker, kinds, held, table, rng)
-    cdef const Outlook* outlook = outlook_of(worker, table, True)
-    cdef int kind = kinds[greedy_place(outlook, kinds, held)]
-    return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
+    if policy == GREEDY:
+        return greedy_play(worker, hand, table)
+    make_room(&worker.far_takes)
+    return random_play(worker, kinds, spread_kinds(hand, kinds), table, rng)
 
 
 cdef inline void play_out(
