@@ -21,6 +21,7 @@ cdef inline int greedy_place(const Outlook* outlook, const uint8_t* hand, int he
 cdef inline Play greedy_play(Worker* worker, Pile hand, Pile table) noexcept nogil:
     cdef uint8_t kinds[HAND_CARDS]
     cdef const Outlook* outlook = outlook_of(worker, table, True)
+    kinds[0] = 0  # compilers cannot see that the hand has a card
     cdef int kind = kinds[greedy_place(outlook, kinds, spread_kinds(hand, kinds))]
     return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
 

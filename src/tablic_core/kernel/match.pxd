@@ -36,6 +36,7 @@ cdef inline int instant_winner(const RuleSet* rules, const MatchState* match, co
     cdef int side, winner
     if not (match.known and rules.instant_bonus):
         return UNDECIDED
+    totals[0] = 0  # compilers cannot see that there are sides
     for side in range(rules.sides):
         totals[side] = match.totals[side] + score.bonus[side]
     winner = winner_among(rules, totals)
@@ -71,6 +72,7 @@ cdef inline int final_chance(
     cdef double projected[MAX_SIDES]
     cdef int other, winner
     settle(rules, &score, state.table)
+    totals[0] = 0
     for other in range(rules.sides):
         totals[other] = match.totals[other] + score.points[other]
         projected[other] = totals[other]
