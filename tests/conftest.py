@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -11,6 +12,9 @@ _untimed = settings(deadline=None, database=None, suppress_health_check=[HealthC
 settings.register_profile("seeded", _untimed, derandomize=True, max_examples=60)
 settings.register_profile("thorough", _untimed, derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+# A shell makes its background jobs ignore Ctrl-C, and every process that a test starts would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

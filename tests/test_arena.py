@@ -307,7 +307,6 @@ def test_ctrl_c_prints_the_report_so_far_and_leaves_no_process(tmp_path):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         while command.poll() is None and not (path.exists() and path.read_text().count("\n") > 20):
             time.sleep(0.05)

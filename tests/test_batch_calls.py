@@ -320,7 +320,6 @@ calls = [
     lambda: batch.best_moves(hand, table, nodes=[5000] * 10**6),
     lambda: batch.solve(**last_round, rules=tablic.Rules.preset(players=4), nodes=[10**9] * 10**6, threads=2),
 ]
-signal.signal(signal.SIGINT, signal.default_int_handler)
 expected = batch.best_moves(hand, table, nodes=[900] * 3, seed=0, threads=2).value.tolist()
 for call in calls:
     try:

@@ -13,7 +13,6 @@ def answer():
     return tablic.analyse(tablic.Deal.new(seed=2).view(), nodes=3000, seed=0, threads=2).moves
 
 # A background job starts with the signal ignored.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 expected = answer(), tablic.playouts(5).tolist()
 try:
     # The timer's thread can only run if the call releases the GIL.
