@@ -7,7 +7,9 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PY) -m pytest -q
 CYTHON_SOURCES := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 CORE_SOURCES := setup.py $(CYTHON_SOURCES) $(shell find src -name '*.h')
-STUBBED_MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(CYTHON_SOURCES))))
+# stubtest imports what it checks, and only `dispatch` knows whether this processor can run the wider kernels.
+STUBBED_SOURCES := $(filter-out %/avx2.pyx %/avx512.pyx,$(filter %.pyx,$(CYTHON_SOURCES)))
+STUBBED_MODULES := $(subst /,.,$(STUBBED_SOURCES:src/%.pyx=%))
 CORE := $(VENV)/core.stamp
 extras = $(foreach name,$(1),$(VENV)/$(name).extra)
 
