@@ -16,6 +16,7 @@ from .piles cimport (
 from .platform cimport count_bits, prefetch
 from .ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
 from .state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
+from .whim cimport Whim, liking_for
 from .worker cimport Outlook, Play, Worker
 
 # Where each family of inputs starts, and what tells its members apart.
@@ -212,10 +213,9 @@ cdef inline int evaluate(
     return POINT * lead_of(rules, &after.score, side) + run_head(network, size_of(after.hands[seat]), active)
 
 
-cdef inline Play choose(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
+cdef inline Play choose_on_whim(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, Whim whim
 ) noexcept nogil:
-    """The move that the evaluator likes best, with its value as the score if `valued`. Each move is a node."""
     cdef Viewpoint view
     cdef int at, value, first = worker.play_count
     cdef Play best = Play(0, 0, WORST)
@@ -230,9 +230,18 @@ cdef inline Play choose(
     open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
         value = evaluate(worker, evaluator, &view, state, worker.plays[at])
+        if whim.temperature:
+            value += liking_for(whim, worker.plays[at])
         if value > best.score:
             best = Play(worker.plays[at].take, worker.plays[at].kind, value)
         if spend(&worker.budget, 1):
             break
     worker.play_count = first
     return best
+
+
+cdef inline Play choose(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
+) noexcept nogil:
+    """The move that the evaluator likes best, with its value as the score if `valued`. Each move is a node."""
+    return choose_on_whim(worker, evaluator, state, clues, valued, Whim(0, 0))

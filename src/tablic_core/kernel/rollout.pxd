@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from .beliefs cimport Clues, observe
 from .budget cimport spend
 from .chance cimport Rng, scramble
-from .evaluator cimport Evaluator, choose
+from .evaluator cimport Evaluator, choose, choose_on_whim
 from .lookahead cimport Lookahead, Outcome
 from .match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
 from .moves cimport CANDIDATES, list_plays
@@ -14,8 +14,12 @@ from .piles cimport size_of
 from .ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
 from .solver cimport Solver, open_solver, solve_from
 from .state cimport POINT, State, advance, final_lead, hidden_from
+from .whim cimport Whim
 from .worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker
 from .worlds cimport deal_round
+
+cdef enum:
+    WHIMS_IN_A_SPREAD = 32  # makes an opponent's temperature a quarter of a point in the default rules
 
 
 cdef inline void play_on(
@@ -71,6 +75,7 @@ cdef inline Outcome roll_out(
     cdef Clues clues = root_clues[0]
     cdef uint64_t path = worker.choice_salt + world.score.last_capture
     cdef int value, seat, winner = UNDECIDED, round_end = rules.round_end[world.ply]
+    cdef int temperature = <int>(POINT * ahead.match.deals.spread / WHIMS_IN_A_SPREAD)
     cdef bint last
     while True:
         path = scramble(path + play.take + (<uint64_t>play.kind << 58))
@@ -85,7 +90,11 @@ cdef inline Outcome roll_out(
             value = solve_endgame(worker, &state).score * (1 if seat == ahead.seat else -1)
             break
         last = state.ply + 1 == ahead.horizon < PLIES
-        if state.ply < round_end and (seat == ahead.seat or rules.held[world.ply][seat] <= 3):
+        if rules.side_of[seat] != ahead.side:
+            play = choose_on_whim(
+                worker, ahead.evaluator, &state, &clues, False, Whim(scramble(rng + state.ply), temperature)
+            )
+        elif state.ply < round_end and (seat == ahead.seat or rules.held[world.ply][seat] <= 3):
             play = recall_or_choose(worker, ahead.evaluator, &state, &clues, last, path)
         else:
             play = choose(worker, ahead.evaluator, &state, &clues, last)

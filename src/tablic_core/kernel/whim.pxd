@@ -1,0 +1,26 @@
+# How an opponent in one world differs from the evaluator. Against a rival who always plays its favourite, a search
+# finds lines that work only on that very rival.
+from libc.stdint cimport uint8_t, uint64_t
+
+from .chance cimport scramble
+from .worker cimport Play
+
+cdef extern from * nogil:
+    """
+    static const uint8_t TB_GUMBEL[32] = {
+        0, 10, 16, 20, 24, 27, 31, 34, 37, 39, 42, 45, 48, 50, 53, 56,
+        59, 62, 65, 68, 71, 75, 79, 83, 88, 93, 99, 106, 115, 126, 143, 178};
+    """
+    const uint8_t GUMBEL "TB_GUMBEL" [32]  # quantiles in 32nds, less the first
+
+cdef struct Whim:
+    uint64_t salt
+    int temperature  # in POINTs: a move that is worse by this much is chosen e times less often
+
+
+cdef inline int liking_for(Whim whim, Play play) noexcept nogil:
+    """Added to each move's value, this makes the best of them a draw from their softmax.
+
+    It goes by the move and not by its place in a list, so an opponent has the same taste whatever is tried on them.
+    """
+    return whim.temperature * GUMBEL[scramble(whim.salt + play.take + (<uint64_t>play.kind << 58)) >> 59] >> 5
