@@ -24,7 +24,7 @@ from .root cimport open_root, sort_answer
 from .ruleset cimport PLIES, RuleSet, in_last_round
 from .solver cimport Solver
 from .state cimport POINT, State
-from .tally cimport Tally, doubt_of, mean_of, record, samples_in, standard_error
+from .tally cimport Tally, doubt_of, estimate_of, mean_of, record, samples_in, standard_error
 from .worker cimport Worker
 from .worlds cimport STRANDS, open_sampler, sample_world
 
@@ -35,6 +35,7 @@ cdef enum:
     WORLDS_AT_FIXED_DEPTH = 256
     NETWORK_WORLDS = 25  # how many rollouts the evaluator's own opinion counts for
     PLAIN_WORLDS = 4
+    NETWORK_PERCENT = 25  # its share beyond that: all rollouts share one bias, which more of them cannot cure
     MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
 
 # All moves at one depth. tallies[0] has the favourite's outcomes, and the others their differences from them.
@@ -45,6 +46,7 @@ cdef struct Stage:
     int channel  # the one that orders the moves
     int64_t worlds
     double prior_worlds
+    double prior_share
     double spread  # typical, in that channel
     bint pruning
 
@@ -133,7 +135,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
     for at in range(stage.count):
         scored = &answer.plays[at]
         for channel in range(2):
-            means[channel] = mean_of(&stage.tallies[at][channel], stage.prior_worlds)
+            means[channel] = estimate_of(&stage.tallies[at][channel], stage.prior_worlds, stage.prior_share)
             if at:
                 means[channel] += favourite[channel]
             else:
@@ -141,7 +143,8 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
         scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         scored.error = standard_error(
-            &stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds, typical_spread(query)
+            &stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds, stage.prior_share,
+            typical_spread(query),
         ) / POINT
     answer.count = stage.count
     answer.depth = stage.batch.ahead.horizon - query.knowledge.state.ply
@@ -175,6 +178,7 @@ cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage
         return
     stage.pruning, stage.spread = True, spread
     stage.prior_worlds = NETWORK_WORLDS if query.evaluator.network else PLAIN_WORLDS
+    stage.prior_share = NETWORK_PERCENT / 100.0 if query.evaluator.network and horizon < PLIES else 0
     if query.for_match:
         sample_world(&stage.batch.sampler, 0, &world)
         stage.spread += 0.5 * (
@@ -199,7 +203,7 @@ cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stag
         query.method == EXPECTIMAX or stage.batch.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
-    stage.pruning, stage.prior_worlds = False, 0
+    stage.pruning, stage.prior_worlds, stage.prior_share = False, 0, 0
     for depth in range(2, PLIES + 1, 2):
         horizon = min(horizon_for(rules, ply, depth, learned), deepest)
         if horizon <= reached or not finished:

@@ -34,6 +34,11 @@ cdef inline double mean_of(const Tally* tally, double prior_worlds) noexcept nog
     return (total + prior_worlds * tally.prior) / (count + prior_worlds) if count else tally.prior
 
 
+cdef inline double estimate_of(const Tally* tally, double prior_worlds, double prior_share) noexcept nogil:
+    """The mean, with a share for the evaluator's opinion that no number of samples outweighs."""
+    return prior_share * tally.prior + (1 - prior_share) * mean_of(tally, prior_worlds)
+
+
 cdef inline double doubt_of(const Tally* tally, double prior_worlds, double typical_spread) noexcept nogil:
     """The variance of the mean around the truth, the evaluator's own error included."""
     cdef int64_t count = samples_in(tally)
@@ -47,9 +52,9 @@ cdef inline double strand_pull(const Tally* tally, int strand, double prior_worl
 
 
 cdef inline double standard_error(
-    const Tally* favourite, const Tally* difference, double prior_worlds, double typical_spread
+    const Tally* favourite, const Tally* difference, double prior_worlds, double prior_share, double typical_spread
 ) noexcept nogil:
-    """Of the sum of both means, or of the favourite's if it is given twice.
+    """Of the sum of both estimates, or of the favourite's if it is given twice.
 
     The samples' part comes from the spread between the strands. The evaluator's part is all that a move has which
     was never sampled, and fades as samples come in.
@@ -61,5 +66,6 @@ cdef inline double standard_error(
         pull = strand_pull(favourite, strand, prior_worlds)
         if difference != favourite:
             pull += strand_pull(difference, strand, prior_worlds)
+        pull *= 1 - prior_share
         squares += pull * pull
     return sqrt(prior_part * prior_part + (squares * strands / (strands - 1) if strands > 1 else 0))
