@@ -12,7 +12,7 @@ from support import plain_deal, random_deal, run_python
 
 THREADS = 8
 FORKING = """
-import os, signal, threading, tablic
+import os, signal, sys, threading, tablic
 
 position = tablic.Deal.new(seed=1).view()
 engine = tablic.Engine()
@@ -33,6 +33,9 @@ fresh_randomness()
 stop = threading.Event()
 busy = threading.Thread(target=keep_busy)
 busy.start()
+if sys.argv[1] == "idle":
+    stop.set()
+    busy.join()
 statuses = []
 for _ in range(3):
     if (child := os.fork()) == 0:
@@ -114,7 +117,10 @@ def test_a_lazy_iterator_shared_between_threads_gives_each_move_once():
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform has no fork")
-def test_a_forked_child_searches_with_threads_and_draws_its_own_randomness():
-    fresh, values = zip(*(line.split() for line in run_python(FORKING).splitlines()), strict=True)
+@pytest.mark.parametrize("other_thread", ["idle", "searching"])
+def test_a_forked_child_searches_with_threads_and_draws_its_own_randomness(other_thread):
+    if other_thread == "searching" and "ASAN_OPTIONS" in os.environ:
+        pytest.skip("AddressSanitizer's malloc hangs in a child that was forked while another thread was in it")
+    fresh, values = zip(*(line.split() for line in run_python(FORKING, other_thread).splitlines()), strict=True)
     assert len(set(fresh)) == 3
     assert len(set(values)) > 1
