@@ -15,7 +15,7 @@ from .ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
 from .solver cimport Solver, open_solver, solve_from
 from .state cimport POINT, State, advance, final_lead, hidden_from
 from .whim cimport Whim
-from .worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker
+from .worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker, hash_play
 from .worlds cimport deal_round
 
 cdef enum:
@@ -78,7 +78,7 @@ cdef inline Outcome roll_out(
     cdef int temperature = <int>(POINT * ahead.match.deals.spread / WHIMS_IN_A_SPREAD)
     cdef bint last
     while True:
-        path = scramble(path + play.take + (<uint64_t>play.kind << 58))
+        path = hash_play(path, play)
         play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
         if winner == UNDECIDED:
             winner = instant_winner(rules, ahead.match, &state.score)

@@ -2,8 +2,7 @@
 # finds lines that work only on that very rival.
 from libc.stdint cimport uint8_t, uint64_t
 
-from .chance cimport scramble
-from .worker cimport Play
+from .worker cimport Play, hash_play
 
 cdef extern from * nogil:
     """
@@ -23,4 +22,4 @@ cdef inline int liking_for(Whim whim, Play play) noexcept nogil:
 
     It goes by the move and not by its place in a list, so an opponent has the same taste whatever is tried on them.
     """
-    return whim.temperature * GUMBEL[scramble(whim.salt + play.take + (<uint64_t>play.kind << 58)) >> 59] >> 5
+    return whim.temperature * GUMBEL[hash_play(whim.salt, play) >> 59] >> 5

@@ -5,6 +5,7 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from .budget cimport OUT_OF_MEMORY, Budget, halt
+from .chance cimport scramble
 from .piles cimport KINDS, Pile
 from .platform cimport free_table, new_table
 from .ruleset cimport RuleSet
@@ -150,6 +151,10 @@ cdef inline void push_play(Worker* worker, int kind, Pile take, int score) noexc
     """Needs room from `reserve_plays`."""
     worker.plays[worker.play_count] = Play(take, kind, score)
     worker.play_count += 1
+
+
+cdef inline uint64_t hash_play(uint64_t salt, Play play) noexcept nogil:
+    return scramble(salt + play.take + (<uint64_t>play.kind << 58))
 
 
 cdef inline bint reserve_hash(Worker* worker, int bits) noexcept nogil:
