@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -16,12 +17,26 @@ from tablic_core.dispatch import KERNEL
 
 print(json.dumps([KERNEL, fingerprint()]))
 """
+LOADED = """
+import sys, tablic
+tablic.playouts(1)
+print(*(path for path in ("portable", "avx2", "avx512") if f"tablic_core.kernel.{path}" in sys.modules))
+"""
+CPU_INFO = Path("/proc/cpuinfo")
+AVX2 = {"avx2", "bmi1", "bmi2", "popcnt"}
+FEATURES = {"portable": set(), "avx2": AVX2, "avx512": AVX2 | {"avx512f", "avx512bw", "avx512vl", "avx512dq"}}
 own_fingerprint = cache(fingerprint)
 
 
-def test_the_portable_path_is_always_there():
-    assert "portable" in dispatch.AVAILABLE
-    assert dispatch.KERNEL in dispatch.AVAILABLE
+def test_asked_for_the_portable_path_it_loads_no_other():
+    assert run_python(LOADED, TABLIC_KERNEL="portable").split() == ["portable"]
+
+
+@pytest.mark.skipif(not CPU_INFO.exists(), reason="only Linux lists the processor's features")
+def test_by_default_it_loads_the_widest_path_that_the_processor_has():
+    features = set(CPU_INFO.read_text().split())
+    widest = [path for path, needs in FEATURES.items() if needs <= features][-1]
+    assert run_python(LOADED, TABLIC_KERNEL="").split() == [widest]
 
 
 @pytest.mark.parametrize("kernel", dispatch.AVAILABLE)
