@@ -57,7 +57,7 @@ soak: sanitized-core $(call extras,test)
 
 sanitized-core: $(CORE)
 	TABLIC_SANITIZE=1 $(PY) setup.py --quiet build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
-	$(SANITIZED_PY) -c 'import tablic_core.deal as core; assert "$(SANITIZED)" in core.__file__, core.__file__'
+	$(SANITIZED_PY) -c 'import tablic_core.game.deal as core; assert "$(SANITIZED)" in core.__file__, core.__file__'
 
 clean:
 	rm -rf build dist *.egg-info $(CORE) .benchmarks .hypothesis .mypy_cache .pytest_cache .ruff_cache

@@ -14,23 +14,23 @@ SANITIZE = os.environ.get("TABLIC_SANITIZE") == "1"
 
 # Listed by name, so that a source missing from an sdist fails the build.
 MODULES = [
-    "analysis",
     "api",
-    "batch_listing",
-    "batch_search",
+    "batch.environment",
+    "batch.move_builder",
+    "batch.movegen",
+    "batch.search",
     "cards",
-    "deal",
-    "dispatch",
-    "engine",
-    "environment",
-    "judge",
-    "listing",
-    "move_builder",
-    "rulebook",
-    "sight",
-    "trainer",
-    "weights",
-    "workshop",
+    "game.deal",
+    "position.view",
+    "rules.compiled",
+    "rules.movegen",
+    "runtime.dispatch",
+    "runtime.thread_pool",
+    "search.analysis",
+    "search.engine",
+    "search.trainer",
+    "weights.evaluation",
+    "weights.weights",
 ]
 
 # The kernel is built once for each processor path, and `dispatch` picks one at import: GCC and clang, then MSVC.

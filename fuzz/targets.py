@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import tablic
 from tablic_core.errors import FormatError, TablicError
-from tablic_core.notation import card_text, move_text, parse_card, parse_cards, parse_lists, parse_move
+from tablic_core.notation.parser import card_text, move_text, parse_card, parse_cards, parse_lists, parse_move
 
 Result = TypeVar("Result")
 

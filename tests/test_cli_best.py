@@ -9,7 +9,7 @@ import tablic
 from cli_support import HAND, REPEATABLE, TABLE, summary, summary_of, tablic_command
 from support import PRESET_RULES, random_deal, rules_id
 from tablic.cli.options import flag_of
-from tablic_core.rules import RULE_FIELDS
+from tablic_core.rules.rules import RULE_FIELDS
 
 POSITION = ["--hand", HAND, "--table", TABLE]
 # The last two cards: the 9 clears the table, and the 10 of diamonds is left to the dealer.

@@ -13,7 +13,7 @@ from tablic_core import dispatch
 CHILD = """
 import json
 from fingerprint import fingerprint
-from tablic_core.dispatch import KERNEL
+from tablic_core.runtime.dispatch import KERNEL
 
 print(json.dumps([KERNEL, fingerprint()]))
 """

@@ -8,7 +8,7 @@ import pytest
 import tablic
 from support import TESTS
 from tablic_core.errors import AmbiguousError
-from tablic_core.position import POSITION_FIELDS
+from tablic_core.position.position import POSITION_FIELDS
 
 
 def page(name):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import tablic
 from support import run_python
 from tablic_core.errors import AmbiguousError, IllegalMoveError, NotationError
-from tablic_core.notation import (
+from tablic_core.notation.parser import (
     MAX_TEXT,
     card_text,
     mask_text,
@@ -257,5 +257,5 @@ def test_shown_never_calls_a_foreign_repr():
 
 
 def test_machine_text_does_not_load_the_word_reader():
-    code = "import sys, tablic; tablic.Position('KS', 'AH'); print('tablic_core.notation_words' in sys.modules)"
+    code = "import sys, tablic; tablic.Position('KS', 'AH'); print('tablic_core.notation.words' in sys.modules)"
     assert run_python(code).strip() == "False"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import oracle
 import tablic
 from support import PRESET_RULES, house_rules, plain_deal, plain_move, random_deal, rules_id, seeds, snapshot
-from tablic_core.engine import trace_playout
+from tablic_core.search.engine import trace_playout
 
 POLICIES = ["greedy", "random"]
 LARGEST_ORACLE_TABLE = 10

@@ -14,7 +14,7 @@ import tablic
 from support import PRESET_RULES, TESTS, house_rules, lively_move, random_deal, rules_id, seeds, texts
 from tablic import Position, Rules
 from tablic_core.errors import AmbiguousError, FormatError, NotationError, PositionError, RulesError, TablicError
-from tablic_core.position import POSITION_FIELDS
+from tablic_core.position.position import POSITION_FIELDS
 
 HAND, TABLE = "KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"
 # Seat 0 has taken two cards and seat 1 has laid one.

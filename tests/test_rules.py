@@ -12,7 +12,7 @@ import tablic
 from support import house_rules
 from tablic import Rules
 from tablic_core.errors import FormatError, RulesError
-from tablic_core.rules import PRESETS, RULE_FIELDS, as_rules, parse_rule, rule_text
+from tablic_core.rules.rules import PRESETS, RULE_FIELDS, as_rules, parse_rule, rule_text
 
 TABLE = {
     "jack_value": (12, 12, 0, 0),

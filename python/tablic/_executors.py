@@ -19,7 +19,7 @@ import loky
 from tablic._extras import import_extra
 from tablic_core.checks import whole_number
 from tablic_core.errors import ArgumentError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 P = ParamSpec("P")
 T = TypeVar("T")

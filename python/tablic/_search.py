@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablic_core.engine import thread_engine
+from tablic_core.search.engine import thread_engine
 
 if TYPE_CHECKING:
     import numpy as np
     import numpy.typing as npt
 
-    from tablic_core.analysis import Analysis
+    from tablic_core.search.analysis import Analysis
     from tablic_core.cards import Move
-    from tablic_core.deal import Deal
-    from tablic_core.position import Position
-    from tablic_core.rules import Rules
+    from tablic_core.game.deal import Deal
+    from tablic_core.position.position import Position
+    from tablic_core.rules.rules import Rules
 
 
 def analyse(

@@ -1,10 +1,10 @@
 """Many positions or deals in one call, on numpy arrays. Sets of cards are masks, as `tablic.to_mask` gives them."""
 
 from tablic._search import rollouts
-from tablic_core.batch_listing import captures, legal_moves
-from tablic_core.batch_results import BestMoves, MoveLists, Solutions, Step
-from tablic_core.batch_search import best_moves, solve
-from tablic_core.encoding import (
+from tablic_core.batch.movegen import captures, legal_moves
+from tablic_core.batch.results import BestMoves, MoveLists, Solutions, Step
+from tablic_core.batch.search import best_moves, solve
+from tablic_core.batch.encoding import (
     ACTION_NAMES,
     ACTIONS,
     CAPTURE,
@@ -18,8 +18,8 @@ from tablic_core.encoding import (
     OBSERVATION_SIZE,
     TAKE,
 )
-from tablic_core.environment import Environment
-from tablic_core.move_builder import MoveBuilder
+from tablic_core.batch.environment import Environment
+from tablic_core.batch.move_builder import MoveBuilder
 
 __all__ = [
     "ACTIONS",

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from tablic_core.cards import Card, Move
 from tablic_core.checks import whole_number
-from tablic_core.deal import Deal
+from tablic_core.game.deal import Deal
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
-from tablic_core.position import Position
-from tablic_core.rules import Rules, as_rules
+from tablic_core.position.position import Position
+from tablic_core.rules.rules import Rules, as_rules
 
 __all__ = ["DealResult", "Match"]
 

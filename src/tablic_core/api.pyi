@@ -1,8 +1,8 @@
 from typing import final
 
-from tablic_core.deal import Deal
-from tablic_core.rules import Rules
-from tablic_core.weights import Weights
+from tablic_core.game.deal import Deal
+from tablic_core.rules.rules import Rules
+from tablic_core.weights.weights import Weights
 
 @final
 class Game:

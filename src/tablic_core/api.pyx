@@ -5,24 +5,24 @@ from libc.stdint cimport uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from .deal cimport Deal, as_deal
-from .engine cimport Engine
-from .judge cimport Judge
-from .kernel.board cimport LEGAL, Board, Fault, History, fault_of, make_move, open_board, settled
-from .kernel.budget cimport NO_DEADLINE, NO_NODE_LIMIT, Budget, open_budget
-from .kernel.chance cimport Rng, stream
-from .kernel.dealing cimport shuffle_deck
-from .kernel.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
-from .kernel.piles cimport ALL_CARDS, CARDS, Mask, name_cards
-from .kernel.platform cimport fetch_add
-from .kernel.query cimport Answer, Query
-from .kernel.ruleset cimport PLIES, RuleSet
-from .kernel.sampled cimport sample_board
-from .kernel.seen cimport Seen, see_board
-from .kernel.worker cimport Worker, free_worker, new_worker, use_rules
-from .rulebook cimport RuleBook, illegal, rule_book
-from .signals cimport check_signals, raise_failure
-from .solo cimport card_of, has_failed, search_alone
+from .game.deal cimport Deal, as_deal
+from .kernel.base.budget cimport NO_DEADLINE, NO_NODE_LIMIT, Budget, open_budget
+from .kernel.base.counts cimport ALL_CARDS, CARDS, Mask, name_cards
+from .kernel.base.platform cimport fetch_add
+from .kernel.base.rng cimport Rng, stream
+from .kernel.game.board cimport LEGAL, Board, Fault, History, fault_of, make_move, open_board, settled
+from .kernel.game.dealing cimport shuffle_deck
+from .kernel.game.ruleset cimport PLIES, RuleSet
+from .kernel.game.sample_deal cimport sample_board
+from .kernel.game.view cimport Seen, see_board
+from .kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
+from .kernel.movegen.worker cimport Worker, free_worker, new_worker, use_rules
+from .kernel.search.query cimport Answer, Query
+from .rules.compiled cimport RuleBook, illegal, rule_book
+from .runtime.signals cimport check_signals, raise_failure
+from .search.engine cimport Engine
+from .search.single_thread cimport card_of, has_failed, search_alone
+from .weights.evaluation cimport Judge
 
 from . import checks
 from .errors import ArgumentError, EngineBusyError, IllegalMoveError, PositionError, RulesError, TooManyMovesError

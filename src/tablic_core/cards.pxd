@@ -1,4 +1,4 @@
-from .kernel.piles cimport Mask
+from .kernel.base.counts cimport Mask
 
 
 cdef class Card:

@@ -2,12 +2,12 @@
 
 cimport cython
 
-from .kernel.piles cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, pile_of
-from .kernel.platform cimport count_bits, lowest_bit
+from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, pile_of
+from .kernel.base.platform cimport count_bits, lowest_bit
 
 from .checks import whole_number, wrong_type
 from .errors import NotationError
-from .notation import card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
+from .notation.parser import card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
 
 
 @cython.final

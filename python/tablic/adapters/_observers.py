@@ -17,7 +17,7 @@ from tablic.adapters._stepped import action_names
 from tablic.batch import KINDS, OBSERVATION_FIELDS, OBSERVATION_SIZE
 from tablic_core.cards import Move
 from tablic_core.checks import whole_number
-from tablic_core.rules import Rules
+from tablic_core.rules.rules import Rules
 
 _KIND_COUNT = len(KINDS)
 

@@ -16,8 +16,8 @@ from tablic.bots import make_bot
 from tablic_core.cards import Move
 from tablic_core.checks import one_of, whole_number, wrong_type
 from tablic_core.errors import ArgumentError, IllegalMoveError, PositionError
-from tablic_core.position import Position
-from tablic_core.rules import Rules
+from tablic_core.position.position import Position
+from tablic_core.rules.rules import Rules
 
 if TYPE_CHECKING:
     import pyspiel

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from tablic.bots._base import Bot
 from tablic.bots._program import ProcessBot
-from tablic_core.rules import Rules
+from tablic_core.rules.rules import Rules
 
 _IDLE_SECONDS = 10.0  # An executor does not tell its workers when a run is over.
 

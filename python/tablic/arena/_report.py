@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tablic.arena._games import Deck
 from tablic.arena._statistics import Estimate, Ratio, SequentialTest, elo_of, log_likelihood_ratio, win_rate_of
-from tablic_core.rules import RULE_FIELDS, Rules
+from tablic_core.rules.rules import RULE_FIELDS, Rules
 
 
 class Forfeit(NamedTuple):

@@ -13,7 +13,7 @@ from tablic.arena._report import describe_rules
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot
 from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 _FORMAT = "tablic-arena"
 _VERSION = 1

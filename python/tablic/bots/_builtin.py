@@ -8,9 +8,9 @@ from typing import Any
 from tablic.bots._base import Bot
 from tablic_core.cards import Move
 from tablic_core.checks import seconds, whole_number
-from tablic_core.engine import Engine, thread_engine
-from tablic_core.position import Position
-from tablic_core.shipped import weights_for
+from tablic_core.search.engine import Engine, thread_engine
+from tablic_core.position.position import Position
+from tablic_core.weights.shipped import weights_for
 
 ENGINE_OPTIONS = ("weights", "hash_mb")
 SEARCH_OPTIONS = ("time", "nodes", "depth", "threads", "search", "objective", "evaluator")

@@ -12,8 +12,8 @@ from typing import Any
 
 from tablic.bots._base import Bot, BotError, as_move
 from tablic_core.cards import Move
-from tablic_core.notation import shown
-from tablic_core.position import Position
+from tablic_core.notation.parser import shown
+from tablic_core.position.position import Position
 
 Chooser = Callable[[Position], Move | str]
 

@@ -10,8 +10,8 @@ from typing import Any
 from tablic.cli import json_lines, options
 from tablic.cli.request import NO_POSITION, analysis_fields, flattened, guess_fields, read_request
 from tablic_core.errors import ArgumentError
-from tablic_core.notation import shown
-from tablic_core.position import POSITION_FIELDS
+from tablic_core.notation.parser import shown
+from tablic_core.position.position import POSITION_FIELDS
 
 DESCRIPTION = """\
 Find the best move, and say what each other move is worth. Only --hand and --table are needed; whatever else you know

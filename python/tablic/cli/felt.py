@@ -12,7 +12,7 @@ from tablic import Analysis, Card, Move, Position, Rules, to_mask
 from tablic.cli.display import draw_card, draw_cards, draw_move, move_in_words, plain_table, plural
 from tablic.record import DealRecord, Record
 from tablic.record._script import round_of, round_plies
-from tablic_core.notation_codes import RANKS
+from tablic_core.notation.codes import RANKS
 
 _LABEL_WIDTH = 7
 _FACE_WIDTH = 5

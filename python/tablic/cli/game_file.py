@@ -11,7 +11,7 @@ from pathlib import Path
 from tablic.cli.streams import report
 from tablic.record import Record, read_records
 from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.files import write_atomically
+from tablic_core.runtime.files import write_atomically
 
 COMMAND_NOTE = "command"
 PLAYER_NOTE = "you"

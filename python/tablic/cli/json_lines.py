@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tablic_core.errors import FormatError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 MAX_LINE = 65_536
 MAX_NESTING = 16

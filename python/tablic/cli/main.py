@@ -14,8 +14,8 @@ import tablic
 from tablic.cli import streams
 from tablic.cli.parser import Parser, examples_section
 from tablic_core.errors import TablicError
-from tablic_core.notation import shown
-from tablic_core.rules import near_miss
+from tablic_core.notation.parser import shown
+from tablic_core.rules.rules import near_miss
 
 COMMANDS = {
     "best": "find the best move in a position, or in a file of positions",

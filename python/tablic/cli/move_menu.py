@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tablic import Card, Move, Position, iter_captures
 from tablic.cli.display import draw_card, draw_groups, move_points, plain_table, plural
-from tablic_core.engine import thread_engine
+from tablic_core.search.engine import thread_engine
 from tablic_core.errors import ArgumentError
 
 _PAGE = 6

@@ -7,7 +7,7 @@ import re
 
 from tablic_core.checks import MAX_SECONDS
 from tablic_core.errors import ArgumentError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
 _THOUSANDS = re.compile(r"\+?([1-9][0-9]{0,2}([.,'’_\s])[0-9]{3}(\2[0-9]{3})*)((?!\2)[.,]0+)?")

@@ -12,7 +12,7 @@ from tablic.cli.numerals import read_seconds, read_whole
 from tablic.cli.parser import Switch
 from tablic.cli.search_keywords import CHOICES, RANGES, SEARCH_KEYWORDS, read_search_value
 from tablic_core.errors import TablicError
-from tablic_core.rules import PRESETS, RULE_FIELDS, parse_rule
+from tablic_core.rules.rules import PRESETS, RULE_FIELDS, parse_rule
 
 _T = TypeVar("_T")
 

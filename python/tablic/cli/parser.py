@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from tablic_core.errors import ArgumentError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 _SWITCH_WORDS = ("yes", "no", "true", "false", "on", "off", "y", "n", "da", "ne", "1", "0")
 

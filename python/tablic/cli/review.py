@@ -21,7 +21,7 @@ from tablic.cli.sitting import read_player
 from tablic.record import Record
 from tablic.record._record import read_stream
 from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.notation import shown
+from tablic_core.notation.parser import shown
 
 DESCRIPTION = """\
 List each move of a recorded game that lost value, with the better move and the cost. A move is judged only on what \

@@ -22,8 +22,8 @@ from tablic.cli.numerals import read_whole
 from tablic.record import Record
 from tablic.record._script import as_label
 from tablic_core.errors import ArgumentError, NotationError, TablicError
-from tablic_core.notation import MAX_TEXT, shown
-from tablic_core.rules import parse_rule
+from tablic_core.notation.parser import MAX_TEXT, shown
+from tablic_core.rules.rules import parse_rule
 
 YOU = 0
 _MAX_SCORE = 100_000

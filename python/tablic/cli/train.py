@@ -17,7 +17,7 @@ from tablic.cli import options, streams
 from tablic.cli.display import make_console, plural, progress, safe
 from tablic.cli.workers import add_worker_options
 from tablic_core.errors import ArgumentError
-from tablic_core.rules import Rules, rule_text
+from tablic_core.rules.rules import Rules, rule_text
 
 DESCRIPTION = """\
 Train the evaluator by self-play, for your house rules or by the recipe of

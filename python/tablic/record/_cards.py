@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tablic.record._script import DEAL_MOVES, TABLE_CARDS, Codes, DealScript, blaming, player_at, round_plies
 from tablic_core.errors import IllegalMoveError, PositionError
-from tablic_core.notation_codes import CODE_TEXTS, RANKS, indexes_of, mask_of, rank_of
-from tablic_core.notation_ledger import HAND, TABLE, UNSEEN, Ledger
-from tablic_core.rules import Rules
+from tablic_core.notation.codes import CODE_TEXTS, RANKS, indexes_of, mask_of, rank_of
+from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger
+from tablic_core.rules.rules import Rules
 
 _STOCK = "in the stock"
 _GONE = "among the captured cards"

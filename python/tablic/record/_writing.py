@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from tablic.record._replay import DealRecord
 from tablic.record._script import FORMAT_VERSION, Codes, DealScript, Script, round_plies
-from tablic_core.notation_codes import CODE_TEXTS
-from tablic_core.rules import rule_text
+from tablic_core.notation.codes import CODE_TEXTS
+from tablic_core.rules.rules import rule_text
 
 
 def write_game(script: Script, deals: tuple[DealRecord, ...]) -> str:

@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 from tablic_core.checks import MAX_SECONDS
 from tablic_core.errors import ArgumentError
-from tablic_core.notation_codes import DECK
+from tablic_core.notation.codes import DECK
 
 _ROWS_AT_ONCE = 1 << 15  # Ctrl-C gets through only between numpy's calls
 

@@ -2,9 +2,9 @@ from typing import final
 
 import numpy.typing as npt
 
-from tablic_core.batch_results import Step
-from tablic_core.deal import Deal
-from tablic_core.rules import Rules
+from tablic_core.batch.results import Step
+from tablic_core.game.deal import Deal
+from tablic_core.rules.rules import Rules
 
 @final
 class Environment:

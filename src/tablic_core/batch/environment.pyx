@@ -4,26 +4,26 @@ cimport cython
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
+from ..game.deal cimport Deal, fresh_deal
+from ..kernel.base.counts cimport CARDS, Mask, name_cards, pile_of
+from ..kernel.base.rng cimport Rng, stream
+from ..kernel.env.observation cimport Observation, observation_size, write_mask, write_observation
+from ..kernel.env.steps cimport ACTIONS, MAX_STEPS_PER_DEAL, Draft, allows, drafted_card, open_draft, take_step
+from ..kernel.game.board cimport Board, make_move, open_board, settled
+from ..kernel.game.dealing cimport shuffle_deck
+from ..kernel.game.ruleset cimport PLIES, RuleSet
+from ..kernel.game.state cimport lead_of
+from ..kernel.game.view cimport Seen, see_board
+from ..rules.compiled cimport RuleBook, rule_book
 from .arrays cimport Column, address_of, cells, column_of
-from .deal cimport Deal, fresh_deal
-from .kernel.board cimport Board, make_move, open_board, settled
-from .kernel.chance cimport Rng, stream
-from .kernel.dealing cimport shuffle_deck
-from .kernel.observation cimport Observation, observation_size, write_mask, write_observation
-from .kernel.piles cimport CARDS, Mask, name_cards, pile_of
-from .kernel.ruleset cimport PLIES, RuleSet
-from .kernel.seen cimport Seen, see_board
-from .kernel.state cimport lead_of
-from .kernel.steps cimport ACTIONS, MAX_STEPS_PER_DEAL, Draft, allows, drafted_card, open_draft, take_step
-from .rulebook cimport RuleBook, rule_book
 
 import numpy
 
-from .batch_results import Step
-from .checks import seed_or_fresh, whole_number
+from .results import Step
+from ..checks import seed_or_fresh, whole_number
 from .columns import Columns
 from .encoding import illegal_action
-from .errors import EngineBusyError, FormatError
+from ..errors import EngineBusyError, FormatError
 
 cdef enum:
     MAX_DEALS = 1 << 18  # a step cannot be interrupted, so it has to be short

@@ -4,7 +4,7 @@ import numpy as np
 import numpy.typing as npt
 
 from tablic_core.cards import Move
-from tablic_core.position import Position
+from tablic_core.position.position import Position
 
 @final
 class MoveBuilder:

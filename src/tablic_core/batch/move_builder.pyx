@@ -3,21 +3,21 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
+from ..cards cimport Move, as_move, new_move
+from ..kernel.base.counts cimport KIND_OF_CARD, Pile, card_bit, name_cards, pile_of
+from ..kernel.env.observation cimport Observation, observation_size, write_mask, write_observation
+from ..kernel.env.steps cimport ACTIONS, Draft, allows, drafted_card, open_draft, step_towards, take_step
+from ..kernel.game.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
+from ..kernel.game.ruleset cimport RuleSet
+from ..kernel.game.state cimport Score
+from ..kernel.game.view cimport UNKNOWN, likely_score
+from ..position.view cimport Sight, as_mover, as_sight
+from ..rules.compiled cimport illegal
 from .arrays cimport address_of
-from .cards cimport Move, as_move, new_move
-from .kernel.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
-from .kernel.observation cimport Observation, observation_size, write_mask, write_observation
-from .kernel.piles cimport KIND_OF_CARD, Pile, card_bit, name_cards, pile_of
-from .kernel.ruleset cimport RuleSet
-from .kernel.seen cimport UNKNOWN, likely_score
-from .kernel.state cimport Score
-from .kernel.steps cimport ACTIONS, Draft, allows, drafted_card, open_draft, step_towards, take_step
-from .rulebook cimport illegal
-from .sight cimport Sight, as_mover, as_sight
 
 import numpy
 
-from .checks import whole_number, wrong_type
+from ..checks import whole_number, wrong_type
 from .encoding import illegal_action
 
 

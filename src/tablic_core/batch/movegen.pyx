@@ -5,25 +5,25 @@ from libc.stdint cimport int8_t, int64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
+from ..kernel.base.budget cimport RUNNING, TOO_MANY_MOVES, spend
+from ..kernel.base.counts cimport CARDS, Mask, card_bit
+from ..kernel.base.platform cimport count_bits, fetch_add
+from ..kernel.game.ruleset cimport HAND_CARDS
+from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
+from ..kernel.movegen.worker cimport Worker
+from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, sweep_rows
+from ..kernel.threads.thread_pool cimport Crew
+from ..rules.compiled cimport RuleBook, rule_book
+from ..runtime.thread_pool cimport Workshop, thread_workshop
 from .arrays cimport Column, address_of, cells, column_of
-from .kernel.budget cimport RUNNING, TOO_MANY_MOVES, spend
-from .kernel.crew cimport Crew
-from .kernel.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
-from .kernel.piles cimport CARDS, Mask, card_bit
-from .kernel.platform cimport count_bits, fetch_add
-from .kernel.ruleset cimport HAND_CARDS
-from .kernel.sweep cimport MAX_THREADS, NO_ROW, sweep_rows
-from .kernel.worker cimport Worker
-from .rulebook cimport RuleBook, rule_book
-from .workshop cimport Workshop, thread_workshop
 
 import numpy
 
-from .batch_results import MoveLists
-from .checks import switch, whole_number
+from .results import MoveLists
+from ..checks import switch, whole_number
 from .columns import Columns
-from .errors import PositionError, TooManyMovesError
-from .notation import mask_text
+from ..errors import PositionError, TooManyMovesError
+from ..notation.parser import mask_text
 
 cdef enum:
     ROWS_PER_PIECE = 512

@@ -6,13 +6,13 @@ from typing import Any
 
 from tablic_core.cards import from_mask
 from tablic_core.checks import MAX_SEED
-from tablic_core.columns import Columns
-from tablic_core.deal import Deal
+from tablic_core.batch.columns import Columns
+from tablic_core.game.deal import Deal
 from tablic_core.errors import PositionError, TablicError
-from tablic_core.position import Position
-from tablic_core.position_history import PLIES
-from tablic_core.position_keywords import MAX_SCORE
-from tablic_core.rules import Rules
+from tablic_core.position.position import Position
+from tablic_core.position.history import PLIES
+from tablic_core.position.keywords import MAX_SCORE
+from tablic_core.rules.rules import Rules
 
 _MAX_POINTS = 5000
 _MAX_NODES = 10**15

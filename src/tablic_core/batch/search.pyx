@@ -5,31 +5,31 @@ from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
+from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
+from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, pile_of
+from ..kernel.base.platform cimport count_bits
+from ..kernel.base.rng cimport stream
+from ..kernel.game.reachable cimport complete_seen
+from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.state cimport State
+from ..kernel.game.view cimport UNKNOWN, Seen, likely_score
+from ..kernel.movegen.worker cimport Worker
+from ..kernel.search.query cimport Answer, Query, ScoredPlay
+from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, sweep_rows
+from ..kernel.threads.thread_pool cimport Crew, leader
+from ..rules.compiled cimport RuleBook, rule_book
+from ..runtime.dispatch cimport kernel
+from ..search.engine cimport Engine, thread_engine
+from ..search.single_thread cimport card_of, has_failed, search_alone, start_clock
+from ..weights.evaluation cimport Judge
 from .arrays cimport Column, address_of, cell_or, cells, column_of
-from .dispatch cimport kernel
-from .engine cimport Engine, thread_engine
-from .judge cimport Judge
-from .kernel.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
-from .kernel.chance cimport stream
-from .kernel.crew cimport Crew, leader
-from .kernel.piles cimport ALL_CARDS, Mask, name_cards, pile_of
-from .kernel.platform cimport count_bits
-from .kernel.plausible cimport complete_seen
-from .kernel.query cimport Answer, Query, ScoredPlay
-from .kernel.ruleset cimport PLIES, RuleSet, in_last_round
-from .kernel.seen cimport UNKNOWN, Seen, likely_score
-from .kernel.state cimport State
-from .kernel.sweep cimport MAX_THREADS, NO_ROW, sweep_rows
-from .kernel.worker cimport Worker
-from .rulebook cimport RuleBook, rule_book
-from .solo cimport card_of, has_failed, search_alone, start_clock
 
 import numpy
 
-from .batch_positions import read_arguments, refusal
-from .batch_results import BestMoves, Solutions
-from .checks import whole_number, wrong_type
-from .errors import PositionError, TooManyMovesError
+from .positions import read_arguments, refusal
+from .results import BestMoves, Solutions
+from ..checks import whole_number, wrong_type
+from ..errors import PositionError, TooManyMovesError
 
 cdef enum:
     ROWS_PER_CHECK = 256

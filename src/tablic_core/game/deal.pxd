@@ -1,8 +1,8 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from .kernel.board cimport Board, History
-from .kernel.piles cimport CARDS, Mask
-from .rulebook cimport RuleBook
+from ..kernel.base.counts cimport CARDS, Mask
+from ..kernel.game.board cimport Board, History
+from ..rules.compiled cimport RuleBook
 
 
 cdef class Deal:

@@ -2,8 +2,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, final
 
 from tablic_core.cards import Card, Move
-from tablic_core.position import Position
-from tablic_core.rules import Rules
+from tablic_core.position.position import Position
+from tablic_core.rules.rules import Rules
 
 @final
 class Deal:

@@ -4,30 +4,30 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
-from .cards cimport Move, as_move, cards_in, mask_from, new_move
-from .kernel.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
-from .kernel.budget cimport NO_DEADLINE, Budget, open_budget, spend
-from .kernel.chance cimport Rng, stream
-from .kernel.dealing cimport OPENING_CARDS, shuffle_deck
-from .kernel.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
-from .kernel.piles cimport JACK, one
-from .kernel.ruleset cimport PLIES, RuleSet
-from .kernel.sampled cimport sample_board
-from .kernel.seen cimport see_board
-from .kernel.state cimport NOBODY
-from .listing cimport named_moves
-from .rulebook cimport illegal, rule_book
-from .sight cimport Sight, as_sight, set_match_scores
-from .signals cimport check_signals, raise_failure
+from ..cards cimport Move, as_move, cards_in, mask_from, new_move
+from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget, spend
+from ..kernel.base.counts cimport JACK, one
+from ..kernel.base.rng cimport Rng, stream
+from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
+from ..kernel.game.dealing cimport OPENING_CARDS, shuffle_deck
+from ..kernel.game.ruleset cimport PLIES, RuleSet
+from ..kernel.game.sample_deal cimport sample_board
+from ..kernel.game.state cimport NOBODY
+from ..kernel.game.view cimport see_board
+from ..kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
+from ..position.view cimport Sight, as_sight, set_match_scores
+from ..rules.compiled cimport illegal, rule_book
+from ..rules.movegen cimport named_moves
+from ..runtime.signals cimport check_signals, raise_failure
 
-from .cards import Card
-from .checks import seed_or_fresh, switch, whole_number, wrong_type
-from .errors import ArgumentError, FormatError, IllegalMoveError, PositionError
-from .listing import iter_moves
-from .notation import mask_text, parse_cards
+from ..cards import Card
+from ..checks import seed_or_fresh, switch, whole_number, wrong_type
+from ..errors import ArgumentError, FormatError, IllegalMoveError, PositionError
+from ..rules.movegen import iter_moves
+from ..notation.parser import mask_text, parse_cards
 from .open_hands import open_position
-from .position import Position
-from .position_facts import read_match_scores
+from ..position.position import Position
+from ..position.derive import read_match_scores
 
 cdef object PRIVATE = object()
 cdef int PICKLE_FORMAT = 1

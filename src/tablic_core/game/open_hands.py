@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from tablic_core.errors import ArgumentError, PositionError
-from tablic_core.notation import read_cards, read_items, shown
-from tablic_core.position import Position
-from tablic_core.rules import Rules
+from tablic_core.notation.parser import read_cards, read_items, shown
+from tablic_core.position.position import Position
+from tablic_core.rules.rules import Rules
 
 _PAST = ("seat", "played", "unseen", "piles", "captured", "points", "last_capture", "history", "match_scores")
 _PLIES = 48

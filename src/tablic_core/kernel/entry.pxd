@@ -1,16 +1,16 @@
 # The way into one build of the kernel. Only these calls cross from the Python-facing modules into it.
 from libc.stdint cimport int64_t, uint16_t
 
-from .chance cimport Rng
-from .crew cimport Crew
-from .learning cimport Training
-from .piles cimport Pile
-from .playout cimport Policy
-from .query cimport Answer, Query, ScoredPlay
-from .selfplay cimport SelfPlay
-from .series cimport Series
-from .state cimport State
-from .worker cimport Play, Worker
+from .base.counts cimport Pile
+from .base.rng cimport Rng
+from .game.state cimport State
+from .movegen.worker cimport Play, Worker
+from .playout.playout cimport Policy
+from .playout.series cimport Series
+from .search.query cimport Answer, Query, ScoredPlay
+from .threads.thread_pool cimport Crew
+from .train.learning cimport Training
+from .train.selfplay cimport SelfPlay
 
 cdef struct Kernel:
     void (*search)(Crew* crew, Query* query, Answer* answer) noexcept nogil

@@ -1,13 +1,13 @@
 # Hands the build that cimports this file to `dispatch`.
 from cpython.pycapsule cimport PyCapsule_New
 
-from .endgame cimport solve_deal
 from .entry cimport Kernel
-from .insight cimport estimate_unsearched, holding_chances, likeliest_line
-from .learning cimport learn
-from .search cimport search
-from .selfplay cimport self_play
-from .series cimport play_series, policy_play
+from .playout.series cimport play_series, policy_play
+from .search.endgame cimport solve_deal
+from .search.explain cimport estimate_unsearched, holding_chances, likeliest_line
+from .search.search cimport search
+from .train.learning cimport learn
+from .train.selfplay cimport self_play
 
 
 cdef inline object export(Kernel* kernel):

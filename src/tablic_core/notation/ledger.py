@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tablic_core.errors import AmbiguousError, TablicError
-from tablic_core.notation_codes import BARE, CODE_TEXTS, RANKS, SPECIAL, indexes_of, mask_of, rank_of
+from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SPECIAL, indexes_of, mask_of, rank_of
 
 # A place is any phrase that can end "there is no KS ...". Every card starts out unseen.
 UNSEEN = "among the unseen cards"

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from tablic_core.errors import IllegalMoveError, NotationError
-from tablic_core.notation_codes import (
+from tablic_core.notation.codes import (
     BARE,
     CARD_INDEXES,
     CODE_TEXTS,
@@ -19,7 +19,7 @@ from tablic_core.notation_codes import (
     move_text,
     shown,
 )
-from tablic_core.notation_ledger import HAND, TABLE, UNSEEN, Ledger, given_twice, refuse_doubt
+from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger, given_twice, refuse_doubt
 
 __all__ = [
     "MAX_TEXT",
@@ -160,7 +160,7 @@ def read_marked(text: str, field: str) -> tuple[list[int], list[str]]:
     """The codes in any text, and the marks before each and after the last."""
     if len(text) > MAX_TEXT:
         raise NotationError(f"{field}: the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
-    from tablic_core.notation_words import scan  # machine text never needs it
+    from tablic_core.notation.words import scan  # machine text never needs it
 
     try:
         return scan(text)

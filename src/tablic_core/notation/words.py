@@ -7,7 +7,7 @@ import unicodedata
 from typing import NamedTuple
 
 from tablic_core.errors import AmbiguousError, NotationError
-from tablic_core.notation_codes import BARE, CODE_TEXTS, RANKS, SUITS, shown
+from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SUITS, shown
 
 _RANK_NAMES = (
     "a ace kec кец \N{CYRILLIC SMALL LETTER A}",

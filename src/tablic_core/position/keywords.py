@@ -8,8 +8,8 @@ from operator import index
 from typing import Any
 
 from tablic_core.errors import NotationError, PositionError
-from tablic_core.notation import MAX_TEXT, parse_number, read_cards, read_items, shown
-from tablic_core.rules import Rules
+from tablic_core.notation.parser import MAX_TEXT, parse_number, read_cards, read_items, shown
+from tablic_core.rules.rules import Rules
 
 STOCK = "stock"
 MAX_SCORE = 100_000

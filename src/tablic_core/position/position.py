@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, final
 
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, PositionError
-from tablic_core.facts import Facts
-from tablic_core.listing import iter_moves, list_moves
-from tablic_core.notation_codes import DECK
-from tablic_core.position_facts import resolve
-from tablic_core.position_forms import (
+from tablic_core.position.facts import Facts
+from tablic_core.rules.movegen import iter_moves, list_moves
+from tablic_core.notation.codes import DECK
+from tablic_core.position.derive import resolve
+from tablic_core.position.forms import (
     FORMAT,
     POSITION_FIELDS,
     read_json,
@@ -20,13 +20,13 @@ from tablic_core.position_forms import (
     write_keywords,
     write_text,
 )
-from tablic_core.position_keywords import STOCK
-from tablic_core.position_replace import kept_keywords, without_guesses
-from tablic_core.rules import Rules, as_rules
-from tablic_core.sight import Sight
+from tablic_core.position.keywords import STOCK
+from tablic_core.position.replace import kept_keywords, without_guesses
+from tablic_core.rules.rules import Rules, as_rules
+from tablic_core.position.view import Sight
 
 if TYPE_CHECKING:
-    from tablic_core.deal import Deal
+    from tablic_core.game.deal import Deal
 
 __all__ = ["POSITION_FIELDS", "Cards", "Position"]
 
@@ -198,7 +198,7 @@ class Position(Sight):
 
     def sample(self, seed: int | None = None) -> Deal:
         """A Deal that fits all that the position knows, with the rest drawn at random."""
-        from tablic_core.deal import sample_deal  # which imports this module
+        from tablic_core.game.deal import sample_deal  # which imports this module
 
         return sample_deal(self, seed)
 

@@ -7,10 +7,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from tablic_core.errors import AmbiguousError, PositionError
-from tablic_core.notation_codes import BARE, mask_of
-from tablic_core.notation_ledger import HAND, TABLE, UNSEEN, Ledger, given_twice
-from tablic_core.position_history import History
-from tablic_core.rules import Rules
+from tablic_core.notation.codes import BARE, mask_of
+from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger, given_twice
+from tablic_core.position.history import History
+from tablic_core.rules.rules import Rules
 
 
 class Lists(NamedTuple):

@@ -1,5 +1,5 @@
-from .kernel.seen cimport Seen
-from .rulebook cimport RuleBook
+from ..kernel.game.view cimport Seen
+from ..rules.compiled cimport RuleBook
 
 
 cdef class Sight:

@@ -1,7 +1,7 @@
 from typing_extensions import disjoint_base
 
-from tablic_core.facts import Facts
-from tablic_core.rules import Rules
+from tablic_core.position.facts import Facts
+from tablic_core.rules.rules import Rules
 
 @disjoint_base
 class Sight:

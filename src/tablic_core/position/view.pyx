@@ -2,16 +2,16 @@
 
 from libc.string cimport memset
 
-from .cards cimport checked_mask
-from .kernel.board cimport LEGAL, fault_on_table
-from .kernel.piles cimport CARDS, Mask, card_bit
-from .kernel.platform cimport count_bits
-from .kernel.ruleset cimport MAX_SEATS, PLIES, RuleSet
-from .kernel.seen cimport UNKNOWN, likely_ply
-from .rulebook cimport rule_book
+from ..cards cimport checked_mask
+from ..kernel.base.counts cimport CARDS, Mask, card_bit
+from ..kernel.base.platform cimport count_bits
+from ..kernel.game.board cimport LEGAL, fault_on_table
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
+from ..kernel.game.view cimport UNKNOWN, likely_ply
+from ..rules.compiled cimport rule_book
 
-from .checks import whole_number, wrong_type
-from .errors import PositionError
+from ..checks import whole_number, wrong_type
+from ..errors import PositionError
 from .facts import Facts
 
 cdef enum:

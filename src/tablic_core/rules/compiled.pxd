@@ -1,6 +1,6 @@
-from .kernel.board cimport Fault
-from .kernel.piles cimport Mask
-from .kernel.ruleset cimport RuleSet
+from ..kernel.base.counts cimport Mask
+from ..kernel.game.board cimport Fault
+from ..kernel.game.ruleset cimport RuleSet
 
 
 cdef class RuleBook:

@@ -2,21 +2,23 @@
 
 from libc.stdint cimport uint64_t
 
-from .cards cimport checked_mask, new_move
-from .kernel.board cimport DEAL_OVER, LEGAL, MUST_CAPTURE, NOT_IN_HAND, NOT_ON_TABLE, fault_on_table
-from .kernel.piles cimport ACE, CARDS, JACK, RANKS, SCORING_NIBBLES, Pile, card_bit, count_of, one, pile_of, size_of
-from .kernel.platform cimport count_bits, lowest_bit
-from .kernel.reading cimport Reading, move_bonus, read_capture
-from .kernel.ruleset cimport (
+from ..cards cimport checked_mask, new_move
+from ..kernel.base.counts cimport (
+    ACE, CARDS, JACK, RANKS, SCORING_NIBBLES, Pile, card_bit, count_of, one, pile_of, size_of,
+)
+from ..kernel.base.platform cimport count_bits, lowest_bit
+from ..kernel.game.board cimport DEAL_OVER, LEGAL, MUST_CAPTURE, NOT_IN_HAND, NOT_ON_TABLE, fault_on_table
+from ..kernel.game.legality cimport Reading, move_bonus, read_capture
+from ..kernel.game.ruleset cimport (
     BONUS_IS_SUM, HAND_CARDS, MAX_GROUPS, MAX_SUM, MAX_VALUE, PAIR_COUNTS, PLIES, RANK_PAIRS, GroupIndex, GroupSet,
     face_sum, played_value, points_of, takes_table,
 )
 
 from importlib import import_module
 
-from .checks import whole_number
-from .errors import IllegalMoveError, RulesError
-from .notation import card_text, mask_text
+from ..checks import whole_number
+from ..errors import IllegalMoveError, RulesError
+from ..notation.parser import card_text, mask_text
 
 SUM_OF_PLAY = BONUS_IS_SUM
 
@@ -197,7 +199,7 @@ cdef RuleBook rule_book(object rules):
     if isinstance(rules, RuleBook) and (<RuleBook>rules).compiled.players:
         return rules
     if as_rules is None:
-        as_rules = import_module("tablic_core.rules").as_rules  # which imports this module
+        as_rules = import_module("tablic_core.rules.rules").as_rules  # which imports this module
     cdef RuleBook book = as_rules(rules)
     if not book.compiled.players:
         raise RulesError("these rules were never set up: make them with Rules.preset")

@@ -1,5 +1,5 @@
-from .kernel.piles cimport Mask
-from .kernel.ruleset cimport RuleSet
+from ..kernel.base.counts cimport Mask
+from ..kernel.game.ruleset cimport RuleSet
 
 
 # `options` are those of kernel.named.

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from tablic_core.cards import Card, Move
-from tablic_core.rules import Rules
+from tablic_core.rules.rules import Rules
 
 def captures(
     card: Card | str, table: str | Iterable[Card | str], rules: Rules | str = "tablic", distinct: bool = False

@@ -4,17 +4,17 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from .cards cimport card_and_mask, checked_mask, new_move
-from .kernel.budget cimport NO_DEADLINE, Budget, open_budget
-from .kernel.named cimport DISTINCT, NO_LAYS, NamedMoves, first_naming, free_named, list_named, next_naming
-from .kernel.piles cimport KIND_OF_CARD, RANKS, Pile, card_bit, count_of, name_cards, one, pile_of
-from .kernel.platform cimport lowest_bit
-from .kernel.reading cimport is_capture
-from .kernel.takes cimport TakeList, can_capture, free_takes, list_takes, take_variants
-from .rulebook cimport RuleBook, rule_book
-from .signals cimport check_signals, raise_failure
+from ..cards cimport card_and_mask, checked_mask, new_move
+from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget
+from ..kernel.base.counts cimport KIND_OF_CARD, RANKS, Pile, card_bit, count_of, name_cards, one, pile_of
+from ..kernel.base.platform cimport lowest_bit
+from ..kernel.game.legality cimport can_capture, is_capture
+from ..kernel.movegen.captures cimport TakeList, free_takes, list_takes, take_variants
+from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMoves, first_naming, free_named, list_named, next_naming
+from ..runtime.signals cimport check_signals, raise_failure
+from .compiled cimport RuleBook, rule_book
 
-from .checks import switch
+from ..checks import switch
 
 cdef enum:
     MOST_TAKES_AT_ONCE = 4096

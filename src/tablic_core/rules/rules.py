@@ -8,8 +8,8 @@ from operator import index
 from typing import Any, Literal, NamedTuple, NoReturn, final
 
 from tablic_core.errors import FormatError, RulesError
-from tablic_core.notation import parse_number, shown
-from tablic_core.rulebook import SUM_OF_PLAY, RuleBook
+from tablic_core.notation.parser import parse_number, shown
+from tablic_core.rules.compiled import SUM_OF_PLAY, RuleBook
 
 __all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
 

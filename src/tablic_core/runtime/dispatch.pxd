@@ -1,4 +1,4 @@
-from .kernel.entry cimport Kernel
+from ..kernel.entry cimport Kernel
 
 
 # The build of the kernel that suits this processor. It is chosen once, at import.

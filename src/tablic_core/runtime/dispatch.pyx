@@ -5,12 +5,12 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 import os
 from importlib import import_module, machinery
 
-cdef extern from "kernel/processor.h":
+cdef extern from "kernel/base/processor.h":
     int vector_level "tb_vector_level" ()
 
 
 def _is_built(name):
-    folder = os.path.join(os.path.dirname(__file__), "kernel")
+    folder = os.path.join(os.path.dirname(os.path.dirname(__file__)), "kernel")
     return any([os.path.exists(os.path.join(folder, name + suffix)) for suffix in machinery.EXTENSION_SUFFIXES])
 
 

@@ -1,5 +1,5 @@
 # Ctrl-C for work that runs without the GIL, and the errors for work that was stopped.
-from .kernel.budget cimport INTERRUPTED, OUT_OF_MEMORY, TOO_MANY_MOVES, Stop
+from ..kernel.base.budget cimport INTERRUPTED, OUT_OF_MEMORY, TOO_MANY_MOVES, Stop
 
 cdef extern from *:
     """

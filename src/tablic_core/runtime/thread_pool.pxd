@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
-from .kernel.crew cimport Crew
-from .kernel.ruleset cimport RuleSet
+from ..kernel.game.ruleset cimport RuleSet
+from ..kernel.threads.thread_pool cimport Crew
 
 
 # Threads and their memory. Every use is `open`, then work without the GIL, then `close`.

@@ -3,16 +3,16 @@
 cimport cython
 from libc.stdlib cimport calloc, free
 
-from .kernel.budget cimport OUT_OF_MEMORY, RUNNING, Stop, deadline_after
-from .kernel.crew cimport Member, acquire, brief, free_lock, new_lock, release, serve
-from .kernel.platform cimport process_id
-from .kernel.worker cimport free_worker, new_worker
+from ..kernel.base.budget cimport OUT_OF_MEMORY, RUNNING, Stop, deadline_after
+from ..kernel.base.platform cimport process_id
+from ..kernel.movegen.worker cimport free_worker, new_worker
+from ..kernel.threads.thread_pool cimport Member, acquire, brief, free_lock, new_lock, release, serve
 from .signals cimport check_signals, raise_failure
 
 import os
 from _thread import _local
 
-from .errors import EngineBusyError
+from ..errors import EngineBusyError
 
 cdef extern from "pythread.h":
     unsigned long start_thread "PyThread_start_new_thread" (void (*function)(void*) noexcept nogil, void* argument)

@@ -1,10 +1,10 @@
-from .cards cimport Move
-from .judge cimport Judge
-from .kernel.board cimport Board
-from .kernel.piles cimport Mask
-from .kernel.query cimport Answer, Query, ScoredPlay
-from .kernel.worker cimport Play
-from .rulebook cimport RuleBook
+from ..cards cimport Move
+from ..kernel.base.counts cimport Mask
+from ..kernel.game.board cimport Board
+from ..kernel.movegen.worker cimport Play
+from ..kernel.search.query cimport Answer, Query, ScoredPlay
+from ..rules.compiled cimport RuleBook
+from ..weights.evaluation cimport Judge
 
 
 cdef class Analysis:

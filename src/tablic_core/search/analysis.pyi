@@ -1,7 +1,7 @@
 from typing import final
 
 from tablic_core.cards import Move
-from tablic_core.scored import ScoredMove
+from tablic_core.search.scored import ScoredMove
 
 @final
 class Analysis:

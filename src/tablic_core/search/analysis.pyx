@@ -4,25 +4,25 @@ cimport cython
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from .cards cimport as_move, new_move
-from .dispatch cimport kernel
-from .kernel.board cimport LEGAL, Fault, fault_of, make_move, state_of
-from .kernel.crew cimport Crew, leader
-from .kernel.insight cimport LINE_CARDS
-from .kernel.piles cimport KIND_OF_CARD, KIND_PILE, RANKS, card_bit, name_cards, pile_of
-from .kernel.platform cimport lowest_bit
-from .kernel.query cimport EXACT
-from .kernel.named cimport DISTINCT
-from .kernel.ruleset cimport MAX_SEATS, PLIES, RuleSet
-from .kernel.state cimport State
-from .listing cimport named_moves
-from .rulebook cimport illegal
-from .workshop cimport Workshop, thread_workshop
+from ..cards cimport as_move, new_move
+from ..kernel.base.counts cimport KIND_OF_CARD, KIND_PILE, RANKS, card_bit, name_cards, pile_of
+from ..kernel.base.platform cimport lowest_bit
+from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, state_of
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
+from ..kernel.game.state cimport State
+from ..kernel.movegen.named cimport DISTINCT
+from ..kernel.search.explain cimport LINE_CARDS
+from ..kernel.search.query cimport EXACT
+from ..kernel.threads.thread_pool cimport Crew, leader
+from ..rules.compiled cimport illegal
+from ..rules.movegen cimport named_moves
+from ..runtime.dispatch cimport kernel
+from ..runtime.thread_pool cimport Workshop, thread_workshop
 
 from operator import attrgetter
 
-from .errors import ArgumentError, TooManyMovesError
-from .notation import card_text
+from ..errors import ArgumentError, TooManyMovesError
+from ..notation.parser import card_text
 from .scored import ScoredMove
 
 cdef object PRIVATE = object()

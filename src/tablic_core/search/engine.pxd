@@ -1,13 +1,13 @@
 from libc.stdint cimport uint64_t
 
+from ..kernel.base.rng cimport Rng
+from ..kernel.playout.series cimport Series
+from ..kernel.search.query cimport Query
+from ..rules.compiled cimport RuleBook
+from ..runtime.thread_pool cimport Workshop
+from ..weights.evaluation cimport Judge
+from ..weights.weights cimport Weights
 from .analysis cimport Analysis
-from .judge cimport Judge
-from .kernel.chance cimport Rng
-from .kernel.query cimport Query
-from .kernel.series cimport Series
-from .rulebook cimport RuleBook
-from .weights cimport Weights
-from .workshop cimport Workshop
 
 
 cdef class Engine:

@@ -5,33 +5,32 @@ from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
+from ..game.deal cimport Deal, as_deal, fresh_deal
+from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
+from ..kernel.base.counts cimport ALL_CARDS, KIND_OF_CARD, pile_of, spread_kinds
+from ..kernel.base.platform cimport now
+from ..kernel.base.rng cimport next_word, stream
+from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
+from ..kernel.game.board cimport state_of
+from ..kernel.game.dealing cimport OPENING_CARDS
+from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.state cimport State
+from ..kernel.movegen.worker cimport HashEntry, Play
+from ..kernel.playout.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
+from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
+from ..kernel.threads.thread_pool cimport Crew, leader
+from ..position.view cimport Sight, as_mover, as_sight
+from ..rules.compiled cimport rule_book
+from ..runtime.dispatch cimport kernel
+from ..runtime.thread_pool cimport thread_workshop
+from ..weights.evaluation cimport judge_for
 from .analysis cimport name_play, new_analysis
-from .deal cimport Deal, as_deal, fresh_deal
-from .dispatch cimport kernel
-from .judge cimport judge_for
-from .kernel.board cimport state_of
-from .kernel.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
-from .kernel.chance cimport next_word, stream
-from .kernel.crew cimport Crew, leader
-from .kernel.dealing cimport OPENING_CARDS
-from .kernel.piles cimport ALL_CARDS, KIND_OF_CARD, pile_of, spread_kinds
-from .kernel.platform cimport now
-from .kernel.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
-from .kernel.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
-from .kernel.ruleset cimport PLIES, RuleSet, in_last_round
-from .kernel.seen cimport gather_knowledge
-from .kernel.state cimport State
-from .kernel.worker cimport HashEntry, Play
-from .kernel.worlds cimport Knowledge
-from .rulebook cimport rule_book
-from .sight cimport Sight, as_mover, as_sight
-from .workshop cimport thread_workshop
 
 import os
 from _thread import _local
 
-from .checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
-from .errors import ArgumentError, LimitReachedError, PositionError
+from ..checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
+from ..errors import ArgumentError, LimitReachedError, PositionError
 
 cdef enum:
     MAX_THREADS = 1024

@@ -1,14 +1,17 @@
 # A whole search on one thread and without the GIL, for callers that run many.
 from libc.stdint cimport int64_t
 
-from .dispatch cimport kernel
-from .kernel.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes, deadline_after
-from .kernel.crew cimport Crew, Member
-from .kernel.piles cimport KIND_PILE, Mask, name_cards
-from .kernel.platform cimport lowest_bit, now
-from .kernel.query cimport Answer, Query
-from .kernel.seen cimport Seen, gather_knowledge
-from .kernel.worker cimport Play, Worker
+from ..kernel.base.budget cimport (
+    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes, deadline_after,
+)
+from ..kernel.base.counts cimport KIND_PILE, Mask, name_cards
+from ..kernel.base.platform cimport lowest_bit, now
+from ..kernel.belief.worlds cimport gather_knowledge
+from ..kernel.game.view cimport Seen
+from ..kernel.movegen.worker cimport Play, Worker
+from ..kernel.search.query cimport Answer, Query
+from ..kernel.threads.thread_pool cimport Crew, Member
+from ..runtime.dispatch cimport kernel
 
 
 cdef inline bint has_failed(const Budget* budget) noexcept nogil:

@@ -1,7 +1,7 @@
 import numpy as np
 import numpy.typing as npt
 
-from tablic_core.weights import Weights
+from tablic_core.weights.weights import Weights
 
 def self_play(
     weights: Weights, deals: int, seed: int

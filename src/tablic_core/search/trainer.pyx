@@ -5,19 +5,19 @@ from libc.stdint cimport int64_t, uint16_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from .dispatch cimport kernel
-from .kernel.beliefs cimport BELIEF_TERMS
-from .kernel.crew cimport Crew, leader
-from .kernel.evaluator cimport INPUTS, Evaluator
-from .kernel.learning cimport Training, parameter_count
-from .kernel.network cimport HEADS, HIDDEN, MAX_WIDTH
-from .kernel.ruleset cimport PLIES
-from .kernel.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
-from .weights cimport Weights
-from .workshop cimport Workshop, thread_workshop
+from ..kernel.belief.beliefs cimport BELIEF_TERMS
+from ..kernel.eval.evaluator cimport INPUTS, Evaluator
+from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
+from ..kernel.game.ruleset cimport PLIES
+from ..kernel.threads.thread_pool cimport Crew, leader
+from ..kernel.train.learning cimport Training, parameter_count
+from ..kernel.train.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
+from ..runtime.dispatch cimport kernel
+from ..runtime.thread_pool cimport Workshop, thread_workshop
+from ..weights.weights cimport Weights
 
-from .checks import checked_seed, whole_number
-from .errors import ArgumentError, FormatError
+from ..checks import checked_seed, whole_number
+from ..errors import ArgumentError, FormatError
 
 
 def self_play(Weights weights not None, deals, seed):

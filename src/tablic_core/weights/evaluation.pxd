@@ -1,6 +1,6 @@
-from .kernel.evaluator cimport Evaluator
-from .kernel.match cimport DealStatistics
-from .rulebook cimport RuleBook
+from ..kernel.eval.evaluator cimport Evaluator
+from ..kernel.game.match cimport DealStatistics
+from ..rules.compiled cimport RuleBook
 from .weights cimport Weights
 
 

@@ -5,16 +5,16 @@ from libc.math cimport sqrt
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from .dispatch cimport kernel
-from .kernel.crew cimport Crew
-from .kernel.playout cimport GREEDY
-from .kernel.ruleset cimport MAX_SIDES, RuleSet, dealer_side
-from .kernel.series cimport Series
-from .workshop cimport Workshop, thread_workshop
+from ..kernel.game.ruleset cimport MAX_SIDES, RuleSet, dealer_side
+from ..kernel.playout.playout cimport GREEDY
+from ..kernel.playout.series cimport Series
+from ..kernel.threads.thread_pool cimport Crew
+from ..runtime.dispatch cimport kernel
+from ..runtime.thread_pool cimport Workshop, thread_workshop
 
 from functools import lru_cache
 
-from .errors import ArgumentError
+from ..errors import ArgumentError
 from .shipped import differences, weights_for
 
 cdef enum:

@@ -18,7 +18,7 @@ import zlib
 from typing import NamedTuple
 
 from tablic_core.errors import FormatError, TablicError
-from tablic_core.rules import Rules, parse_rule, rule_text
+from tablic_core.rules.rules import Rules, parse_rule, rule_text
 
 FORMAT = 1
 MAX_BYTES = 8 << 20

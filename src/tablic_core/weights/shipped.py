@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from functools import cache, lru_cache
 
-from tablic_core.rules import RULE_FIELDS, Rules
-from tablic_core.weights import Weights
+from tablic_core.rules.rules import RULE_FIELDS, Rules
+from tablic_core.weights.weights import Weights
 
 FOLDER = os.path.join(os.path.dirname(__file__), "networks")
 SHIPPED = {

@@ -1,7 +1,7 @@
-from .kernel.beliefs cimport BeliefModel
-from .kernel.match cimport DealStatistics
-from .kernel.network cimport Network
-from .rulebook cimport RuleBook
+from ..kernel.belief.beliefs cimport BeliefModel
+from ..kernel.eval.network cimport Network
+from ..kernel.game.match cimport DealStatistics
+from ..rules.compiled cimport RuleBook
 
 
 cdef class Weights:

@@ -1,8 +1,8 @@
 from os import PathLike
 from typing import final
 
-from tablic_core.rules import Rules
-from tablic_core.weights_file import Contents
+from tablic_core.rules.rules import Rules
+from tablic_core.weights.file import Contents
 
 BELIEF_TERM_COUNT: int
 HEAD_COUNT: int

@@ -5,17 +5,17 @@ from libc.math cimport exp
 from libc.stdint cimport int16_t, int32_t, uint16_t
 from libc.string cimport memcpy, memset
 
-from .kernel.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
-from .kernel.evaluator cimport INPUTS
-from .kernel.network cimport HEADS, HIDDEN, MAX_WIDTH
-from .kernel.platform cimport free_table, new_table
-from .rulebook cimport rule_book
+from ..kernel.base.platform cimport free_table, new_table
+from ..kernel.belief.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
+from ..kernel.eval.evaluator cimport INPUTS
+from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
+from ..rules.compiled cimport rule_book
 
 import os
 
-from .checks import wrong_type
-from .errors import ArgumentError, FormatError
-from .weights_file import Contents, decode, encode, read
+from ..checks import wrong_type
+from ..errors import ArgumentError, FormatError
+from .file import Contents, decode, encode, read
 
 INPUT_COUNT, HEAD_COUNT, HIDDEN_COUNT, BELIEF_TERM_COUNT = INPUTS, HEADS, HIDDEN, BELIEF_TERMS
 
@@ -80,7 +80,7 @@ cdef class Weights:
 
     def save(self, path):
         """Writes the file whole or not at all."""
-        from .files import write_atomically
+        from ..runtime.files import write_atomically
 
         write_atomically(checked_path(path), self.to_bytes())
 

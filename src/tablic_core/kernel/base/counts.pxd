@@ -41,10 +41,12 @@ cdef extern from * nogil:
     static const uint8_t TB_KIND_OF_CARD[52] = {
         0, 0, 0, 0, 13, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8,
         9, 14, 9, 9, 10, 10, 10, 10, 11, 11, 11, 11, 12, 12, 12, 12};
+    static const float TB_CHOOSE[5][5] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
     """
     const Pile KIND_PILE "TB_KIND_PILE" [15]
     const uint8_t KIND_RANK "TB_KIND_RANK" [15]
     const uint8_t KIND_OF_CARD "TB_KIND_OF_CARD" [52]
+    const float CHOOSE "TB_CHOOSE" [5][5]
     Pile one "TB_ONE" (int rank)
     const Mask ALL_CARDS "0x000FFFFFFFFFFFFFULL"
     const Mask CARD_2C "(1ULL << 4)"

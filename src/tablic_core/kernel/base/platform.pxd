@@ -1,7 +1,7 @@
 # Bit instructions, atomics, memory and the clock, the same on every compiler.
 from libc.stdint cimport int64_t, uint64_t
 
-cdef extern from "kernel/platform.h" nogil:
+cdef extern from "kernel/base/platform.h" nogil:
     int lowest_bit "tb_lowest_bit" (uint64_t nonzero)
     int highest_bit "tb_highest_bit" (uint64_t nonzero)
     int count_bits "tb_count_bits" (uint64_t bits)

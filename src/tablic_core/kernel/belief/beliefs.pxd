@@ -6,12 +6,12 @@
 from libc.stdint cimport int16_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from .moves cimport capture_worth
-from .outlook cimport GAIN_CLASSES, gain_class, gain_of, outlook_of
-from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANKS, Pile, count_of, is_part, size_of
-from .ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, deal_is_due, in_last_round
-from .state cimport State, hidden_from
-from .worker cimport Outlook, Play, Worker
+from ..base.counts cimport CHOOSE, KIND_PILE, KIND_RANK, KINDS, RANKS, Pile, count_of, is_part, size_of
+from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, deal_is_due, in_last_round
+from ..game.state cimport State, hidden_from
+from ..movegen.best_captures cimport GAIN_CLASSES, gain_class, gain_of, outlook_of
+from ..movegen.moves cimport capture_worth
+from ..movegen.worker cimport Outlook, Play, Worker
 
 cdef enum:
     PASSED_CLASSES = GAIN_CLASSES + 3
@@ -25,12 +25,6 @@ cdef enum:
     ODDS_STEPS = 121
     EVEN_ODDS = 256
     SURE = 32767
-
-cdef extern from * nogil:
-    """
-    static const float TB_CHOOSE[5][5] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
-    """
-    const float CHOOSE "TB_CHOOSE" [5][5]
 
 cdef struct BeliefModel:
     int16_t term[BELIEF_TERMS]

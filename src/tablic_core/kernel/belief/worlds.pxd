@@ -7,13 +7,18 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from .beliefs cimport CHOOSE, BeliefModel, Clues, odds_of, stock_stays_known, unplaced
-from .chance cimport Rng, below, next_word, shuffle, stream
-from .piles cimport (
-    CARDS, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, RANKS, TEN, TWO, Pile, count_of, one, size_of, spread_kinds,
+from ..base.counts cimport (
+    ALL_CARDS, CARDS, CHOOSE, FLAG_10D, FLAG_2C, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, TEN, TWO, Mask, Pile,
+    card_bit, count_of, one, pile_of, size_of, spread_kinds,
 )
-from .ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet
-from .state cimport NOBODY, State
+from ..base.platform cimport count_bits
+from ..base.rng cimport Rng, below, next_word, shuffle, stream
+from ..game.dealing cimport OPENING_CARDS
+from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet
+from ..game.state cimport NOBODY, State
+from ..game.view cimport UNKNOWN, Seen, likely_score
+from ..movegen.worker cimport Play, Worker
+from .beliefs cimport BeliefModel, Clues, observe, odds_of, stock_stays_known, unplaced
 
 cdef enum:
     STRANDS = 8
@@ -191,3 +196,32 @@ cdef inline void deal_round(const RuleSet* rules, State* state, Clues* clues, Rn
     for seat in range(rules.players):
         state.hands[seat] = draw_cards(rng, kinds, &left, cards)
         state.stock -= state.hands[seat]
+
+
+cdef inline void gather_knowledge(
+    Worker* worker, const BeliefModel* model, const Seen* seen, int ply, Knowledge* knowledge
+) noexcept nogil:
+    """`ply` comes from `likely_ply`."""
+    cdef const RuleSet* rules = worker.rules
+    cdef int at, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
+    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
+    cdef Mask taken, table = seen.opening
+    cdef State before
+    cdef Play play
+    memset(knowledge, 0, sizeof(Knowledge))
+    for at in range(ply if seen.has_history and model != NULL else 0):
+        taken = seen.history.taken[at]
+        if at >= rules.round_start[ply]:
+            before.table, before.ply = pile_of(table), at
+            play = Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0)
+            observe(worker, model, &knowledge.clues, &before, play)
+        table ^= taken if taken else card_bit(seen.history.card[at])
+    for at in range(rules.players):
+        knowledge.clues.known[at] = pile_of(seen.known[at])
+    knowledge.clues.known_stock = pile_of(seen.known_stock)
+    knowledge.seat, knowledge.lost = seat, 0 if seen.has_played else gone
+    knowledge.knows_counts = seen.has_captured or not gone
+    knowledge.knows_last_capture = seen.last_capture != UNKNOWN or not gone or rules.leftovers_to_dealer
+    knowledge.state.hands[seat], knowledge.state.table = pile_of(seen.hand), pile_of(seen.table)
+    knowledge.state.stock = pile_of(ALL_CARDS & ~(seen.hand | seen.table | seen.played))
+    knowledge.state.score, knowledge.state.ply = likely_score(rules, seen, ply), ply

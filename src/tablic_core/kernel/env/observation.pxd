@@ -2,11 +2,11 @@
 # same layout for users.
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from .piles cimport ALL_CARDS, KIND_PILE, KINDS, Pile, by_kind, pile_of
-from .platform cimport lowest_bit
-from .ruleset cimport MAX_SIDES, RuleSet
-from .seen cimport Seen
-from .state cimport Score
+from ..base.counts cimport ALL_CARDS, KIND_PILE, KINDS, Pile, by_kind, pile_of
+from ..base.platform cimport lowest_bit
+from ..game.ruleset cimport MAX_SIDES, RuleSet
+from ..game.state cimport Score
+from ..game.view cimport Seen
 from .steps cimport NO_CARD, Actions, Draft
 
 cdef struct Observation:

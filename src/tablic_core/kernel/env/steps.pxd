@@ -5,13 +5,14 @@
 # so far, which is quick on any table.
 from libc.stdint cimport uint64_t
 
-from .piles cimport (
+from ..base.counts cimport (
     ACE, KIND_PILE, KIND_RANK, KINDS, NIBBLE_TOPS, RANK_BITS, Mask, Pile, by_kind, count_of, first_nibble, holds,
     name_cards, occupied, one, size_of, with_specials,
 )
-from .platform cimport highest_bit, lowest_bit
-from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table
-from .takes cimport can_capture, pop_group
+from ..base.platform cimport highest_bit, lowest_bit
+from ..game.legality cimport can_capture
+from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table
+from ..movegen.captures cimport pop_group
 
 cdef enum:
     LAY = 0

@@ -5,19 +5,19 @@
 # a new weights format.
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
-from .beliefs cimport SURE, BeliefModel, Clues, expect_hand
-from .budget cimport spend
-from .moves cimport CANDIDATES, list_plays
-from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
-from .outlook cimport GAIN_CLASSES, POINT_WORTH, outlook_of, outlook_slot
-from .piles cimport (
-    FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
+from ..base.budget cimport spend
+from ..base.counts cimport (
+    FLAG_10D, FLAG_2C, KIND_PILE, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
 )
-from .platform cimport count_bits, prefetch
-from .ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
-from .state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
-from .whim cimport Whim, liking_for
-from .worker cimport Outlook, Play, Worker
+from ..base.platform cimport count_bits, prefetch
+from ..belief.beliefs cimport SURE, BeliefModel, Clues, expect_hand
+from ..game.ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
+from ..game.state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
+from ..movegen.best_captures cimport GAIN_CLASSES, POINT_WORTH, outlook_of, outlook_slot
+from ..movegen.moves cimport CANDIDATES, list_plays
+from ..movegen.worker cimport Outlook, Play, Worker
+from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
+from .noise cimport Whim, liking_for
 
 # Where each family of inputs starts, and what tells its members apart.
 cdef enum:

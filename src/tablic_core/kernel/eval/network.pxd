@@ -2,14 +2,14 @@
 # scaled by 1024. The last two layers come in one version for each number of cards left in the hand.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 
-from .state cimport POINT
+from ..game.state cimport POINT
 
 cdef enum:
     MAX_WIDTH = 512
     HIDDEN = 32
     HEADS = 6
 
-cdef extern from "kernel/vectors.h" nogil:
+cdef extern from "kernel/eval/vectors.h" nogil:
     ctypedef struct Inputs "tb_inputs":
         int whole_count
         int partial_count

@@ -2,7 +2,7 @@
 # finds lines that work only on that very rival.
 from libc.stdint cimport uint8_t, uint64_t
 
-from .worker cimport Play, hash_play
+from ..movegen.worker cimport Play, hash_play
 
 cdef extern from * nogil:
     """

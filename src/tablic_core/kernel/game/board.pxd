@@ -2,12 +2,11 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
+from ..base.counts cimport CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
 from .dealing cimport OPENING_CARDS
-from .piles cimport CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
-from .reading cimport is_capture
+from .legality cimport can_capture, is_capture
 from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due
 from .state cimport NOBODY, Score, State, leftover_side, score_capture, settle
-from .takes cimport can_capture
 
 cdef enum Fault:
     LEGAL

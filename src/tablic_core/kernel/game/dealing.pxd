@@ -2,8 +2,8 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memmove
 
-from .chance cimport Rng, shuffle
-from .piles cimport CARDS, JACK, Mask, card_bit
+from ..base.counts cimport CARDS, JACK, Mask, card_bit
+from ..base.rng cimport Rng, shuffle
 from .ruleset cimport RuleSet
 
 cdef enum:

@@ -3,8 +3,10 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from .piles cimport ACE, CARDS, RANK_BITS, RANKS, Pile, count_of
-from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, face_sum, played_value, takes_table
+from ..base.counts cimport ACE, CARDS, RANK_BITS, RANKS, Pile, count_of
+from .ruleset cimport (
+    BONUS_IS_SUM, MAX_VALUE, PLIES, GroupSet, RuleSet, face_sum, fitting_groups, played_value, takes_table,
+)
 
 cdef struct Reading:
     int target
@@ -95,3 +97,8 @@ cdef inline int move_bonus(const RuleSet* rules, int rank, Pile take, Pile table
     if take != table or take == 0 or (ply == PLIES - 1 and not rules.last_card_bonus):
         return 0
     return sweep_bonus(rules, rank, table)
+
+
+cdef inline bint can_capture(const RuleSet* rules, int rank, Pile table) noexcept nogil:
+    cdef GroupSet groups = fitting_groups(&rules.groups[rank], table)
+    return table != 0 if takes_table(rules, rank) else groups.low | groups.high != 0

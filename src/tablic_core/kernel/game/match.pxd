@@ -2,7 +2,7 @@
 # projected to the end of this deal, and the lead is weighed against the luck that is left in this deal and the next.
 from libc.math cimport exp, sqrt
 
-from .piles cimport WHOLE_DECK
+from ..base.counts cimport WHOLE_DECK
 from .ruleset cimport MAX_SIDES, PLIES, RuleSet, points_of
 from .state cimport POINT, Score, State, lead_of, settle
 

@@ -2,11 +2,11 @@
 #
 # It gives Position's verdict (position_facts.py, position_counts.py) without the GIL and without the reasons: for a
 # refused row the caller asks Position why. A test holds the two together.
+from ..base.counts cimport ALL_CARDS, JACK, Mask, one, pile_of
+from ..base.platform cimport count_bits
 from .dealing cimport OPENING_CARDS
-from .piles cimport ALL_CARDS, JACK, Mask, one, pile_of
-from .platform cimport count_bits
 from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, points_of
-from .seen cimport UNKNOWN, Seen, likely_ply
+from .view cimport UNKNOWN, Seen, likely_ply
 
 
 cdef inline int cards_within_reach(const RuleSet* rules, int ply, int side) noexcept nogil:

@@ -1,7 +1,7 @@
 # The rules of one game, with the tables that follow from them. Built once, then only read.
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
-from .piles cimport ACE, JACK, Pile, count_of, nibble_sum
+from ..base.counts cimport ACE, JACK, Pile, count_of, nibble_sum
 
 cdef enum:
     PLIES = 48

@@ -2,13 +2,13 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
+from ..base.counts cimport ALL_CARDS, CARDS, Mask
+from ..base.platform cimport count_bits, lowest_bit
+from ..base.rng cimport Rng, shuffle
 from .board cimport Board, mask_of
-from .chance cimport Rng, shuffle
 from .dealing cimport OPENING_CARDS
-from .piles cimport ALL_CARDS, CARDS, Mask
-from .platform cimport count_bits, lowest_bit
 from .ruleset cimport MAX_SEATS, RuleSet
-from .seen cimport UNKNOWN, Seen, likely_score
+from .view cimport UNKNOWN, Seen, likely_score
 
 
 cdef inline int spread_cards(Mask cards, uint8_t* out) noexcept nogil:

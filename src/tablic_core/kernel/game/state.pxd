@@ -1,8 +1,8 @@
 # A deal as the searches see it: piles in place of named cards. Small enough to copy at every move.
 from libc.stdint cimport int8_t, int16_t, uint8_t
 
-from .piles cimport KIND_PILE, KIND_RANK, Pile, size_of
-from .reading cimport move_bonus
+from ..base.counts cimport KIND_PILE, KIND_RANK, Pile, size_of
+from .legality cimport move_bonus
 from .ruleset cimport MAX_SEATS, MAX_SIDES, RuleSet, dealer_side, points_of
 
 cdef enum:

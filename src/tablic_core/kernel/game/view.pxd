@@ -1,16 +1,13 @@
-# What one seat has seen, by named cards, and how a search fills the gaps in it.
+# What one seat has seen, by named cards, and the likeliest values for what it was not told.
 from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memset
 
-from .beliefs cimport BeliefModel, observe
+from ..base.counts cimport ALL_CARDS, CARDS, JACK, Mask, card_bit, one, pile_of
+from ..base.platform cimport count_bits
 from .board cimport Board, History, stock_of
 from .dealing cimport OPENING_CARDS
-from .piles cimport ALL_CARDS, CARDS, JACK, KIND_OF_CARD, Mask, card_bit, one, pile_of
-from .platform cimport count_bits
 from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, dealer_side, in_last_round, points_of
-from .state cimport NOBODY, Score, State
-from .worker cimport Play, Worker
-from .worlds cimport Knowledge
+from .state cimport NOBODY, Score
 
 cdef enum:
     UNKNOWN = -1
@@ -117,32 +114,3 @@ cdef inline Score likely_score(const RuleSet* rules, const Seen* seen, int ply) 
         latest = (latest + 1) % rules.sides
     score.last_capture = latest if gone else NOBODY
     return score
-
-
-cdef inline void gather_knowledge(
-    Worker* worker, const BeliefModel* model, const Seen* seen, int ply, Knowledge* knowledge
-) noexcept nogil:
-    """`ply` comes from `likely_ply`."""
-    cdef const RuleSet* rules = worker.rules
-    cdef int at, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
-    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
-    cdef Mask taken, table = seen.opening
-    cdef State before
-    cdef Play play
-    memset(knowledge, 0, sizeof(Knowledge))
-    for at in range(ply if seen.has_history and model != NULL else 0):
-        taken = seen.history.taken[at]
-        if at >= rules.round_start[ply]:
-            before.table, before.ply = pile_of(table), at
-            play = Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0)
-            observe(worker, model, &knowledge.clues, &before, play)
-        table ^= taken if taken else card_bit(seen.history.card[at])
-    for at in range(rules.players):
-        knowledge.clues.known[at] = pile_of(seen.known[at])
-    knowledge.clues.known_stock = pile_of(seen.known_stock)
-    knowledge.seat, knowledge.lost = seat, 0 if seen.has_played else gone
-    knowledge.knows_counts = seen.has_captured or not gone
-    knowledge.knows_last_capture = seen.last_capture != UNKNOWN or not gone or rules.leftovers_to_dealer
-    knowledge.state.hands[seat], knowledge.state.table = pile_of(seen.hand), pile_of(seen.table)
-    knowledge.state.stock = pile_of(ALL_CARDS & ~(seen.hand | seen.table | seen.played))
-    knowledge.state.score, knowledge.state.ply = likely_score(rules, seen, ply), ply

@@ -1,13 +1,13 @@
 # The best capture, found without listing the others: most points, then most cards.
 from libc.stdint cimport uint8_t, uint64_t
 
-from .budget cimport watch_clock
-from .chance cimport GOLDEN
-from .piles cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, size_of, with_specials
-from .platform cimport highest_bit
-from .reading cimport is_capture, may_clear, sweep_bonus
-from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
-from .takes cimport FEW_TAKES, TOO_MANY, can_capture, list_few_takes, pop_group
+from ..base.budget cimport watch_clock
+from ..base.counts cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, size_of, with_specials
+from ..base.platform cimport highest_bit
+from ..base.rng cimport GOLDEN
+from ..game.legality cimport can_capture, is_capture, may_clear, sweep_bonus
+from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
+from .captures cimport FEW_TAKES, TOO_MANY, list_few_takes, pop_group
 from .worker cimport BEST_TAKE_BITS, OUTLOOK_BITS, BestTake, Outlook, Worker
 
 cdef enum:

@@ -3,11 +3,11 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
-from .budget cimport OUT_OF_MEMORY, Budget, halt, watch_clock
-from .chance cimport GOLDEN
-from .piles cimport ACE, FLAG_2C, FLAG_10D, JACK, RANK_BITS, Pile, count_of, holds, is_part, one, with_specials
-from .platform cimport lowest_bit
-from .ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table
+from ..base.budget cimport OUT_OF_MEMORY, Budget, halt, watch_clock
+from ..base.counts cimport ACE, FLAG_10D, FLAG_2C, JACK, RANK_BITS, Pile, count_of, holds, is_part, one, with_specials
+from ..base.platform cimport lowest_bit
+from ..base.rng cimport GOLDEN
+from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table
 
 cdef enum:
     MAX_LISTED = 1000000
@@ -161,11 +161,6 @@ cdef inline int list_few_takes(Pile* items, const RuleSet* rules, int rank, Pile
         if count > FEW_TAKES:
             return TOO_MANY
     return count
-
-
-cdef inline bint can_capture(const RuleSet* rules, int rank, Pile table) noexcept nogil:
-    cdef GroupSet groups = fitting_groups(&rules.groups[rank], table)
-    return table != 0 if takes_table(rules, rank) else groups.low | groups.high != 0
 
 
 cdef inline int take_variants(Pile take, Pile table, Pile* variants) noexcept nogil:

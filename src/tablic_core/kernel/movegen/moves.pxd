@@ -5,15 +5,15 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from .budget cimport TOO_MANY_MOVES, halt, spend
-from .chance cimport GOLDEN
-from .outlook cimport CROWDED_TABLE, POINT_WORTH, best_take, fill_union, with_free_jacks, worth_of
-from .piles cimport (
+from ..base.budget cimport TOO_MANY_MOVES, halt, spend
+from ..base.counts cimport (
     KIND_PILE, KIND_RANK, RANK_BITS, Pile, by_kind, first_nibble, occupied, size_of, with_specials,
 )
-from .reading cimport sweep_bonus
-from .ruleset cimport RuleSet, points_of
-from .takes cimport MAX_LISTED, TOO_MANY, list_few_takes, list_takes, take_variants
+from ..base.rng cimport GOLDEN
+from ..game.legality cimport sweep_bonus
+from ..game.ruleset cimport RuleSet, points_of
+from .best_captures cimport CROWDED_TABLE, POINT_WORTH, best_take, fill_union, with_free_jacks, worth_of
+from .captures cimport MAX_LISTED, TOO_MANY, list_few_takes, list_takes, take_variants
 from .worker cimport CachedTakes, Play, TakeCache, Worker, clear_takes, push_play, reserve_plays
 
 cdef enum:

@@ -2,14 +2,13 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, realloc
 
-from .beliefs cimport CHOOSE
-from .budget cimport OUT_OF_MEMORY, TOO_MANY_MOVES, Budget, halt
-from .piles cimport (
-    KIND_OF_CARD, RANK_BITS, Mask, Pile, count_of, first_nibble, name_cards, occupied, one, pile_of,
+from ..base.budget cimport OUT_OF_MEMORY, TOO_MANY_MOVES, Budget, halt
+from ..base.counts cimport (
+    CHOOSE, KIND_OF_CARD, RANK_BITS, Mask, Pile, count_of, first_nibble, name_cards, occupied, one, pile_of,
 )
-from .platform cimport count_bits, lowest_bit
-from .ruleset cimport RuleSet
-from .takes cimport MAX_LISTED, TakeList, free_takes, list_takes, take_variants
+from ..base.platform cimport count_bits, lowest_bit
+from ..game.ruleset cimport RuleSet
+from .captures cimport MAX_LISTED, TakeList, free_takes, list_takes, take_variants
 
 cdef struct NamedMove:
     Mask taken

@@ -4,12 +4,12 @@ from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
-from .budget cimport OUT_OF_MEMORY, Budget, halt
-from .chance cimport scramble
-from .piles cimport KINDS, Pile
-from .platform cimport free_table, new_table
-from .ruleset cimport RuleSet
-from .takes cimport TakeList, free_takes
+from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
+from ..base.counts cimport KINDS, Pile
+from ..base.platform cimport free_table, new_table
+from ..base.rng cimport scramble
+from ..game.ruleset cimport RuleSet
+from .captures cimport TakeList, free_takes
 
 cdef enum:
     NEAR_TAKE_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache

@@ -2,13 +2,13 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from .outlook cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
-from .piles cimport KIND_RANK, Pile, spread_kinds
-from .platform cimport prefetch
+from ..base.counts cimport KIND_RANK, Pile, spread_kinds
+from ..base.platform cimport prefetch
+from ..game.legality cimport sweep_bonus
+from ..game.ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet
+from ..movegen.best_captures cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
+from ..movegen.worker cimport Outlook, Play, Worker
 from .playout cimport LANES, Playout, hand_in
-from .reading cimport sweep_bonus
-from .ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet
-from .worker cimport Outlook, Play, Worker
 
 
 cdef inline int greedy_place(const Outlook* outlook, const uint8_t* hand, int held) noexcept nogil:

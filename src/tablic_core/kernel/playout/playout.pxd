@@ -1,10 +1,10 @@
 # A deal as the greedy and random policies play it out.
 from libc.stdint cimport uint8_t
 
-from .chance cimport Rng
-from .piles cimport Pile
-from .ruleset cimport PLIES, RuleSet
-from .state cimport Score
+from ..base.counts cimport Pile
+from ..base.rng cimport Rng
+from ..game.ruleset cimport PLIES, RuleSet
+from ..game.state cimport Score
 
 cdef enum Policy:
     GREEDY

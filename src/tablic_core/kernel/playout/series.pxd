@@ -3,20 +3,20 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from .beliefs cimport Clues
-from .budget cimport watch_clock
-from .chance cimport Rng, stream
-from .crew cimport Crew, run_together
-from .dealing cimport OPENING_CARDS, shuffle_deck
+from ..base.budget cimport watch_clock
+from ..base.counts cimport CARDS, KIND_OF_CARD, KIND_PILE, Pile, spread_kinds
+from ..base.platform cimport fetch_add
+from ..base.rng cimport Rng, stream
+from ..belief.beliefs cimport Clues
+from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+from ..game.dealing cimport OPENING_CARDS, shuffle_deck
+from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
+from ..game.state cimport NOBODY, Score, State, settle
+from ..movegen.worker cimport Play, Worker
+from ..threads.thread_pool cimport Crew, run_together
 from .greedy cimport greedy_play, play_greedily
-from .lottery cimport make_room, play_randomly, random_play
-from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, Pile, spread_kinds
-from .platform cimport fetch_add
 from .playout cimport GREEDY, LANES, Playout, Policy, hand_in
-from .ruleset cimport HAND_CARDS, PLIES, RuleSet
-from .state cimport NOBODY, Score, State, settle
-from .worker cimport Play, Worker
-from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+from .uniform cimport make_room, play_randomly, random_play
 
 cdef enum:
     PLAYOUTS_PER_CLAIM = 64

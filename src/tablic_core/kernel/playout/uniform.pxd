@@ -2,19 +2,19 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from .chance cimport GOLDEN, Rng, below, uniform
-from .moves cimport MAX_CACHED_TAKES, refill_takes, takes_key
-from .piles cimport (
-    FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, KINDS, RANK_BITS, Pile, by_kind, count_of, first_nibble, is_part,
-    occupied, with_specials,
+from ..base.counts cimport (
+    FLAG_10D, FLAG_2C, KIND_PILE, KIND_RANK, KINDS, RANK_BITS, Pile, by_kind, count_of, first_nibble, is_part, occupied,
+    with_specials,
 )
-from .platform cimport count_bits, prefetch
+from ..base.platform cimport count_bits, prefetch
+from ..base.rng cimport GOLDEN, Rng, below, uniform
+from ..game.legality cimport can_capture, is_capture, move_bonus
+from ..game.ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet, takes_table
+from ..game.state cimport credit
+from ..movegen.captures cimport TOO_MANY
+from ..movegen.moves cimport MAX_CACHED_TAKES, refill_takes, takes_key
+from ..movegen.worker cimport FAR_TAKE_BITS, CachedTakes, Play, TakeCache, Worker, clear_takes
 from .playout cimport LANES, Playout, hand_in
-from .reading cimport is_capture, move_bonus
-from .ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet, takes_table
-from .state cimport credit
-from .takes cimport TOO_MANY, can_capture
-from .worker cimport FAR_TAKE_BITS, CachedTakes, Play, TakeCache, Worker, clear_takes
 
 cdef struct Lookup:
     uint64_t key

@@ -1,20 +1,20 @@
 # Exact answers at the root: for `solve`, and for a two-player last round in which every card is accounted for.
 from libc.stdlib cimport qsort
 
-from .budget cimport TOO_MANY_MOVES, halt
-from .evaluator cimport WORST
-from .greedy cimport greedy_play
+from ..base.budget cimport TOO_MANY_MOVES, halt
+from ..eval.evaluator cimport WORST
+from ..game.match cimport CERTAIN, win_chance
+from ..game.ruleset cimport PLIES, RuleSet
+from ..game.state cimport POINT, State, advance
+from ..movegen.captures cimport MAX_LISTED
+from ..movegen.moves cimport EVERY_TAKE, list_plays
+from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+from ..playout.greedy cimport greedy_play
 from .lookahead cimport Lookahead
-from .match cimport CERTAIN, win_chance
 from .minimax cimport minimax_after
-from .moves cimport EVERY_TAKE, list_plays
 from .query cimport EXACT, Answer, Query, ScoredPlay, by_merit, by_score, take_plays
 from .root cimport sort_answer
-from .ruleset cimport PLIES, RuleSet
 from .solver cimport UNBOUNDED, Solver, bound_after, open_solver, solve_from, value_after
-from .state cimport POINT, State, advance
-from .takes cimport MAX_LISTED
-from .worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
 
 cdef enum:
     MAX_SORTED = 4096  # a longer sort would not be back before a deadline

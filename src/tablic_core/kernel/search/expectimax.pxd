@@ -4,15 +4,15 @@
 # that seat would like them, and each is weighed by the chance that it is the best one in the hand.
 from libc.stdint cimport uint64_t
 
-from .beliefs cimport Clues, observe, odds_of, unplaced
-from .budget cimport spend
-from .evaluator cimport WORST, choose, plain_value
+from ..base.budget cimport spend
+from ..base.counts cimport KIND_PILE, KIND_RANK, KINDS, Pile, by_kind, count_of, first_nibble, occupied, size_of
+from ..belief.beliefs cimport Clues, observe, odds_of, unplaced
+from ..eval.evaluator cimport WORST, choose, plain_value
+from ..game.ruleset cimport PLIES, RuleSet
+from ..game.state cimport POINT, State, advance, final_lead
+from ..movegen.moves cimport CANDIDATES, list_plays
+from ..movegen.worker cimport Play, Worker
 from .lookahead cimport Lookahead
-from .moves cimport CANDIDATES, list_plays
-from .piles cimport KIND_PILE, KIND_RANK, KINDS, Pile, by_kind, count_of, first_nibble, occupied, size_of
-from .ruleset cimport PLIES, RuleSet
-from .state cimport POINT, State, advance, final_lead
-from .worker cimport Play, Worker
 
 
 cdef inline int expectimax_after(

@@ -1,17 +1,17 @@
 # What an analysis works out only when asked: the beliefs, and the line of play that it expects.
 from libc.string cimport memset
 
-from .beliefs cimport Clues
-from .chance cimport Rng
-from .evaluator cimport choose
-from .piles cimport RANKS, count_of
+from ..base.counts cimport RANKS, count_of
+from ..base.rng cimport Rng
+from ..belief.beliefs cimport Clues
+from ..belief.worlds cimport Sampler, open_sampler, sample_world
+from ..eval.evaluator cimport choose
+from ..game.ruleset cimport MAX_SEATS
+from ..game.state cimport State
+from ..movegen.worker cimport Play, Worker
 from .query cimport Query, ScoredPlay
 from .rollout cimport play_on
 from .root cimport estimate_plays
-from .ruleset cimport MAX_SEATS
-from .state cimport State
-from .worker cimport Play, Worker
-from .worlds cimport Sampler, open_sampler, sample_world
 
 cdef enum:
     BELIEF_WORLDS = 4096

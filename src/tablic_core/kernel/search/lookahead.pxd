@@ -1,7 +1,7 @@
 # What the three searches have in common: whose value they want, how far they look, and how they judge.
-from .evaluator cimport Evaluator
-from .match cimport MatchState
-from .ruleset cimport PLIES, RuleSet
+from ..eval.evaluator cimport Evaluator
+from ..game.match cimport MatchState
+from ..game.ruleset cimport PLIES, RuleSet
 
 cdef struct Lookahead:
     Evaluator evaluator

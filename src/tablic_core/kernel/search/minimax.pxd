@@ -2,16 +2,16 @@
 # minimises it. Fail-soft: a result outside the window is a bound.
 from libc.stdint cimport uint32_t, uint64_t
 
-from .beliefs cimport Clues, observe
-from .budget cimport spend
-from .chance cimport GOLDEN, scramble
-from .evaluator cimport WORST, choose, plain_value
+from ..base.budget cimport spend
+from ..base.rng cimport GOLDEN, scramble
+from ..belief.beliefs cimport Clues, observe
+from ..eval.evaluator cimport WORST, choose, plain_value
+from ..game.match cimport CERTAIN, UNDECIDED, final_chance, instant_winner
+from ..game.ruleset cimport PLIES, RuleSet
+from ..game.state cimport POINT, State, advance, final_lead, lead_of
+from ..movegen.moves cimport CANDIDATES, EVERY_TAKE, list_plays, pick_next
+from ..movegen.worker cimport SMALL_HASH_BITS, HashEntry, Play, Worker
 from .lookahead cimport Lookahead
-from .match cimport CERTAIN, UNDECIDED, final_chance, instant_winner
-from .moves cimport CANDIDATES, EVERY_TAKE, list_plays, pick_next
-from .ruleset cimport PLIES, RuleSet
-from .state cimport POINT, State, advance, final_lead, lead_of
-from .worker cimport SMALL_HASH_BITS, HashEntry, Play, Worker
 
 
 cdef inline int banked_value(const RuleSet* rules, const Lookahead* ahead, const State* state) noexcept nogil:

@@ -2,11 +2,11 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from .budget cimport OUT_OF_MEMORY, Stop, halt
-from .evaluator cimport Evaluator
-from .match cimport MatchState
-from .worker cimport Play, Worker
-from .worlds cimport Knowledge
+from ..base.budget cimport OUT_OF_MEMORY, Stop, halt
+from ..belief.worlds cimport Knowledge
+from ..eval.evaluator cimport Evaluator
+from ..game.match cimport MatchState
+from ..movegen.worker cimport Play, Worker
 
 cdef enum Method:
     ROLLOUTS

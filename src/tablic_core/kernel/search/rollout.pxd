@@ -2,21 +2,21 @@
 # so traps are laid and partners guessed at as in the real game.
 from libc.stdint cimport int64_t, uint64_t
 
-from .beliefs cimport Clues, observe
-from .budget cimport spend
-from .chance cimport Rng, scramble
-from .evaluator cimport Evaluator, choose, choose_on_whim
+from ..base.budget cimport spend
+from ..base.counts cimport size_of
+from ..base.rng cimport Rng, scramble
+from ..belief.beliefs cimport Clues, observe
+from ..belief.worlds cimport deal_round
+from ..eval.evaluator cimport Evaluator, choose, choose_on_whim
+from ..eval.noise cimport Whim
+from ..game.match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
+from ..game.ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
+from ..game.state cimport POINT, State, advance, final_lead, hidden_from
+from ..movegen.best_captures cimport CROWDED_TABLE
+from ..movegen.moves cimport CANDIDATES, list_plays
+from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker, hash_play
 from .lookahead cimport Lookahead, Outcome
-from .match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
-from .moves cimport CANDIDATES, list_plays
-from .outlook cimport CROWDED_TABLE
-from .piles cimport size_of
-from .ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
 from .solver cimport Solver, open_solver, solve_from
-from .state cimport POINT, State, advance, final_lead, hidden_from
-from .whim cimport Whim
-from .worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker, hash_play
-from .worlds cimport deal_round
 
 cdef enum:
     WHIMS_IN_A_SPREAD = 32  # makes an opponent's temperature a quarter of a point in the default rules

@@ -3,18 +3,18 @@ from libc.math cimport sqrt
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
-from .budget cimport extend, spend, watch_clock
-from .evaluator cimport Viewpoint, evaluate, open_viewpoint
-from .match cimport CERTAIN, win_chance
-from .moves cimport CANDIDATES, capture_worth, list_plays
-from .outlook cimport CROWDED_TABLE, best_take
-from .piles cimport KIND_RANK, Pile, by_kind, first_nibble, occupied, size_of
-from .platform cimport now
+from ..base.budget cimport extend, spend, watch_clock
+from ..base.counts cimport KIND_RANK, Pile, by_kind, first_nibble, occupied, size_of
+from ..base.platform cimport now
+from ..belief.worlds cimport STRANDS, Knowledge, Sampler, sample_world
+from ..eval.evaluator cimport Viewpoint, evaluate, open_viewpoint
+from ..game.match cimport CERTAIN, win_chance
+from ..game.ruleset cimport RuleSet
+from ..game.state cimport POINT, State, advance
+from ..movegen.best_captures cimport CROWDED_TABLE, best_take
+from ..movegen.moves cimport CANDIDATES, capture_worth, list_plays
+from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
 from .query cimport Answer, Query, ScoredPlay, by_merit, by_score, take_plays
-from .ruleset cimport RuleSet
-from .state cimport POINT, State, advance
-from .worker cimport Play, Worker, push_play, reserve_plays
-from .worlds cimport STRANDS, Knowledge, Sampler, sample_world
 
 
 cdef inline void set_merit(const Query* query, ScoredPlay* scored) noexcept nogil:

@@ -8,25 +8,23 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from .batch cimport MAX_SEARCHED, MAX_TRIALS, Batch, run_batch
-from .budget cimport (
-    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt,
-)
-from .chance cimport scramble
-from .crew cimport Crew, leader
+from ..base.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt
+from ..base.counts cimport size_of
+from ..base.platform cimport now, shared_read
+from ..base.rng cimport scramble
+from ..belief.worlds cimport STRANDS, open_sampler, sample_world
+from ..game.match cimport CERTAIN, win_chance
+from ..game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..game.state cimport POINT, State
+from ..movegen.worker cimport Worker
+from ..threads.thread_pool cimport Crew, leader
 from .endgame cimport finish_endgame, prove_best
 from .lookahead cimport Lookahead, Outcome, horizon_for
-from .match cimport CERTAIN, win_chance
-from .piles cimport size_of
-from .platform cimport now, shared_read
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
 from .root cimport open_root, sort_answer
-from .ruleset cimport PLIES, RuleSet, in_last_round
 from .solver cimport Solver
-from .state cimport POINT, State
-from .tally cimport Tally, doubt_of, estimate_of, mean_of, record, samples_in, standard_error
-from .worker cimport Worker
-from .worlds cimport STRANDS, open_sampler, sample_world
+from .statistics cimport Tally, doubt_of, estimate_of, mean_of, record, standard_error
+from .trials cimport MAX_SEARCHED, MAX_TRIALS, Batch, run_batch
 
 cdef enum:
     VALUE = 0

@@ -10,21 +10,18 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
-from .budget cimport spend
-from .chance cimport GOLDEN
-from .moves cimport Takes, every_take, pick_next
-from .piles cimport (
-    ACE, FLAG_2C, FLAG_10D, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds,
+from ..base.budget cimport spend
+from ..base.counts cimport (
+    ACE, FLAG_10D, FLAG_2C, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds,
     with_specials,
 )
-from .platform cimport highest_bit, lowest_bit, prefetch
-from .reading cimport is_capture, may_clear, sweep_bonus
-from .ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
-from .state cimport State, advance, card_lead, final_lead, lead_of, leftover_side
-from .takes cimport can_capture
-from .worker cimport (
-    SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, reserve_hash, reserve_plays,
-)
+from ..base.platform cimport highest_bit, lowest_bit, prefetch
+from ..base.rng cimport GOLDEN
+from ..game.legality cimport can_capture, is_capture, may_clear, sweep_bonus
+from ..game.ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
+from ..game.state cimport State, advance, card_lead, final_lead, lead_of, leftover_side
+from ..movegen.moves cimport Takes, every_take, pick_next
+from ..movegen.worker cimport SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, reserve_hash, reserve_plays
 
 cdef enum:
     UNBOUNDED = 30000

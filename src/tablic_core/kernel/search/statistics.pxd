@@ -5,7 +5,7 @@
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
-from .worlds cimport STRANDS
+from ..belief.worlds cimport STRANDS
 
 cdef struct Tally:
     double prior

@@ -5,20 +5,20 @@
 # number of threads.
 from libc.stdint cimport int64_t, uint64_t
 
-from .budget cimport OUT_OF_NODES, allow_nodes, watch_clock
-from .chance cimport Rng
-from .crew cimport Crew, run_together
-from .evaluator cimport WORST
+from ..base.budget cimport OUT_OF_NODES, allow_nodes, watch_clock
+from ..base.platform cimport fetch_add, shared_read
+from ..base.rng cimport Rng
+from ..belief.worlds cimport Sampler, sample_world
+from ..eval.evaluator cimport WORST
+from ..game.match cimport win_chance
+from ..game.state cimport State, advance, hidden_from
+from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+from ..threads.thread_pool cimport Crew, run_together
 from .expectimax cimport expectimax_after
 from .lookahead cimport Lookahead, Outcome
-from .match cimport win_chance
 from .minimax cimport minimax_after
-from .platform cimport fetch_add, shared_read
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Method
 from .rollout cimport roll_out
-from .state cimport State, advance, hidden_from
-from .worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
-from .worlds cimport Sampler, sample_world
 
 cdef enum:
     MAX_SEARCHED = 48  # moves

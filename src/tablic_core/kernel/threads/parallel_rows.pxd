@@ -4,10 +4,10 @@
 # number of threads.
 from libc.stdint cimport int64_t
 
-from .budget cimport NO_DEADLINE, extend, watch_clock
-from .crew cimport Crew, run_together
-from .platform cimport fetch_add, shared_read
-from .worker cimport Worker
+from ..base.budget cimport NO_DEADLINE, extend, watch_clock
+from ..base.platform cimport fetch_add, shared_read
+from ..movegen.worker cimport Worker
+from .thread_pool cimport Crew, run_together
 
 cdef enum:
     MAX_THREADS = 1024

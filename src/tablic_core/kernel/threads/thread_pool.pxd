@@ -1,10 +1,10 @@
 # The threads of one Engine. The caller is member 0; the others are system threads that never touch Python.
 from libc.stdint cimport int64_t
 
-from .budget cimport SignalCheck, open_budget, watch_clock
-from .platform cimport give_way, now
-from .ruleset cimport RuleSet
-from .worker cimport Worker, use_rules
+from ..base.budget cimport SignalCheck, open_budget, watch_clock
+from ..base.platform cimport give_way, now
+from ..game.ruleset cimport RuleSet
+from ..movegen.worker cimport Worker, use_rules
 
 cdef extern from "pythread.h" nogil:
     ctypedef void* Lock "PyThread_type_lock"

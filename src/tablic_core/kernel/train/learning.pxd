@@ -3,8 +3,8 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int16_t, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
-from .evaluator cimport INPUTS
-from .network cimport HEADS, HIDDEN, MAX_WIDTH, mix_hidden_rows, mix_wide_rows, scatter_rows
+from ..eval.evaluator cimport INPUTS
+from ..eval.network cimport HEADS, HIDDEN, MAX_WIDTH, mix_hidden_rows, mix_wide_rows, scatter_rows
 from .selfplay cimport LESSON_HEADER, LESSON_UNIT, MAX_LESSON
 
 # Four arrays of one layout: rows [INPUTS][width], hidden weights [HEADS][HIDDEN][width], hidden bias [HEADS][HIDDEN],

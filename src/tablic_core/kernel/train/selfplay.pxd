@@ -6,19 +6,19 @@
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms
-from .budget cimport watch_clock
-from .chance cimport Rng, below, next_word, stream, uniform
-from .dealing cimport OPENING_CARDS, shuffle_deck
-from .evaluator cimport WORST, Evaluator, Viewpoint, evaluate, move_inputs, open_viewpoint
-from .moves cimport CANDIDATES, list_plays
-from .network cimport Inputs
-from .piles cimport CARDS, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, WHOLE_DECK, count_of, pile_of, size_of
-from .rollout cimport is_open_endgame, play_on, solve_endgame
-from .ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, dealer_side
-from .state cimport NOBODY, POINT, State, advance, hidden_from, lead_of, settle
-from .worker cimport Play, Worker
-from .worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+from ..base.budget cimport watch_clock
+from ..base.counts cimport CARDS, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, WHOLE_DECK, count_of, pile_of, size_of
+from ..base.rng cimport Rng, below, next_word, stream, uniform
+from ..belief.beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms
+from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+from ..eval.evaluator cimport WORST, Evaluator, Viewpoint, evaluate, move_inputs, open_viewpoint
+from ..eval.network cimport Inputs
+from ..game.dealing cimport OPENING_CARDS, shuffle_deck
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, dealer_side
+from ..game.state cimport NOBODY, POINT, State, advance, hidden_from, lead_of, settle
+from ..movegen.moves cimport CANDIDATES, list_plays
+from ..movegen.worker cimport Play, Worker
+from ..search.rollout cimport is_open_endgame, play_on, solve_endgame
 
 cdef enum:
     LESSON_HEADER = 4

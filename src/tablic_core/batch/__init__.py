@@ -1,0 +1,1 @@
+"""Many positions or deals in one call, on numpy arrays."""

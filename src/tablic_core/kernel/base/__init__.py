@@ -1,0 +1,1 @@
+"""What knows nothing of the game but its deck: bits, random numbers and limits."""

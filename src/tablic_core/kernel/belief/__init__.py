@@ -1,0 +1,1 @@
+"""The hidden cards: odds from the moves seen, and worlds drawn by them."""

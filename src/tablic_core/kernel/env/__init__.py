@@ -1,0 +1,1 @@
+"""Actions and observations for reinforcement learning."""

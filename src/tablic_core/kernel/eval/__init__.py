@@ -1,0 +1,1 @@
+"""Judging a move without a search."""

@@ -1,0 +1,1 @@
+"""Listing captures and moves, and each thread's caches of them."""

@@ -1,0 +1,1 @@
+"""Whole deals by the greedy and random policies."""

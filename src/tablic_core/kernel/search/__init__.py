@@ -1,0 +1,1 @@
+"""The searches and the exact solver."""

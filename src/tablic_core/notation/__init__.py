@@ -1,0 +1,1 @@
+"""Cards and moves as text, the way machines and people write them."""

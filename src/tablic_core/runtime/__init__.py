@@ -1,0 +1,1 @@
+"""What the kernel needs from the system: the build for this processor, threads, signals and files."""
