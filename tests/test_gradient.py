@@ -5,8 +5,8 @@ import pytest
 
 import tablic
 from tablic._learner import Learner
-from tablic_core.trainer import learn, self_play
-from tablic_core.weights import HEAD_COUNT
+from tablic_core.search.trainer import learn, self_play
+from tablic_core.weights.weights import HEAD_COUNT
 
 WIDTH, UNIT, STEP = 128, 2, 1e-3
 ALL_AT_ONCE = 10**6

@@ -61,7 +61,9 @@ CALLS = {
     "Analysis.score": (tablic.analyse(MIDDLE.view(), nodes=50).score, {"move": MOVE}),
     "Weights.from_bytes": (tablic.Weights.from_bytes, {"data": None}),
 }
-WEIGHTS_FILE = min((Path(tablic_core.__file__).parent / "weights/networks").glob("*.weights"), key=lambda p: p.stat().st_size)
+WEIGHTS_FILE = min(
+    (Path(tablic_core.__file__).parent / "weights/networks").glob("*.weights"), key=lambda p: p.stat().st_size
+)
 CALLS["Weights.from_bytes"][1]["data"] = WEIGHTS_FILE.read_bytes()
 PARAMETERS = [(name, parameter) for name, (_, arguments) in CALLS.items() for parameter in arguments]
 PICKLED = {

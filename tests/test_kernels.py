@@ -8,7 +8,7 @@ import pytest
 
 from fingerprint import fingerprint
 from support import run_python
-from tablic_core import dispatch
+from tablic_core.runtime import dispatch
 
 CHILD = """
 import json

@@ -9,10 +9,7 @@ from tablic._include import get_include
 from tablic._search import analyse, best_move, playouts, rollouts, solve
 from tablic.match import DealResult, Match
 from tablic.tracker import Tracker
-from tablic_core.search.analysis import Analysis
 from tablic_core.cards import Card, Move, from_mask, to_mask
-from tablic_core.game.deal import Deal, perft
-from tablic_core.search.engine import Engine
 from tablic_core.errors import (
     AmbiguousError,
     ArgumentError,
@@ -26,9 +23,12 @@ from tablic_core.errors import (
     TablicError,
     TooManyMovesError,
 )
-from tablic_core.rules.movegen import captures, iter_captures
+from tablic_core.game.deal import Deal, perft
 from tablic_core.position.position import Position
+from tablic_core.rules.movegen import captures, iter_captures
 from tablic_core.rules.rules import PRESETS, Rules
+from tablic_core.search.analysis import Analysis
+from tablic_core.search.engine import Engine
 from tablic_core.search.scored import ScoredMove
 from tablic_core.weights.weights import Weights
 

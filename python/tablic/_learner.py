@@ -13,8 +13,8 @@ import numpy.typing as npt
 from tablic_core.errors import FormatError
 from tablic_core.rules.rules import Rules
 from tablic_core.search.trainer import learn
-from tablic_core.weights.weights import BELIEF_TERM_COUNT, HEAD_COUNT, HIDDEN_COUNT, INPUT_COUNT, Weights
 from tablic_core.weights.file import Contents
+from tablic_core.weights.weights import BELIEF_TERM_COUNT, HEAD_COUNT, HIDDEN_COUNT, INPUT_COUNT, Weights
 
 Lessons = tuple[bytes, list[int], list[int], tuple[float, float, float, float]]
 

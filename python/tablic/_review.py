@@ -10,10 +10,10 @@ from typing import NamedTuple
 from tablic.record import Record
 from tablic_core.cards import Move
 from tablic_core.checks import whole_number
-from tablic_core.search.engine import Engine, thread_engine
 from tablic_core.errors import ArgumentError
 from tablic_core.notation.parser import shown
 from tablic_core.position.position import Position
+from tablic_core.search.engine import Engine, thread_engine
 from tablic_core.search.scored import ScoredMove
 
 DEFAULT_NODES = 200_000
@@ -85,7 +85,7 @@ def review(
     engine: Engine | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
-    """Judge each move of `players` (by default all) on what that player could see.
+    """Evaluation each move of `players` (by default all) on what that player could see.
 
     A move is a mistake if it cost at least `min_cost` points, and clearly more than the sampling error, or if it is
     proved to lower the chance of winning the match. `nodes` is for the first look at each move. `progress` is called

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     import numpy as np
     import numpy.typing as npt
 
-    from tablic_core.search.analysis import Analysis
     from tablic_core.cards import Move
     from tablic_core.game.deal import Deal
     from tablic_core.position.position import Position
     from tablic_core.rules.rules import Rules
+    from tablic_core.search.analysis import Analysis
 
 
 def analyse(

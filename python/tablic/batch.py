@@ -1,9 +1,6 @@
 """Many positions or deals in one call, on numpy arrays. Sets of cards are masks, as `tablic.to_mask` gives them."""
 
 from tablic._search import rollouts
-from tablic_core.batch.movegen import captures, legal_moves
-from tablic_core.batch.results import BestMoves, MoveLists, Solutions, Step
-from tablic_core.batch.search import best_moves, solve
 from tablic_core.batch.encoding import (
     ACTION_NAMES,
     ACTIONS,
@@ -20,6 +17,9 @@ from tablic_core.batch.encoding import (
 )
 from tablic_core.batch.environment import Environment
 from tablic_core.batch.move_builder import MoveBuilder
+from tablic_core.batch.movegen import captures, legal_moves
+from tablic_core.batch.results import BestMoves, MoveLists, Solutions, Step
+from tablic_core.batch.search import best_moves, solve
 
 __all__ = [
     "ACTIONS",

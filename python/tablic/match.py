@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from tablic_core.cards import Card, Move
 from tablic_core.checks import whole_number
-from tablic_core.game.deal import Deal
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules, as_rules
 

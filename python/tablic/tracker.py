@@ -7,8 +7,6 @@ from typing import Any, NamedTuple, final
 
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, IllegalMoveError, PositionError
-from tablic_core.position.facts import Facts
-from tablic_core.notation.parser import read_card, read_cards, read_move
 from tablic_core.notation.codes import (
     BARE,
     CODE_TEXTS,
@@ -21,10 +19,12 @@ from tablic_core.notation.codes import (
     rank_of,
 )
 from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger
-from tablic_core.position.position import Cards, Position
+from tablic_core.notation.parser import read_card, read_cards, read_move
 from tablic_core.position.derive import points_after, read_match_scores
+from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, PLIES, History, Outcome, replay
 from tablic_core.position.keywords import read_number
+from tablic_core.position.position import Cards, Position
 from tablic_core.rules.rules import Rules, as_rules
 
 __all__ = ["Tracker"]

@@ -14,12 +14,12 @@ from tablic._executors import run_in_order
 from tablic._learner import Learner, Lessons
 from tablic_core.checks import MAX_SEED, whole_number, wrong_type
 from tablic_core.errors import ArgumentError
-from tablic_core.runtime.files import write_atomically
 from tablic_core.rules.rules import Rules, as_rules
-from tablic_core.weights.shipped import SHIPPED
+from tablic_core.runtime.files import write_atomically
 from tablic_core.search.trainer import self_play
-from tablic_core.weights.weights import Weights
 from tablic_core.weights.file import Contents
+from tablic_core.weights.shipped import SHIPPED
+from tablic_core.weights.weights import Weights
 
 __all__ = ["RECIPES", "train"]
 

@@ -14,15 +14,15 @@ from .kernel.game.board cimport LEGAL, Board, Fault, History, fault_of, make_mov
 from .kernel.game.dealing cimport shuffle_deck
 from .kernel.game.ruleset cimport PLIES, RuleSet
 from .kernel.game.sample_deal cimport sample_board
-from .kernel.game.view cimport Seen, see_board
+from .kernel.game.view cimport SeatView, view_board
 from .kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from .kernel.movegen.worker cimport Worker, free_worker, new_worker, use_rules
 from .kernel.search.query cimport Answer, Query
-from .rules.compiled cimport RuleBook, illegal, rule_book
+from .rules.compiled cimport CompiledRules, compiled_rules, illegal
 from .runtime.signals cimport check_signals, raise_failure
 from .search.engine cimport Engine
 from .search.single_thread cimport card_of, has_failed, search_alone
-from .weights.evaluation cimport Judge
+from .weights.evaluation cimport Evaluation
 
 from . import checks
 from .errors import ArgumentError, EngineBusyError, IllegalMoveError, PositionError, RulesError, TooManyMovesError
@@ -81,16 +81,16 @@ cdef class Searcher:
     """The tables and the evaluator for `search` in api.pxd."""
 
     def __cinit__(self, rules="tablic", *, search="auto", evaluator="auto", hash_mb=16, weights=None):
-        cdef RuleBook book = rule_book(rules)
+        cdef CompiledRules book = compiled_rules(rules)
         cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights)
-        cdef Judge judge = engine.judge(book, evaluator)
+        cdef Evaluation evaluation = engine.evaluation(book, evaluator)
         cdef SearcherState* state = <SearcherState*>calloc(1, sizeof(SearcherState))
-        self.state, self.rules, self.owned = state, book, judge
+        self.state, self.rules, self.owned = state, book, evaluation
         if state:
             state.rules, state.worker = &book.compiled, new_worker()
         if not state or not state.worker:
             raise MemoryError
-        engine.prepare(&state.query, judge, False, None, None, None, 0, search, "auto")
+        engine.prepare(&state.query, evaluation, False, None, None, None, 0, search, "auto")
 
     def __dealloc__(self):
         if self.state:
@@ -137,13 +137,13 @@ cdef inline void advance(GameState* state, int card, Mask taken) noexcept nogil:
     make_move(state.rules, &course.boards[course.ply], course.deck, card, taken)
 
 
-cdef int see_as_mover(GameState* state, Seen* seen) except -1 nogil:
+cdef int see_as_mover(GameState* state, SeatView* seen) except -1 nogil:
     """What Deal.view() holds."""
     cdef const Course* course = &state.course
     if course.ply == PLIES:
         with gil:
             raise PositionError("no seat is to move: the deal is over")
-    see_board(state.rules, board_in(state), course.deck, course.buried, state.rules.seat_at[course.ply], seen)
+    view_board(state.rules, board_in(state), course.deck, course.buried, state.rules.seat_at[course.ply], seen)
     if not course.start:
         seen.has_history, seen.opening, seen.history = True, course.boards[0].table, course.moves
     if not course.knows_piles:
@@ -175,7 +175,7 @@ cdef int copy(Game target, Game source) except -1 nogil:
 cdef int sample(Game target, Game source, uint64_t seed) except -1 nogil:
     cdef Course* sampled = &state_like(target, source).course
     cdef GameState* state = state_in(source)
-    cdef Seen seen
+    cdef SeatView seen
     see_as_mover(state, &seen)
     sampled.start = sampled.ply = seen.ply
     sampled.knows_piles, sampled.knows_played = seen.has_piles, seen.has_played
@@ -302,7 +302,7 @@ cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Resu
         with gil:
             check_same_rules(searcher.rules, game.rules)
     cdef Query query = tools.query
-    cdef Seen seen
+    cdef SeatView seen
     set_limits(&query, limits)
     see_as_mover(state, &seen)
     if fetch_add(&tools.users, 1):
@@ -323,7 +323,7 @@ cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Resu
         free(answer.plays)
         with gil:
             raise_failure(spent.stop)
-    result.best = Move(name_cards(answer.plays.play.take, seen.table), card_of(answer.plays.play, seen.hand))
+    result.best = Move(name_cards(answer.plays.play.taken, seen.table), card_of(answer.plays.play, seen.hand))
     result.value, result.error, result.exact = answer.plays.value, answer.plays.error, answer.plays.exact
     result.nodes = answer.nodes
     free(answer.plays)

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, pile_of
+from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, to_counts
 from .kernel.base.platform cimport count_bits, lowest_bit
 
 from .checks import whole_number, wrong_type
@@ -111,7 +111,7 @@ cdef class Move:
         cdef Move move = other
         return (
             KIND_OF_CARD[self.card_index] == KIND_OF_CARD[move.card_index]
-            and pile_of(self.taken_mask) == pile_of(move.taken_mask)
+            and to_counts(self.taken_mask) == to_counts(move.taken_mask)
         )
 
     def __eq__(self, other):

@@ -10,8 +10,8 @@ from tablic.adapters._stepped import SteppedDeal
 from tablic.batch import KINDS
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.checks import whole_number
-from tablic_core.game.deal import Deal
 from tablic_core.errors import IllegalMoveError
+from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 
 CARDS = 52

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from tablic.batch import ACTION_NAMES, MoveBuilder
 from tablic_core.cards import Move
-from tablic_core.game.deal import Deal
 from tablic_core.errors import IllegalMoveError
+from tablic_core.game.deal import Deal
 
 
 class SteppedDeal:

@@ -13,8 +13,8 @@ from tablic.adapters._stepped import SteppedDeal
 from tablic.batch import ACTIONS, OBSERVATION_HIGH
 from tablic_core.cards import Move
 from tablic_core.checks import one_of, seed_or_fresh
-from tablic_core.game.deal import Deal
 from tablic_core.errors import PositionError
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules, RuleValue, as_rules
 

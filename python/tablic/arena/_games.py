@@ -13,8 +13,8 @@ from tablic.bots._hosted import describe_crash
 from tablic.match import Match
 from tablic.record import Record
 from tablic_core.cards import Move
-from tablic_core.game.deal import Deal
 from tablic_core.errors import IllegalMoveError
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 

@@ -24,8 +24,8 @@ from tablic.bots._program import ProgramBot
 from tablic.bots._spec import DEFAULT_TIMEOUT, read_spec
 from tablic.match import Match
 from tablic_core.checks import MAX_SEED, switch, whole_number, wrong_type
-from tablic_core.game.deal import Deal
 from tablic_core.errors import ArgumentError
+from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules, as_rules
 
 DEFAULT_DECKS = 1000

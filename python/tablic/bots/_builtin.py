@@ -7,13 +7,13 @@ from typing import Any
 
 from tablic.bots._base import Bot
 from tablic_core.cards import Move
-from tablic_core.checks import seconds, whole_number
-from tablic_core.search.engine import Engine, thread_engine
 from tablic_core.position.position import Position
+from tablic_core.search.engine import Engine, thread_engine
+from tablic_core.search.limits import SEARCH_KEYWORDS, checked_keyword
 from tablic_core.weights.shipped import weights_for
 
 ENGINE_OPTIONS = ("weights", "hash_mb")
-SEARCH_OPTIONS = ("time", "nodes", "depth", "threads", "search", "objective", "evaluator")
+SEARCH_OPTIONS = tuple(name for name in SEARCH_KEYWORDS if name != "seed")
 
 
 class PolicyBot(Bot):
@@ -48,10 +48,8 @@ class EngineBot(Bot):
 
     def check(self, position: Position) -> None:
         """Raise now, and without searching, whatever the options would raise in `position`."""
-        if "time" in self.options:
-            seconds("time", self.options["time"])
-        if "nodes" in self.options:
-            whole_number("nodes", self.options["nodes"], 1, 2**63 - 1)
+        for name, value in self._search_options.items():
+            checked_keyword(name, value)
         trial: dict[str, Any] = {**self._search_options, "time": None, "nodes": 1}
         self._engine().best_move(position, **trial)
 

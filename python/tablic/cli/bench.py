@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import tablic
 from tablic.cli import display, options
-from tablic.cli.search_keywords import RANGES
-from tablic_core import dispatch
+from tablic_core.runtime import dispatch
+from tablic_core.search.limits import RANGES
 
 DESCRIPTION = (
     "Run a fixed set of searches and print their speed. The signature is their node count: it is the same on every "

@@ -13,8 +13,8 @@ import tablic
 from tablic import Card, Move, Rules
 from tablic.cli import display, json_lines, options
 from tablic_core.errors import ArgumentError, IllegalMoveError
-from tablic_core.notation.parser import card_text, parse_card, parse_lists, parse_move, read_cards
 from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
+from tablic_core.notation.parser import card_text, parse_card, parse_lists, parse_move, read_cards
 
 DESCRIPTION = """\
 List what a card can take from the table, most points first, with each capture's groups and what its aces count.

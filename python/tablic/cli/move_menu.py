@@ -10,8 +10,8 @@ from rich.text import Text
 
 from tablic import Card, Move, Position, iter_captures
 from tablic.cli.display import draw_card, draw_groups, move_points, plain_table, plural
-from tablic_core.search.engine import thread_engine
 from tablic_core.errors import ArgumentError
+from tablic_core.search.engine import thread_engine
 
 _PAGE = 6
 _MOST_FOR_A_CARD = 500

@@ -19,8 +19,8 @@ from tablic.cli.numerals import read_whole
 from tablic.cli.sitting import YOU, Command, Setup, Sitting, add_game_options, refuse_change, setup_from
 from tablic.record import Record
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
-from tablic_core.notation.parser import parse_number, read_cards
 from tablic_core.notation.codes import RANKS, rank_of
+from tablic_core.notation.parser import parse_number, read_cards
 
 _DEFAULT_LEVEL = "expert"
 _LEARNED_LEVELS = LEVELS[LEVELS.index("expert") :]

@@ -15,10 +15,11 @@ from tablic._text import read_lines
 from tablic.cli import json_lines
 from tablic.cli.numerals import read_whole
 from tablic.cli.request import KEYWORDS
-from tablic.cli.search_keywords import SEARCH_KEYWORDS, read_search_value
+from tablic.cli.search_keywords import read_search_value
 from tablic_core.errors import ArgumentError, FormatError, TablicError
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import RULE_FIELDS
+from tablic_core.search.limits import SEARCH_KEYWORDS
 
 MAX_LINES_ABOVE_HEADER = 100
 MAX_LINES_IN_ROW = 100

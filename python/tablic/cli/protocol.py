@@ -11,9 +11,9 @@ from tablic.cli import json_lines
 from tablic.cli.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
 from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
-from tablic_core.search.engine import thread_engine
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import near_miss
+from tablic_core.search.engine import thread_engine
 
 PROTOCOL_VERSION = 1
 MAX_LISTED_MOVES = 1_000_000

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablic import Analysis, Position, ScoredMove
-from tablic.cli.search_keywords import RANGES, SEARCH_KEYWORDS
 from tablic_core.errors import ArgumentError
 from tablic_core.position.forms import POSITION_FIELDS, read_text
 from tablic_core.rules.rules import RULE_FIELDS
+from tablic_core.search.limits import RANGES, SEARCH_KEYWORDS
 
 NO_POSITION = "give --hand and --table, or a file of positions (see `tablic best --help`)"
 KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS))

@@ -3,15 +3,8 @@
 from __future__ import annotations
 
 from tablic.cli.numerals import read_seconds, read_whole
-from tablic_core.checks import MAX_SEED, one_of
-
-RANGES = {"nodes": (1, 10**15), "depth": (1, 48), "threads": (1, 1024), "seed": (0, MAX_SEED)}
-CHOICES = {
-    "search": ("auto", "rollouts", "minimax", "expectimax"),
-    "objective": ("auto", "points", "match"),
-    "evaluator": ("auto", "plain"),
-}
-SEARCH_KEYWORDS = ("time", *RANGES, *CHOICES)
+from tablic_core.checks import one_of
+from tablic_core.search.limits import CHOICES, RANGES
 
 
 def read_search_value(name: str, text: str) -> float | int | str:

@@ -22,8 +22,8 @@ from tablic.record._script import (
     round_plies,
 )
 from tablic_core.errors import FormatError, NotationError, RulesError, TablicError
-from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move, shown
 from tablic_core.notation.codes import counted
+from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move, shown
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
 MAX_LINE = MAX_TEXT

@@ -10,8 +10,8 @@ from tablic.record._cards import follow_cards
 from tablic.record._script import DEAL_MOVES, TABLE_CARDS, DealScript, Script, blaming, round_of, round_plies
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.checks import whole_number
-from tablic_core.game.deal import Deal
 from tablic_core.errors import IllegalMoveError, PositionError
+from tablic_core.game.deal import Deal
 from tablic_core.notation.codes import mask_of
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules

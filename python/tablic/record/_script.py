@@ -12,8 +12,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from tablic_core.cards import Card
-from tablic_core.game.deal import Deal
 from tablic_core.errors import ArgumentError, TablicError
+from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 
 FORMAT_VERSION = 1

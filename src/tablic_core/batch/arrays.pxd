@@ -1,4 +1,4 @@
-# Reading and writing numpy arrays without the GIL.
+# Grouping and writing numpy arrays without the GIL.
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t
 

@@ -5,7 +5,7 @@ from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from ..game.deal cimport Deal, fresh_deal
-from ..kernel.base.counts cimport CARDS, Mask, name_cards, pile_of
+from ..kernel.base.counts cimport CARDS, Mask, name_cards, to_counts
 from ..kernel.base.rng cimport Rng, stream
 from ..kernel.env.observation cimport Observation, observation_size, write_mask, write_observation
 from ..kernel.env.steps cimport ACTIONS, MAX_STEPS_PER_DEAL, Draft, allows, drafted_card, open_draft, take_step
@@ -13,8 +13,8 @@ from ..kernel.game.board cimport Board, make_move, open_board, settled
 from ..kernel.game.dealing cimport shuffle_deck
 from ..kernel.game.ruleset cimport PLIES, RuleSet
 from ..kernel.game.state cimport lead_of
-from ..kernel.game.view cimport Seen, see_board
-from ..rules.compiled cimport RuleBook, rule_book
+from ..kernel.game.view cimport SeatView, view_board
+from ..rules.compiled cimport CompiledRules, compiled_rules
 from .arrays cimport Column, address_of, cells, column_of
 
 import numpy
@@ -52,7 +52,7 @@ cdef inline Mask mover_hand(const RuleSet* rules, const Board* board) noexcept n
 
 
 cdef inline Draft next_draft(const RuleSet* rules, const Board* board) noexcept nogil:
-    return open_draft(rules, pile_of(mover_hand(rules, board)), pile_of(board.table))
+    return open_draft(rules, to_counts(mover_hand(rules, board)), to_counts(board.table))
 
 
 cdef void start_deal(const RuleSet* rules, Slot* slot, uint64_t seed, uint64_t number) noexcept nogil:
@@ -67,18 +67,18 @@ cdef bint act(const RuleSet* rules, Slot* slot, int action) noexcept nogil:
     cdef Board* board = &slot.board
     slot.actions[slot.step_count] = action
     slot.step_count += 1
-    if not take_step(rules, &slot.draft, action, pile_of(board.table)):
+    if not take_step(rules, &slot.draft, action, to_counts(board.table)):
         return False
     cdef int card = drafted_card(&slot.draft, mover_hand(rules, board))
-    make_move(rules, board, slot.deck, card, name_cards(slot.draft.take, board.table))
+    make_move(rules, board, slot.deck, card, name_cards(slot.draft.taken, board.table))
     slot.draft = next_draft(rules, board)
     return True
 
 
 cdef void show(const RuleSet* rules, const Slot* slot, const Outputs* out, int64_t row) noexcept nogil:
     cdef int seat = rules.seat_at[slot.board.ply]
-    cdef Seen seen
-    see_board(rules, &slot.board, slot.deck, slot.buried, seat, &seen)
+    cdef SeatView seen
+    view_board(rules, &slot.board, slot.deck, slot.buried, seat, &seen)
     write_observation(rules, &seen, &slot.board.score, seat, slot.board.ply, &slot.draft, &out.observations[row])
     write_mask(slot.draft.allowed, &out.masks[row * ACTIONS])
     out.seats[row] = seat
@@ -99,7 +99,7 @@ cdef class Environment:
     The same seed and actions give the same results. One thread may use it at a time.
     """
 
-    cdef readonly RuleBook rules
+    cdef readonly CompiledRules rules
     cdef readonly uint64_t seed
     cdef readonly int64_t steps
     cdef readonly int64_t moves
@@ -108,7 +108,7 @@ cdef class Environment:
     cdef bint busy
 
     def __cinit__(self, n, rules="tablic", seed=None):
-        self.rules, self.count = rule_book(rules), whole_number("n", n, 1, MAX_DEALS)
+        self.rules, self.count = compiled_rules(rules), whole_number("n", n, 1, MAX_DEALS)
         self.slots = <Slot*>calloc(self.count, sizeof(Slot))
         if not self.slots:
             raise MemoryError
@@ -177,8 +177,8 @@ cdef class Environment:
         cdef Board* board = &deal.board
         cdef Draft draft = next_draft(rules, board)
         for at in range(slot.step_count):
-            if take_step(rules, &draft, slot.actions[at], pile_of(board.table)):
-                deal.play_named(drafted_card(&draft, mover_hand(rules, board)), name_cards(draft.take, board.table))
+            if take_step(rules, &draft, slot.actions[at], to_counts(board.table)):
+                deal.play_named(drafted_card(&draft, mover_hand(rules, board)), name_cards(draft.taken, board.table))
                 draft = next_draft(rules, board)
         return deal
 

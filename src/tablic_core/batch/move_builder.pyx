@@ -4,14 +4,14 @@ cimport cython
 from libc.stdint cimport uint8_t
 
 from ..cards cimport Move, as_move, new_move
-from ..kernel.base.counts cimport KIND_OF_CARD, Pile, card_bit, name_cards, pile_of
+from ..kernel.base.counts cimport KIND_OF_CARD, Counts, card_bit, name_cards, to_counts
 from ..kernel.env.observation cimport Observation, observation_size, write_mask, write_observation
 from ..kernel.env.steps cimport ACTIONS, Draft, allows, drafted_card, open_draft, step_towards, take_step
 from ..kernel.game.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
 from ..kernel.game.ruleset cimport RuleSet
 from ..kernel.game.state cimport Score
 from ..kernel.game.view cimport UNKNOWN, likely_score
-from ..position.view cimport Sight, as_mover, as_sight
+from ..position.view cimport View, as_mover, as_view
 from ..rules.compiled cimport illegal
 from .arrays cimport address_of
 
@@ -25,7 +25,7 @@ from .encoding import illegal_action
 cdef class MoveBuilder:
     """Builds one move in `position` out of actions, starting with `actions`. Only the seat to move has any."""
 
-    cdef readonly Sight position
+    cdef readonly View position
     cdef readonly tuple actions
     cdef const RuleSet* rules
     cdef int seat
@@ -33,12 +33,12 @@ cdef class MoveBuilder:
     cdef Draft draft
 
     def __cinit__(self, position, actions=()):
-        cdef Sight sight = as_sight(position)
-        cdef int turn = sight.rules.compiled.seat_at[sight.assumed_ply]
-        self.position, self.rules, self.actions = sight, &sight.rules.compiled, ()
-        self.seat = turn if sight.seen.seat == UNKNOWN else sight.seen.seat
-        cdef Pile hand = pile_of(sight.seen.hand) if self.seat == turn else 0
-        self.draft = self.start = open_draft(self.rules, hand, pile_of(sight.seen.table))
+        cdef View view = as_view(position)
+        cdef int turn = view.rules.compiled.seat_at[view.assumed_ply]
+        self.position, self.rules, self.actions = view, &view.rules.compiled, ()
+        self.seat = turn if view.seen.seat == UNKNOWN else view.seen.seat
+        cdef Counts hand = to_counts(view.seen.hand) if self.seat == turn else 0
+        self.draft = self.start = open_draft(self.rules, hand, to_counts(view.seen.table))
         if not isinstance(actions, (list, tuple)):
             raise wrong_type("actions", actions, "a list or a tuple")
         for action in actions:
@@ -69,29 +69,29 @@ cdef class MoveBuilder:
         cdef int chosen = whole_number("action", action, 0, ACTIONS - 1)
         if not allows(&self.draft, chosen):
             raise illegal_action(chosen, self.legal_actions())
-        cdef bint whole = take_step(self.rules, &self.draft, chosen, pile_of(self.position.seen.table))
+        cdef bint whole = take_step(self.rules, &self.draft, chosen, to_counts(self.position.seen.table))
         self.actions += (chosen,)
         if whole:
             return new_move(
                 drafted_card(&self.draft, self.position.seen.hand),
-                name_cards(self.draft.take, self.position.seen.table),
+                name_cards(self.draft.taken, self.position.seen.table),
             )
 
     def actions_for(self, move):
         """All actions, from the first, that build a legal Move or its text, or a move that is equivalent."""
-        cdef Sight sight = as_mover(self.position)
-        cdef Move named = as_move(move, sight.seen.hand, sight.seen.table)
+        cdef View view = as_mover(self.position)
+        cdef Move named = as_move(move, view.seen.hand, view.seen.table)
         cdef Draft draft = self.start
         cdef Fault fault = NOT_IN_HAND
         cdef int action
-        if sight.seen.hand & card_bit(named.card_index):
-            fault = fault_on_table(self.rules, named.card_index, named.taken_mask, sight.seen.table)
+        if view.seen.hand & card_bit(named.card_index):
+            fault = fault_on_table(self.rules, named.card_index, named.taken_mask, view.seen.table)
         if fault != LEGAL:
-            raise illegal(self.rules, fault, named.card_index, named.taken_mask, sight.seen.table)
+            raise illegal(self.rules, fault, named.card_index, named.taken_mask, view.seen.table)
         actions = []
         while draft.allowed:
-            action = step_towards(&draft, KIND_OF_CARD[named.card_index], pile_of(named.taken_mask))
-            take_step(self.rules, &draft, action, pile_of(sight.seen.table))
+            action = step_towards(&draft, KIND_OF_CARD[named.card_index], to_counts(named.taken_mask))
+            take_step(self.rules, &draft, action, to_counts(view.seen.table))
             actions.append(action)
         return actions
 

@@ -11,10 +11,10 @@ from ..kernel.base.platform cimport count_bits, fetch_add
 from ..kernel.game.ruleset cimport HAND_CARDS
 from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
 from ..kernel.movegen.worker cimport Worker
-from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, sweep_rows
-from ..kernel.threads.thread_pool cimport Crew
-from ..rules.compiled cimport RuleBook, rule_book
-from ..runtime.thread_pool cimport Workshop, thread_workshop
+from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
+from ..kernel.threads.thread_pool cimport Threads
+from ..rules.compiled cimport CompiledRules, compiled_rules
+from ..runtime.thread_pool cimport ThreadPool, local_pool
 from .arrays cimport Column, address_of, cells, column_of
 
 import numpy
@@ -95,11 +95,11 @@ cdef object join_pieces(const Task* task, int64_t pieces, object offsets):
     return MoveLists(offsets, card, taken)
 
 
-cdef object list_all(RuleBook rules, object columns, str held, int options, object threads):
+cdef object list_all(CompiledRules rules, object columns, str held, int options, object threads):
     cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
     cdef int64_t at, refused, failed = NO_ROW, rows = columns.rows, pieces = rows // ROWS_PER_PIECE + 1
-    cdef Workshop workshop = thread_workshop()
-    cdef Crew* crew
+    cdef ThreadPool pool = local_pool()
+    cdef Threads* workers
     cdef Task task
     offsets = numpy.zeros(rows + 1, numpy.int64)
     task.hands, task.tables, task.options = column_of(columns, held), column_of(columns, "tables"), options
@@ -108,12 +108,12 @@ cdef object list_all(RuleBook rules, object columns, str held, int options, obje
     if not task.pieces:
         raise MemoryError
     try:
-        crew = workshop.open(&rules.compiled, size, 0, -1)
+        workers = pool.open(&rules.compiled, size, 0, -1)
         with nogil:
-            refused = sweep_rows(crew, check_rows, &task, rows, 16 * ROWS_PER_PIECE)
-            if refused == NO_ROW and not crew.interrupted:
-                failed = sweep_rows(crew, list_rows, &task, rows, ROWS_PER_PIECE)
-        workshop.close()
+            refused = share_rows(workers, check_rows, &task, rows, 16 * ROWS_PER_PIECE)
+            if refused == NO_ROW and not workers.interrupted:
+                failed = share_rows(workers, list_rows, &task, rows, ROWS_PER_PIECE)
+        pool.close()
         if refused != NO_ROW:
             raise refusal(refused, held, hand_at(&task, refused), cells(task.tables, refused)[0])
         if task.total > MAX_MOVES:
@@ -142,7 +142,7 @@ def captures(cards, tables, rules="tablic", *, distinct=False, threads=1):
     columns.numbers("cards", cards, 0, CARDS - 1, required=True)
     columns.masks("tables", tables, required=True)
     cdef int options = NO_LAYS | (DISTINCT if switch("distinct", distinct) else 0)
-    return list_all(rule_book(rules), columns, "cards", options, threads)
+    return list_all(compiled_rules(rules), columns, "cards", options, threads)
 
 
 def legal_moves(hands, tables, rules="tablic", *, distinct=False, threads=1):
@@ -150,4 +150,4 @@ def legal_moves(hands, tables, rules="tablic", *, distinct=False, threads=1):
     columns = Columns()
     columns.masks("hands", hands, required=True)
     columns.masks("tables", tables, required=True)
-    return list_all(rule_book(rules), columns, "hands", DISTINCT if switch("distinct", distinct) else 0, threads)
+    return list_all(compiled_rules(rules), columns, "hands", DISTINCT if switch("distinct", distinct) else 0, threads)

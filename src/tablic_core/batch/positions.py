@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from tablic_core.batch.columns import Columns
 from tablic_core.cards import from_mask
 from tablic_core.checks import MAX_SEED
-from tablic_core.batch.columns import Columns
-from tablic_core.game.deal import Deal
 from tablic_core.errors import PositionError, TablicError
-from tablic_core.position.position import Position
+from tablic_core.game.deal import Deal
 from tablic_core.position.history import PLIES
 from tablic_core.position.keywords import MAX_SCORE
+from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 
 _MAX_POINTS = 5000

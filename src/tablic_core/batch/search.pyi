@@ -1,8 +1,8 @@
 from numpy.typing import ArrayLike
 
 from tablic_core.batch.results import BestMoves, Solutions
-from tablic_core.search.engine import Engine
 from tablic_core.rules.rules import Rules
+from tablic_core.search.engine import Engine
 
 def best_moves(
     hands: ArrayLike,

@@ -6,22 +6,22 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
-from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, pile_of
+from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, to_counts
 from ..kernel.base.platform cimport count_bits
 from ..kernel.base.rng cimport stream
-from ..kernel.game.reachable cimport complete_seen
+from ..kernel.game.reachable cimport complete_view
 from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..kernel.game.state cimport State
-from ..kernel.game.view cimport UNKNOWN, Seen, likely_score
+from ..kernel.game.view cimport UNKNOWN, SeatView, likely_score
 from ..kernel.movegen.worker cimport Worker
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
-from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, sweep_rows
-from ..kernel.threads.thread_pool cimport Crew, leader
-from ..rules.compiled cimport RuleBook, rule_book
+from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
+from ..kernel.threads.thread_pool cimport Threads, leader
+from ..rules.compiled cimport CompiledRules, compiled_rules
 from ..runtime.dispatch cimport kernel
 from ..search.engine cimport Engine, thread_engine
 from ..search.single_thread cimport card_of, has_failed, search_alone, start_clock
-from ..weights.evaluation cimport Judge
+from ..weights.evaluation cimport Evaluation
 from .arrays cimport Column, address_of, cell_or, cells, column_of
 
 import numpy
@@ -39,7 +39,7 @@ cdef struct Task:
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
     Column time, nodes, depth, seed
     Query query  # all that the rows share
-    uint64_t searches  # how many the crew has made before
+    uint64_t searches  # how many the threads have made before
     int8_t* card
     Mask* taken
     double* value
@@ -49,7 +49,7 @@ cdef struct Task:
     int64_t* spent
 
 
-cdef bint read_open_hands(const RuleSet* rules, const int64_t* hands, Seen* seen) noexcept nogil:
+cdef bint read_open_hands(const RuleSet* rules, const int64_t* hands, SeatView* seen) noexcept nogil:
     """The mover's view, with the other hands known. False unless the hands' sizes are those of a last round."""
     cdef int seat, held = 0
     cdef Mask in_play = seen.table
@@ -63,7 +63,7 @@ cdef bint read_open_hands(const RuleSet* rules, const int64_t* hands, Seen* seen
     return True
 
 
-cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, Seen* seen) noexcept nogil:
+cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, SeatView* seen) noexcept nogil:
     """Returns the ply to assume, or UNKNOWN for a row that no deal can reach."""
     cdef int at
     cdef Mask unseen
@@ -77,8 +77,9 @@ cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, Seen* see
         seen.captured[at] = cells(task.captured, row)[at] if seen.has_captured else 0
         seen.points[at] = cells(task.points, row)[at] if seen.has_points else 0
         seen.match_scores[at] = cells(task.match_scores, row)[at] if seen.has_match_scores else 0
-    for at in range(rules.players if task.known.values else 0):
-        seen.known[at] = cells(task.known, row)[at]
+    if task.known.values:
+        for at in range(rules.players):
+            seen.known[at] = cells(task.known, row)[at]
     if task.open_hands and not read_open_hands(rules, cells(task.hands, row), seen):
         return UNKNOWN
     if task.unseen.values:
@@ -86,20 +87,20 @@ cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, Seen* see
         if unseen & (seen.hand | seen.table):
             return UNKNOWN
         seen.has_played, seen.played = True, ALL_CARDS & ~(seen.hand | seen.table | unseen)
-    return complete_seen(rules, seen)
+    return complete_view(rules, seen)
 
 
 cdef inline double seconds_at(const Task* task, int64_t row) noexcept nogil:
     return (<const double*>cells(task.time, row))[0] if task.time.values else task.query.seconds
 
 
-cdef void write_row(const Task* task, int64_t row, const Seen* seen, const ScoredPlay* best) noexcept nogil:
-    task.card[row], task.taken[row] = card_of(best.play, seen.hand), name_cards(best.play.take, seen.table)
+cdef void write_row(const Task* task, int64_t row, const SeatView* seen, const ScoredPlay* best) noexcept nogil:
+    task.card[row], task.taken[row] = card_of(best.play, seen.hand), name_cards(best.play.taken, seen.table)
     task.value[row], task.exact[row] = best.value, best.exact
 
 
 cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) noexcept nogil:
-    cdef Seen seen
+    cdef SeatView seen
     cdef int64_t row
     for row in range(first, end):
         if read_row(worker.rules, <Task*>task, row, &seen) == UNKNOWN:
@@ -108,12 +109,12 @@ cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) 
 
 
 cdef void search_row(
-    Worker* worker, const Task* task, int64_t row, const Seen* seen, int ply, Answer* answer
+    Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
 ) noexcept nogil:
     cdef Query query = task.query
     query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
     query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
-    # A worker's cache is marked with the number of the search, which must be new to every worker of the crew.
+    # A worker's cache is marked with the number of the search, which must be new to every worker.
     worker.searches = task.searches + row
     search_alone(worker, &query, seen, ply, answer)
     if not has_failed(&worker.budget):
@@ -122,14 +123,14 @@ cdef void search_row(
 
 
 cdef void solve_row(
-    Worker* worker, const Task* task, int64_t row, const Seen* seen, int ply, Answer* answer
+    Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
 ) noexcept nogil:
     cdef State state
     cdef int seat
     memset(&state, 0, sizeof(State))
-    state.table, state.score, state.ply = pile_of(seen.table), likely_score(worker.rules, seen, ply), ply
+    state.table, state.score, state.ply = to_counts(seen.table), likely_score(worker.rules, seen, ply), ply
     for seat in range(worker.rules.players):
-        state.hands[seat] = pile_of(cells(task.hands, row)[seat])
+        state.hands[seat] = to_counts(cells(task.hands, row)[seat])
     start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
     kernel().solve_deal(worker, &state, False, task.query.hash_bits, answer)
     if answer.stop:
@@ -141,7 +142,7 @@ cdef void solve_row(
 cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
     cdef const Task* task = <Task*>address
     cdef Answer answer
-    cdef Seen seen
+    cdef SeatView seen
     cdef int64_t row
     cdef int ply
     for row in range(first, end):
@@ -161,7 +162,7 @@ cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t e
     return NO_ROW
 
 
-cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, object threads) except -1:
+cdef int run_rows(Engine engine, CompiledRules rules, object columns, Task* task, object threads) except -1:
     """Checks every row before it works on any."""
     cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
     cdef int64_t refused, failed = NO_ROW, rows = columns.rows
@@ -172,14 +173,14 @@ cdef int run_rows(Engine engine, RuleBook rules, object columns, Task* task, obj
     task.known, task.known_stock = column_of(columns, "known"), column_of(columns, "known_stock")
     task.time, task.nodes = column_of(columns, "time"), column_of(columns, "nodes")
     task.depth, task.seed = column_of(columns, "depth"), column_of(columns, "seed")
-    cdef Crew* crew = engine.workshop.open(&rules.compiled, size, 0, -1)
+    cdef Threads* workers = engine.pool.open(&rules.compiled, size, 0, -1)
     with nogil:
-        task.searches = leader(crew).searches
-        refused = sweep_rows(crew, check_rows, task, rows, ROWS_PER_CHECK)
-        if refused == NO_ROW and not crew.interrupted:
-            failed = sweep_rows(crew, answer_rows, task, rows, min(1 + rows // (256 * crew.size), 16))
-        leader(crew).searches = task.searches + rows
-    engine.workshop.close()
+        task.searches = leader(workers).searches
+        refused = share_rows(workers, check_rows, task, rows, ROWS_PER_CHECK)
+        if refused == NO_ROW and not workers.interrupted:
+            failed = share_rows(workers, answer_rows, task, rows, min(1 + rows // (256 * workers.size), 16))
+        leader(workers).searches = task.searches + rows
+    engine.pool.close()
     if refused != NO_ROW:
         raise refusal(columns, rules, refused, open_hands=task.open_hands)
     if failed != NO_ROW:
@@ -211,9 +212,9 @@ def best_moves(
         threads: How many rows are searched at once.
         engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
     """
-    cdef RuleBook book = rule_book(rules)
+    cdef CompiledRules book = compiled_rules(rules)
     cdef Engine used = engine_or_own(engine)
-    cdef Judge judge = used.judge(book, evaluator)
+    cdef Evaluation evaluation = used.evaluation(book, evaluator)
     cdef Task task
     columns = read_arguments(
         book, None, hands=hands, tables=tables, unseen=unseen, captured=captured, points=points,
@@ -223,7 +224,7 @@ def best_moves(
 
     memset(&task, 0, sizeof(Task))
     shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
-    used.prepare(&task.query, judge, match_scores is not None, None, None, None, shared_seed, search, objective)
+    used.prepare(&task.query, evaluation, match_scores is not None, None, None, None, shared_seed, search, objective)
     if nodes is not None or depth is not None:
         task.query.seconds = -1
     found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])
@@ -242,7 +243,7 @@ def solve(
     `hands` is shaped (rows, players), and the other arguments are those of `best_moves`. A row whose limit runs out
     is marked as not solved.
     """
-    cdef RuleBook book = rule_book(rules)
+    cdef CompiledRules book = compiled_rules(rules)
     cdef Engine used = engine_or_own(engine)
     cdef Task task
     if book.compiled.sides != 2:

@@ -13,10 +13,10 @@ from ..kernel.game.dealing cimport OPENING_CARDS, shuffle_deck
 from ..kernel.game.ruleset cimport PLIES, RuleSet
 from ..kernel.game.sample_deal cimport sample_board
 from ..kernel.game.state cimport NOBODY
-from ..kernel.game.view cimport see_board
+from ..kernel.game.view cimport view_board
 from ..kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
-from ..position.view cimport Sight, as_sight, set_match_scores
-from ..rules.compiled cimport illegal, rule_book
+from ..position.view cimport View, as_view, set_match_scores
+from ..rules.compiled cimport compiled_rules, illegal
 from ..rules.movegen cimport named_moves
 from ..runtime.signals cimport check_signals, raise_failure
 
@@ -41,7 +41,7 @@ cdef class Deal:
         if key is not PRIVATE:
             raise ArgumentError("make a Deal with Deal.new, Deal.from_deck or Deal.from_hands")
 
-    cdef void begin(self, RuleBook rules) noexcept:
+    cdef void begin(self, CompiledRules rules) noexcept:
         """Starts from the first card of `cards`."""
         self.rules, self.knows_piles, self.knows_played = rules, True, True
         open_board(&rules.compiled, &self.start, self.cards)
@@ -50,12 +50,12 @@ cdef class Deal:
     @staticmethod
     def new(rules="tablic", seed=None):
         """A shuffled deal. A seed gives the same deck in every release and on every platform."""
-        return fresh_deal(rule_book(rules), seed_or_fresh(seed), 0)
+        return fresh_deal(compiled_rules(rules), seed_or_fresh(seed), 0)
 
     @staticmethod
     def from_deck(cards, rules="tablic", buried=()):
         """From the 52 cards as they appear: four to the table, then each seat's whole hand, round after round."""
-        cdef RuleBook book = rule_book(rules)
+        cdef CompiledRules book = compiled_rules(rules)
         cdef Deal deal = Deal(PRIVATE)
         cdef int at
         order = parse_cards(cards, field="deck")
@@ -71,7 +71,7 @@ cdef class Deal:
     @staticmethod
     def from_hands(hands, table, rules="tablic", **past):
         """A last round, from each seat's hand. Position's keywords say what came before."""
-        return sample_deal(open_position(hands, table, rule_book(rules), past), 0)
+        return sample_deal(open_position(hands, table, compiled_rules(rules), past), 0)
 
     @property
     def turn(self):
@@ -177,7 +177,7 @@ cdef class Deal:
         return 0
 
     def undo(self):
-        """Takes back the last move, and returns it."""
+        """Captures back the last move, and returns it."""
         cdef int at, last = self.board.ply - 1
         if last < self.start.ply:
             raise IllegalMoveError("there is no move to undo")
@@ -201,19 +201,20 @@ cdef class Deal:
         cdef int viewer = rules.seat_at[self.board.ply]
         if seat is not None:
             viewer = whole_number("seat", seat, 0, rules.players - 1)
-        cdef Sight sight = Sight.__new__(Position)
-        see_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &sight.seen)
+        cdef View position = View.__new__(Position)
+        view_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &position.seen)
         if not self.start.ply:
-            sight.seen.has_history, sight.seen.opening, sight.seen.history = True, self.start.table, self.moves
+            position.seen.has_history = True
+            position.seen.opening, position.seen.history = self.start.table, self.moves
         if not self.knows_piles:
-            sight.seen.has_piles = False
-            memset(sight.seen.piles, 0, sizeof(sight.seen.piles))
+            position.seen.has_piles = False
+            memset(position.seen.piles, 0, sizeof(position.seen.piles))
         if not self.knows_played:
-            sight.seen.has_played, sight.seen.played = False, 0
+            position.seen.has_played, position.seen.played = False, 0
         if match_scores is not None:
-            set_match_scores(self.rules, &sight.seen, read_match_scores(match_scores, self.rules))
-        sight.rules, sight.assumed_ply = self.rules, self.board.ply
-        return sight
+            set_match_scores(self.rules, &position.seen, read_match_scores(match_scores, self.rules))
+        position.rules, position.assumed_ply = self.rules, self.board.ply
+        return position
 
     def __copy__(self):
         return self.copy()
@@ -267,7 +268,7 @@ cdef Deal as_deal(object deal):
     return deal
 
 
-cdef Deal fresh_deal(RuleBook rules, uint64_t seed, uint64_t index):
+cdef Deal fresh_deal(CompiledRules rules, uint64_t seed, uint64_t index):
     cdef Deal deal = Deal(PRIVATE)
     cdef Rng rng = stream(seed, index)
     deal.buried_jacks = shuffle_deck(&rules.compiled, &rng, deal.cards)
@@ -277,23 +278,23 @@ cdef Deal fresh_deal(RuleBook rules, uint64_t seed, uint64_t index):
 
 def sample_deal(position, seed=None):
     """A Deal that fits `position`, drawn evenly. With a history it begins at the first card."""
-    cdef Sight sight = as_sight(position)
-    cdef const RuleSet* rules = &sight.rules.compiled
+    cdef View view = as_view(position)
+    cdef const RuleSet* rules = &view.rules.compiled
     cdef Deal deal = Deal(PRIVATE)
-    cdef int at, ply = sight.assumed_ply
+    cdef int at, ply = view.assumed_ply
     seed = seed_or_fresh(seed)
-    sample_board(rules, &sight.seen, ply, stream(seed, 0), &deal.start, deal.cards)
+    sample_board(rules, &view.seen, ply, stream(seed, 0), &deal.start, deal.cards)
     if rules.bury_jacks and (not rules.reshuffle or ply < rules.round_end[0]):
-        deal.buried_jacks = sight.seen.known_stock & 15 * one(JACK)
-    if sight.seen.has_history or not ply:
-        deal.begin(sight.rules)
+        deal.buried_jacks = view.seen.known_stock & (15 * one(JACK))
+    if view.seen.has_history or not ply:
+        deal.begin(view.rules)
         for at in range(ply):
-            deal.play_named(sight.seen.history.card[at], sight.seen.history.taken[at])
+            deal.play_named(view.seen.history.card[at], view.seen.history.taken[at])
         return deal
-    deal.rules, deal.board, deal.origin = sight.rules, deal.start, (position, seed)
-    deal.knows_piles = sight.seen.has_piles
+    deal.rules, deal.board, deal.origin = view.rules, deal.start, (position, seed)
+    deal.knows_piles = view.seen.has_piles
     # Cards drawn to stand for an unknown past need not be worth the points that were given for it.
-    deal.knows_played = sight.seen.has_played or not sight.seen.has_points
+    deal.knows_played = view.seen.has_played or not view.seen.has_points
     return deal
 
 

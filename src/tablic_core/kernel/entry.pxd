@@ -1,22 +1,23 @@
-# The way into one build of the kernel. Only these calls cross from the Python-facing modules into it.
+# The way into one build of the kernel. These are the calls that gain from the processor's vectors; the
+# Python-facing modules compile the other kernel functions that they use into themselves.
 from libc.stdint cimport int64_t, uint16_t
 
-from .base.counts cimport Pile
+from .base.counts cimport Counts
 from .base.rng cimport Rng
 from .game.state cimport State
 from .movegen.worker cimport Play, Worker
 from .playout.playout cimport Policy
 from .playout.series cimport Series
 from .search.query cimport Answer, Query, ScoredPlay
-from .threads.thread_pool cimport Crew
+from .threads.thread_pool cimport Threads
 from .train.learning cimport Training
 from .train.selfplay cimport SelfPlay
 
 cdef struct Kernel:
-    void (*search)(Crew* crew, Query* query, Answer* answer) noexcept nogil
+    void (*search)(Threads* threads, Query* query, Answer* answer) noexcept nogil
     void (*solve_deal)(Worker* worker, const State* state, bint every_move, int bits, Answer* answer) noexcept nogil
-    void (*play_series)(Crew* crew, Series* series) noexcept nogil
-    Play (*policy_play)(Worker* worker, Policy policy, Pile hand, Pile table, Rng* rng) noexcept nogil
+    void (*play_series)(Threads* threads, Series* series) noexcept nogil
+    Play (*policy_play)(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances) noexcept nogil
     int (*likeliest_line)(Worker* worker, const Query* query, Play* line) noexcept nogil
     void (*estimate_unsearched)(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil

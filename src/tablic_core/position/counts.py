@@ -8,8 +8,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from tablic_core.errors import PositionError
-from tablic_core.position.facts import Facts
 from tablic_core.notation.codes import DECK, JACKS, card_text, counted, indexes_of, mask_text
+from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, PLIES
 from tablic_core.rules.rules import Rules
 

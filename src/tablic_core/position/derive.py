@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TypeVar
 
 from tablic_core.errors import PositionError
-from tablic_core.position.facts import Facts
-from tablic_core.notation.parser import parse_cards, read_cards
 from tablic_core.notation.codes import DECK, card_text, hide_guesses, indexes_of, mask_of, mask_text
 from tablic_core.notation.ledger import given_twice
-from tablic_core.position.suits import Lists, checked_mask, choose_suits
+from tablic_core.notation.parser import parse_cards, read_cards
 from tablic_core.position.counts import HAND_SIZE, check_match_scores, find_seat
+from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, Outcome, read_history, replay
 from tablic_core.position.keywords import MAX_SCORE, STOCK, read_by_side, read_known, read_number, read_piles
+from tablic_core.position.suits import Lists, checked_mask, choose_suits
 from tablic_core.rules.rules import Rules
 
 _Value = TypeVar("_Value", int, tuple[int, ...])

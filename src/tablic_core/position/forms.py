@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from tablic_core.errors import FormatError, NotationError, PositionError
-from tablic_core.position.facts import Facts
-from tablic_core.notation.parser import parse_number
 from tablic_core.notation.codes import mask_text, move_text, shown
+from tablic_core.notation.parser import parse_number
+from tablic_core.position.facts import Facts
 from tablic_core.position.keywords import STOCK
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, as_rules, near_miss, parse_rule, rule_text
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablic_core.errors import IllegalMoveError, NotationError, PositionError
-from tablic_core.notation.parser import MAX_TEXT, read_card, read_cards, read_items, read_marked, read_move
 from tablic_core.notation.codes import CARD_INDEXES, JACKS, card_text, counted, mask_of, mask_text, move_text
+from tablic_core.notation.parser import MAX_TEXT, read_card, read_cards, read_items, read_marked, read_move
 from tablic_core.rules.rules import Rules
 
 OPENING_SIZE = 4

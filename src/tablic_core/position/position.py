@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, final
 
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, PositionError
-from tablic_core.position.facts import Facts
-from tablic_core.rules.movegen import iter_moves, list_moves
 from tablic_core.notation.codes import DECK
 from tablic_core.position.derive import resolve
+from tablic_core.position.facts import Facts
 from tablic_core.position.forms import (
     FORMAT,
     POSITION_FIELDS,
@@ -22,8 +21,9 @@ from tablic_core.position.forms import (
 )
 from tablic_core.position.keywords import STOCK
 from tablic_core.position.replace import kept_keywords, without_guesses
+from tablic_core.position.view import View
+from tablic_core.rules.movegen import iter_moves, list_moves
 from tablic_core.rules.rules import Rules, as_rules
-from tablic_core.position.view import Sight
 
 if TYPE_CHECKING:
     from tablic_core.game.deal import Deal
@@ -34,7 +34,7 @@ Cards = str | Iterable[Card | str]
 
 
 @final
-class Position(Sight):
+class Position(View):
     """All that one seat knows: by default, the seat to move.
 
     Only `hand` and `table` are required, and a `history` can stand in for the table. What is left out is unknown, not

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from tablic_core.position.facts import Facts
 from tablic_core.notation.codes import CODE_TEXTS, hide_guesses, indexes_of
+from tablic_core.position.facts import Facts
 from tablic_core.position.forms import write_keywords
 
 # A new value for a key drops these other accounts of the same thing.

@@ -4,7 +4,7 @@ from tablic_core.position.facts import Facts
 from tablic_core.rules.rules import Rules
 
 @disjoint_base
-class Sight:
+class View:
     def _load(self, rules: Rules, facts: Facts) -> None: ...
     def _facts(self) -> Facts: ...
     @property

@@ -8,7 +8,7 @@ from ..kernel.base.platform cimport count_bits
 from ..kernel.game.board cimport LEGAL, fault_on_table
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.view cimport UNKNOWN, likely_ply
-from ..rules.compiled cimport rule_book
+from ..rules.compiled cimport compiled_rules
 
 from ..checks import whole_number, wrong_type
 from ..errors import PositionError
@@ -19,18 +19,18 @@ cdef enum:
     MAX_MATCH_SCORE = 1000000
 
 
-cdef class Sight:
+cdef class View:
     def _load(self, rules, facts):
-        cdef RuleBook book = rule_book(rules)
+        cdef CompiledRules book = compiled_rules(rules)
         cdef int at, players = book.compiled.players, sides = book.compiled.sides
-        cdef Seen seen
+        cdef SeatView seen
         if self.rules is not None:
             raise PositionError("a position cannot be changed")
         (
             hand, table, seat, turn, ply, played, piles, captured, points, last_capture, known_hands, known_stock,
             history, match_scores, guessed,
         ) = facts
-        memset(&seen, 0, sizeof(Seen))
+        memset(&seen, 0, sizeof(SeatView))
         seen.hand, seen.table = checked_mask("hand", hand), checked_mask("table", table)
         seen.known_stock, seen.guessed = checked_mask("known", known_stock), checked_mask("guessed", guessed)
         seen.seat, seen.turn = optional("seat", seat, players - 1), optional("turn", turn, players - 1)
@@ -52,12 +52,12 @@ cdef class Sight:
             for at in range(seen.ply):
                 seen.history.card[at] = bounded("history", history[1][at][0], CARDS - 1)
                 seen.history.taken[at] = checked_mask("history", history[1][at][1])
-        self.assumed_ply = check_seen(book, &seen)
+        self.assumed_ply = check_view(book, &seen)
         self.seen, self.rules = seen, book
 
     def _facts(self):
         if self.facts is None:
-            self.facts = facts_of(&as_sight(self).seen, self.rules.compiled.sides)
+            self.facts = facts_of(&as_view(self).seen, self.rules.compiled.sides)
         return self.facts
 
 
@@ -69,7 +69,7 @@ cdef int optional(str name, object value, int highest) except -2:
     return UNKNOWN if value is None else bounded(name, value, highest)
 
 
-cdef object facts_of(const Seen* seen, int sides):
+cdef object facts_of(const SeatView* seen, int sides):
     cdef int at
     return Facts(
         seen.hand,
@@ -91,7 +91,7 @@ cdef object facts_of(const Seen* seen, int sides):
     )
 
 
-cdef int set_match_scores(RuleBook rules, Seen* seen, object scores) except -1:
+cdef int set_match_scores(CompiledRules rules, SeatView* seen, object scores) except -1:
     cdef int side
     seen.has_match_scores = scores is not None
     if scores is None:
@@ -101,7 +101,7 @@ cdef int set_match_scores(RuleBook rules, Seen* seen, object scores) except -1:
     return 0
 
 
-cdef bint history_leads_here(const RuleSet* rules, const Seen* seen) noexcept:
+cdef bint history_leads_here(const RuleSet* rules, const SeatView* seen) noexcept:
     cdef Mask card, taken, table = seen.opening, shown = table
     cdef int at
     for at in range(seen.ply):
@@ -109,10 +109,10 @@ cdef bint history_leads_here(const RuleSet* rules, const Seen* seen) noexcept:
         if card & shown or fault_on_table(rules, seen.history.card[at], taken, table) != LEGAL:
             return False
         table, shown = table ^ (taken if taken else card), shown | card
-    return count_bits(seen.opening) == 4 and table == seen.table and shown == table | seen.played
+    return count_bits(seen.opening) == 4 and table == seen.table and shown == (table | seen.played)
 
 
-cdef int check_seen(RuleBook rules, const Seen* seen) except -1:
+cdef int check_view(CompiledRules rules, const SeatView* seen) except -1:
     cdef Mask placed = 0, piled = seen.piles[0] | seen.piles[1] | seen.piles[2]
     cdef Mask[8] places = [
         seen.hand, seen.table, seen.played, seen.known_stock, seen.known[0], seen.known[1], seen.known[2], seen.known[3]
@@ -132,19 +132,19 @@ cdef int check_seen(RuleBook rules, const Seen* seen) except -1:
     return ply
 
 
-cdef Sight as_sight(object position):
-    if not isinstance(position, Sight):
+cdef View as_view(object position):
+    if not isinstance(position, View):
         raise wrong_type("position", position, "a Position, such as deal.view() gives")
-    if (<Sight>position).rules is None:
+    if (<View>position).rules is None:
         raise PositionError("this position was never set up")
     return position
 
 
-cdef Sight as_mover(object position):
-    cdef Sight sight = as_sight(position)
-    cdef int turn = sight.rules.compiled.seat_at[sight.assumed_ply]
-    if sight.assumed_ply == PLIES:
+cdef View as_mover(object position):
+    cdef View view = as_view(position)
+    cdef int turn = view.rules.compiled.seat_at[view.assumed_ply]
+    if view.assumed_ply == PLIES:
         raise PositionError("there is no move to make: the deal is over")
-    if sight.seen.seat not in (UNKNOWN, turn):
-        raise PositionError(f"this is seat {sight.seen.seat}'s view, but it is seat {turn}'s turn")
-    return sight
+    if view.seen.seat not in (UNKNOWN, turn):
+        raise PositionError(f"this is seat {view.seen.seat}'s view, but it is seat {turn}'s turn")
+    return view

@@ -3,7 +3,7 @@ from typing_extensions import disjoint_base
 SUM_OF_PLAY: int
 
 @disjoint_base
-class RuleBook:
+class CompiledRules:
     def _compile(
         self,
         players: int,

@@ -4,11 +4,11 @@ from libc.stdint cimport uint64_t
 
 from ..cards cimport checked_mask, new_move
 from ..kernel.base.counts cimport (
-    ACE, CARDS, JACK, RANKS, SCORING_NIBBLES, Pile, card_bit, count_of, one, pile_of, size_of,
+    ACE, CARDS, JACK, RANKS, SCORING_NIBBLES, Counts, card_bit, count_of, one, size_of, to_counts,
 )
 from ..kernel.base.platform cimport count_bits, lowest_bit
 from ..kernel.game.board cimport DEAL_OVER, LEGAL, MUST_CAPTURE, NOT_IN_HAND, NOT_ON_TABLE, fault_on_table
-from ..kernel.game.legality cimport Reading, move_bonus, read_capture
+from ..kernel.game.legality cimport Grouping, find_grouping, move_bonus
 from ..kernel.game.ruleset cimport (
     BONUS_IS_SUM, HAND_CARDS, MAX_GROUPS, MAX_SUM, MAX_VALUE, PAIR_COUNTS, PLIES, RANK_PAIRS, GroupIndex, GroupSet,
     face_sum, played_value, points_of, takes_table,
@@ -23,7 +23,7 @@ from ..notation.parser import card_text, mask_text
 SUM_OF_PLAY = BONUS_IS_SUM
 
 
-cdef class RuleBook:
+cdef class CompiledRules:
     def _compile(
         self, players, jack_value, queen_value, king_value, bint mixed_aces, bint jack_takes_table, clearing_bonus,
         bint last_card_bonus, bint leftovers_to_dealer, bint bury_jacks, bint reshuffle, target, bint instant_bonus,
@@ -52,7 +52,7 @@ cdef class RuleBook:
             rules.value[JACK], rules.value[JACK + 1], rules.value[JACK + 2], mixed_aces, rules.jack_takes_table,
             rules.clearing_bonus + 1, card_points, multiple_groups,
         ):
-            rules.capture_signature = rules.capture_signature << 7 | <uint64_t>part
+            rules.capture_signature = (rules.capture_signature << 7) | <uint64_t>part
         tabulate_values(rules)
         for rank in range(RANKS):
             index_groups(rules, rank)
@@ -63,14 +63,14 @@ cdef class RuleBook:
         return tuple([self.compiled.held[at][seat] for seat in range(self.compiled.players)])
 
     def _points_of(self, mask):
-        return points_of(&self.compiled, pile_of(checked_mask("mask", mask)))
+        return points_of(&self.compiled, to_counts(checked_mask("mask", mask)))
 
     def _move_bonus(self, card, taken, table, int ply):
-        cdef Pile take = pile_of(checked_mask("taken", taken)), ranks = pile_of(checked_mask("table", table))
-        return move_bonus(&rule_book(self).compiled, checked_card(card) >> 2, take, ranks, ply)
+        cdef Counts part = to_counts(checked_mask("taken", taken)), ranks = to_counts(checked_mask("table", table))
+        return move_bonus(&compiled_rules(self).compiled, checked_card(card) >> 2, part, ranks, ply)
 
     def _check_move(self, card, taken, table):
-        cdef const RuleSet* rules = &rule_book(self).compiled
+        cdef const RuleSet* rules = &compiled_rules(self).compiled
         cdef Fault fault = fault_on_table(
             rules, checked_card(card), checked_mask("taken", taken), checked_mask("table", table)
         )
@@ -79,20 +79,20 @@ cdef class RuleBook:
 
     def _groups(self, card, taken):
         cdef const RuleSet* rules = &self.compiled
-        cdef Reading reading
+        cdef Grouping grouping
         cdef Mask chosen, left = checked_mask("taken", taken), jacks = left & rules.free_jacks, group = 0, high = 0
         cdef int at, total = 0
         self._check_move(card, taken, taken)
         if not left or takes_table(rules, card >> 2):
             return [(left, 0)] if left else []
-        read_capture(rules, card >> 2, pile_of(left), &reading)
+        find_grouping(rules, card >> 2, to_counts(left), &grouping)
         left ^= jacks
         groups = []
         for at in range(count_bits(left)):
-            chosen = card_worth(rules, left, reading.order[at])
-            left, group, total = left ^ chosen, group | chosen, total + reading.order[at]
-            high |= chosen & 15 if reading.order[at] == 11 else 0
-            if total == reading.target:
+            chosen = card_worth(rules, left, grouping.order[at])
+            left, group, total = left ^ chosen, group | chosen, total + grouping.order[at]
+            high |= chosen & 15 if grouping.order[at] == 11 else 0
+            if total == grouping.target:
                 groups.append((group, high))
                 group = high = total = 0
         return [*groups, (jacks, 0)] if jacks else groups
@@ -116,10 +116,11 @@ cdef void tabulate_values(RuleSet* rules) noexcept:
     cdef int pair, counts, rank, aces, high, total, target
     for rank in range(RANKS):
         target = played_value(rules, rank)
-        for aces in range(5 if target else 0):
-            for high in range(aces + 1 if target > 10 else 1):
-                for total from target - 10 * high % target <= total <= MAX_SUM by target:
-                    rules.dividing_ranks[total][aces] |= 1 << rank
+        if target:
+            for aces in range(5):
+                for high in range(aces + 1 if target > 10 else 1):
+                    for total from target - 10 * high % target <= total <= MAX_SUM by target:
+                        rules.dividing_ranks[total][aces] |= 1 << rank
     for pair in range(RANK_PAIRS - 1):
         for counts in range(PAIR_COUNTS):
             rules.pair_value[pair][counts] = (
@@ -141,7 +142,7 @@ cdef void schedule_turns(RuleSet* rules, int players) noexcept:
 
 
 cdef list sums_to(const RuleSet* rules, int total, int highest_rank):
-    """Every pile of ranks up to `highest_rank` that adds up to `total`, with aces as 1."""
+    """All counts of ranks up to `highest_rank` that add up to `total`, with aces as 1."""
     cdef int copies, value
     if highest_rank < 0:
         return [] if total else [0]
@@ -157,13 +158,13 @@ cdef void add_group(GroupSet* groups, int number) noexcept:
     if number < 64:
         groups.low |= <uint64_t>1 << number
     else:
-        groups.high |= <uint64_t>1 << number - 64
+        groups.high |= <uint64_t>1 << (number - 64)
 
 
 cdef int index_groups(RuleSet* rules, int rank) except -1:
     cdef GroupIndex* index = &rules.groups[rank]
     cdef int number, taken, pair, first, second, target = played_value(rules, rank)
-    cdef Pile group
+    cdef Counts group
     if takes_table(rules, rank):
         rules.reach[rank] = one(RANKS) - 1
         return 0
@@ -194,13 +195,13 @@ cdef int index_groups(RuleSet* rules, int rank) except -1:
     return 0
 
 
-cdef RuleBook rule_book(object rules):
+cdef CompiledRules compiled_rules(object rules):
     global as_rules
-    if isinstance(rules, RuleBook) and (<RuleBook>rules).compiled.players:
+    if isinstance(rules, CompiledRules) and (<CompiledRules>rules).compiled.players:
         return rules
     if as_rules is None:
         as_rules = import_module("tablic_core.rules.rules").as_rules  # which imports this module
-    cdef RuleBook book = as_rules(rules)
+    cdef CompiledRules book = as_rules(rules)
     if not book.compiled.players:
         raise RulesError("these rules were never set up: make them with Rules.preset")
     return book
@@ -222,7 +223,7 @@ cdef object illegal(const RuleSet* rules, Fault fault, int card, Mask taken, Mas
         reason = f"{name} can capture, and under these rules it must"
     elif takes_table(rules, rank):
         reason = "a jack takes the whole table or nothing"
-    elif not face_sum(rules, pile_of(taken)):
+    elif not face_sum(rules, to_counts(taken)):
         reason = "only a jack takes a jack on its own"
     else:
         shape = "groups that each add" if rules.multiple_groups else "one group that adds"

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, final
 
 from tablic_core.errors import FormatError, RulesError
 from tablic_core.notation.parser import parse_number, shown
-from tablic_core.rules.compiled import SUM_OF_PLAY, RuleBook
+from tablic_core.rules.compiled import SUM_OF_PLAY, CompiledRules
 
 __all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
 
@@ -104,7 +104,7 @@ _PICKLE_FORMAT = 1
 
 
 @final
-class Rules(RuleBook):
+class Rules(CompiledRules):
     """A preset with any house rules laid over it. Two are equal when they play the same game, whatever their names."""
 
     __slots__ = ("_values", "name", "sides", *RULE_FIELDS)

@@ -1,5 +1,5 @@
 # Ctrl-C for work that runs without the GIL, and the errors for work that was stopped.
-from ..kernel.base.budget cimport INTERRUPTED, OUT_OF_MEMORY, TOO_MANY_MOVES, Stop
+from ..kernel.base.budget cimport INTERRUPTED, OUT_OF_MEMORY, TOO_MANY_MOVES, UNKNOWN_METHOD, Stop
 
 cdef extern from *:
     """
@@ -23,6 +23,8 @@ cdef inline int raise_failure(Stop stop) except -1:
         raise KeyboardInterrupt
     if stop == OUT_OF_MEMORY:
         raise MemoryError
+    if stop == UNKNOWN_METHOD:
+        raise NotImplementedError("the kernel was asked for a search that `try_play` does not know")
     if stop == TOO_MANY_MOVES:
         from tablic_core.errors import TooManyMovesError
 

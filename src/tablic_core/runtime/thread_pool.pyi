@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class Workshop: ...
+class ThreadPool: ...
 
 __pyx_capi__: dict[str, object]

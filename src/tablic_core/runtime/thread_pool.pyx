@@ -6,7 +6,7 @@ from libc.stdlib cimport calloc, free
 from ..kernel.base.budget cimport OUT_OF_MEMORY, RUNNING, Stop, deadline_after
 from ..kernel.base.platform cimport process_id
 from ..kernel.movegen.worker cimport free_worker, new_worker
-from ..kernel.threads.thread_pool cimport Member, acquire, brief, free_lock, new_lock, release, serve
+from ..kernel.threads.thread_pool cimport Thread, acquire, begin_call, free_lock, new_lock, release, serve
 from .signals cimport check_signals, raise_failure
 
 import os
@@ -23,65 +23,65 @@ cdef object per_thread = _local()
 
 
 @cython.final
-cdef class Workshop:
+cdef class ThreadPool:
     def __cinit__(self):
         self.process = process_id()
-        self.crew.members = <Member**>calloc(MOST_THREADS, sizeof(Member*))
-        if not self.crew.members:
+        self.workers.members = <Thread**>calloc(MOST_THREADS, sizeof(Thread*))
+        if not self.workers.members:
             raise MemoryError
 
     def __dealloc__(self):
         cdef int at
-        for at in range(self.hired):
+        for at in range(self.running):
             if at and self.process != process_id():
                 break
             if at:
-                self.crew.members[at].job = NULL
-                release(self.crew.members[at].start)
-                acquire(self.crew.members[at].finished, True)
-            dismiss(self.crew.members[at])
-        free(self.crew.members)
+                self.workers.members[at].job = NULL
+                release(self.workers.members[at].start)
+                acquire(self.workers.members[at].finished, True)
+            free_thread(self.workers.members[at])
+        free(self.workers.members)
 
-    cdef int hire(self) except -1:
-        cdef Member* member = <Member*>calloc(1, sizeof(Member))
+    cdef int add_thread(self) except -1:
+        cdef Thread* member = <Thread*>calloc(1, sizeof(Thread))
         if member:
             member.worker, member.start, member.finished = new_worker(), new_lock(), new_lock()
         if not (member and member.worker and member.start and member.finished):
-            dismiss(member)
+            free_thread(member)
             raise MemoryError
         acquire(member.start, True)
         acquire(member.finished, True)
-        if self.hired and start_thread(serve, member) == <unsigned long>-1:
-            dismiss(member)
+        if self.running and start_thread(serve, member) == <unsigned long>-1:
+            free_thread(member)
             raise RuntimeError("the system would not start another thread")
-        self.crew.members[self.hired] = member
-        self.hired += 1
+        self.workers.members[self.running] = member
+        self.running += 1
         return 0
 
-    cdef Crew* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL:
+    cdef Threads* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL:
         if (threads > 1 or self.busy) and self.process != process_id():
             # A fork copies no threads, and may have caught their memory half written. It is abandoned.
-            self.process, self.hired, self.busy = process_id(), 0, False
+            self.process, self.running, self.busy = process_id(), 0, False
         if self.busy:
             raise EngineBusyError("this Engine is already at work: give each thread an Engine of its own")
-        self.crew.size = min(threads, MOST_THREADS)
-        while self.hired < self.crew.size:
-            self.hire()
-        brief(&self.crew, rules, deadline_after(started, seconds), check_signals)
+        self.workers.size = min(threads, MOST_THREADS)
+        while self.running < self.workers.size:
+            self.add_thread()
+        begin_call(&self.workers, rules, deadline_after(started, seconds), check_signals)
         self.busy = True
-        return &self.crew
+        return &self.workers
 
     cdef int close(self) except -1:
         cdef Stop stop = RUNNING
         cdef int at
         self.busy = False
-        for at in range(self.crew.size):
-            if at == 0 or self.crew.members[at].worker.budget.stop == OUT_OF_MEMORY:
-                stop = self.crew.members[at].worker.budget.stop
+        for at in range(self.workers.size):
+            if at == 0 or self.workers.members[at].worker.budget.stop == OUT_OF_MEMORY:
+                stop = self.workers.members[at].worker.budget.stop
         return raise_failure(stop)
 
 
-cdef void dismiss(Member* member) noexcept:
+cdef void free_thread(Thread* member) noexcept:
     if member:
         free_worker(member.worker)
         if member.start:
@@ -91,10 +91,10 @@ cdef void dismiss(Member* member) noexcept:
         free(member)
 
 
-cdef Workshop thread_workshop():
+cdef ThreadPool local_pool():
     """The calling thread's own."""
     try:
-        return per_thread.workshop
+        return per_thread.pool
     except AttributeError:
-        per_thread.workshop = Workshop()
-        return per_thread.workshop
+        per_thread.pool = ThreadPool()
+        return per_thread.pool

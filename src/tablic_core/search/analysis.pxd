@@ -3,15 +3,15 @@ from ..kernel.base.counts cimport Mask
 from ..kernel.game.board cimport Board
 from ..kernel.movegen.worker cimport Play
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
-from ..rules.compiled cimport RuleBook
-from ..weights.evaluation cimport Judge
+from ..rules.compiled cimport CompiledRules
+from ..weights.evaluation cimport Evaluation
 
 
 cdef class Analysis:
     cdef Query query
     cdef Answer answer
-    cdef RuleBook rules
-    cdef Judge judge  # None after `solve`
+    cdef CompiledRules rules
+    cdef Evaluation evaluation  # None after `solve`
     cdef Board board  # after `solve` the whole deal; otherwise what the mover knows of it
     cdef Mask unseen
     cdef Mask pinned  # the unseen cards whose place is known
@@ -27,5 +27,5 @@ cdef class Analysis:
     cdef list likeliest_line(self)
 
 
-cdef Analysis new_analysis(RuleBook rules)
+cdef Analysis new_analysis(CompiledRules rules)
 cdef Move name_play(Play play, Mask hand, Mask table)

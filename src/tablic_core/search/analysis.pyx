@@ -5,19 +5,20 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from ..cards cimport as_move, new_move
-from ..kernel.base.counts cimport KIND_OF_CARD, KIND_PILE, RANKS, card_bit, name_cards, pile_of
+from ..kernel.base.counts cimport KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, name_cards, to_counts
 from ..kernel.base.platform cimport lowest_bit
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, state_of
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.state cimport State
 from ..kernel.movegen.named cimport DISTINCT
+from ..kernel.movegen.worker cimport new_play
 from ..kernel.search.explain cimport LINE_CARDS
 from ..kernel.search.query cimport EXACT
-from ..kernel.threads.thread_pool cimport Crew, leader
+from ..kernel.threads.thread_pool cimport Threads, leader
 from ..rules.compiled cimport illegal
 from ..rules.movegen cimport named_moves
 from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport Workshop, thread_workshop
+from ..runtime.thread_pool cimport ThreadPool, local_pool
 
 from operator import attrgetter
 
@@ -86,7 +87,7 @@ cdef class Analysis:
     @property
     def evaluator(self):
         """learned; borrowed, for weights that were trained under other rules; or plain."""
-        return self.judge.label if self.query.evaluator.network else "plain"
+        return self.evaluation.label if self.query.evaluator.network else "plain"
 
     @property
     def moves(self):
@@ -96,7 +97,7 @@ cdef class Analysis:
         if self.listed is not None:
             return self.listed
         searched = {
-            (self.answer.plays[at].play.kind, self.answer.plays[at].play.take): at for at in range(self.answer.count)
+            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at for at in range(self.answer.count)
         }
         try:
             legal = named_moves(rules, self.hand(), self.board.table, 0)
@@ -124,17 +125,17 @@ cdef class Analysis:
         """For each other seat, the chance that it holds at least one card of each rank."""
         cdef double chances[MAX_SEATS * RANKS]
         cdef const RuleSet* rules = &self.rules.compiled
-        cdef Workshop workshop = thread_workshop()
-        cdef Crew* crew
+        cdef ThreadPool pool = local_pool()
+        cdef Threads* workers
         cdef int at, seat, rank
-        if self.judge is None:
+        if self.evaluation is None:
             for at in range(MAX_SEATS * RANKS):
-                chances[at] = self.board.hands[at // RANKS] >> 4 * (at % RANKS) & 15 != 0
+                chances[at] = ((self.board.hands[at // RANKS] >> (4 * (at % RANKS))) & 15) != 0
         else:
-            crew = workshop.open(rules, 1, 0, -1)
+            workers = pool.open(rules, 1, 0, -1)
             with nogil:
-                kernel().holding_chances(leader(crew), &self.query, chances)
-            workshop.close()
+                kernel().holding_chances(leader(workers), &self.query, chances)
+            pool.close()
         return {
             seat: {card_text(4 * rank)[:-1]: chances[seat * RANKS + rank] for rank in range(RANKS)}
             for seat in range(rules.players) if seat != rules.seat_at[self.board.ply]
@@ -150,7 +151,7 @@ cdef class Analysis:
         if fault != LEGAL:
             raise illegal(rules, fault, named.card_index, named.taken_mask, self.board.table)
         for at in range(self.answer.count):
-            if self.answer.plays[at].play.kind == play.kind and self.answer.plays[at].play.take == play.take:
+            if self.answer.plays[at].play.kind == play.kind and self.answer.plays[at].play.taken == play.taken:
                 return self.scored(named, &self.answer.plays[at])
         return self.estimate([named])[0]
 
@@ -170,17 +171,17 @@ cdef class Analysis:
         """The evaluator's values for moves that the search passed over, never above the best move's."""
         cdef int at, count = len(moves)
         cdef ScoredPlay* plays = <ScoredPlay*>calloc(count, sizeof(ScoredPlay))
-        cdef Workshop workshop = thread_workshop()
-        cdef Crew* crew
+        cdef ThreadPool pool = local_pool()
+        cdef Threads* workers
         if not plays:
             raise MemoryError
         try:
             for at in range(count):
                 plays[at].play = play_of(moves[at])
-            crew = workshop.open(&self.rules.compiled, 1, 0, -1)
+            workers = pool.open(&self.rules.compiled, 1, 0, -1)
             with nogil:
-                kernel().estimate_unsearched(leader(crew), &self.query, plays, count)
-            workshop.close()
+                kernel().estimate_unsearched(leader(workers), &self.query, plays, count)
+            pool.close()
             for at in range(count):
                 plays[at].value = min(plays[at].value, self.answer.plays[0].value)
                 plays[at].chance = min(plays[at].chance, self.answer.plays[0].chance)
@@ -191,23 +192,23 @@ cdef class Analysis:
     cdef list exact_line(self):
         """Best play for points after the best move."""
         cdef const RuleSet* rules = &self.rules.compiled
-        cdef Workshop workshop = thread_workshop()
+        cdef ThreadPool pool = local_pool()
         cdef Board board = self.board
         cdef Move move = self.best_move()
         cdef Answer answer
         cdef State state
-        cdef Crew* crew
+        cdef Threads* workers
         line = [move]
         board.hands[1 - board.ply % 2] |= self.unseen
         while board.ply < PLIES - 1:
             make_move(rules, &board, NULL, move.card_index, move.taken_mask)
             state = state_of(&board)
             memset(&answer, 0, sizeof(Answer))
-            crew = workshop.open(rules, 1, 0, -1)
+            workers = pool.open(rules, 1, 0, -1)
             try:
                 with nogil:
-                    kernel().solve_deal(leader(crew), &state, False, self.query.hash_bits, &answer)
-                workshop.close()
+                    kernel().solve_deal(leader(workers), &state, False, self.query.hash_bits, &answer)
+                pool.close()
                 move = name_play(answer.plays[0].play, board.hands[rules.seat_at[board.ply]], board.table)
             except TooManyMovesError:
                 break
@@ -220,21 +221,21 @@ cdef class Analysis:
         cdef const RuleSet* rules = &self.rules.compiled
         cdef Play plays[LINE_CARDS]
         cdef Mask hand = self.hand(), table = self.board.table, unseen = self.unseen, held
-        cdef Workshop workshop = thread_workshop()
+        cdef ThreadPool pool = local_pool()
         cdef Move move
         cdef int at, count, seat
-        cdef Crew* crew = workshop.open(rules, 1, 0, -1)
+        cdef Threads* workers = pool.open(rules, 1, 0, -1)
         plays[0] = self.answer.plays[0].play
         with nogil:
-            count = kernel().likeliest_line(leader(crew), &self.query, plays)
-        workshop.close()
+            count = kernel().likeliest_line(leader(workers), &self.query, plays)
+        pool.close()
         line = []
         for at in range(count):
             seat = rules.seat_at[self.board.ply + at]
             held = hand if at % rules.players == 0 else self.board.hands[seat] & unseen
-            if not name_cards(KIND_PILE[plays[at].kind], held) & held:
+            if not name_cards(KIND_COUNTS[plays[at].kind], held) & held:
                 held = unseen & ~self.pinned
-            if not name_cards(KIND_PILE[plays[at].kind], held) & held:
+            if not name_cards(KIND_COUNTS[plays[at].kind], held) & held:
                 break
             move = name_play(plays[at], held, table)
             hand, unseen = hand & ~card_bit(move.card_index), unseen & ~card_bit(move.card_index)
@@ -243,22 +244,22 @@ cdef class Analysis:
         return line
 
 
-cdef Analysis new_analysis(RuleBook rules):
+cdef Analysis new_analysis(CompiledRules rules):
     cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
     analysis.rules = rules
     return analysis
 
 
 cdef Move name_play(Play play, Mask hand, Mask table):
-    return new_move(lowest_bit(name_cards(KIND_PILE[play.kind], hand)), name_cards(play.take, table))
+    return new_move(lowest_bit(name_cards(KIND_COUNTS[play.kind], hand)), name_cards(play.taken, table))
 
 
 cdef Play play_of(Move move) noexcept:
-    return Play(pile_of(move.taken_mask), KIND_OF_CARD[move.card_index], 0)
+    return new_play(KIND_OF_CARD[move.card_index], to_counts(move.taken_mask))
 
 
 cdef tuple key_of(Move move):
-    return KIND_OF_CARD[move.card_index], pile_of(move.taken_mask)
+    return KIND_OF_CARD[move.card_index], to_counts(move.taken_mask)
 
 
 cdef object by_value = attrgetter("value")

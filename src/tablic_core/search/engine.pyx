@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from ..game.deal cimport Deal, as_deal, fresh_deal
 from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
-from ..kernel.base.counts cimport ALL_CARDS, KIND_OF_CARD, pile_of, spread_kinds
+from ..kernel.base.counts cimport ALL_CARDS, KIND_OF_CARD, spread_kinds, to_counts
 from ..kernel.base.platform cimport now
 from ..kernel.base.rng cimport next_word, stream
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
@@ -18,12 +18,12 @@ from ..kernel.game.state cimport State
 from ..kernel.movegen.worker cimport HashEntry, Play
 from ..kernel.playout.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
 from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
-from ..kernel.threads.thread_pool cimport Crew, leader
-from ..position.view cimport Sight, as_mover, as_sight
-from ..rules.compiled cimport rule_book
+from ..kernel.threads.thread_pool cimport Threads, leader
+from ..position.view cimport View, as_mover, as_view
+from ..rules.compiled cimport compiled_rules
 from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport thread_workshop
-from ..weights.evaluation cimport judge_for
+from ..runtime.thread_pool cimport local_pool
+from ..weights.evaluation cimport evaluation_for
 from .analysis cimport name_play, new_analysis
 
 import os
@@ -31,9 +31,9 @@ from _thread import _local
 
 from ..checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
 from ..errors import ArgumentError, LimitReachedError, PositionError
+from .limits import checked_keyword
 
 cdef enum:
-    MAX_THREADS = 1024
     MAX_HASH_MB = 4096
     MAX_PLAYOUTS = 1000000000
 
@@ -67,10 +67,10 @@ cdef class Engine:
         if weights is not None and not isinstance(weights, Weights):
             raise wrong_type("weights", weights, "Weights, such as Weights.load(path) gives")
         self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
-        while <uint64_t>sizeof(HashEntry) << self.hash_bits + 1 <= <uint64_t>self.hash_mb << 20:
+        while (<uint64_t>sizeof(HashEntry) << (self.hash_bits + 1)) <= (<uint64_t>self.hash_mb << 20):
             self.hash_bits += 1
         self.seeded, self.rng, self.process_mark = seed is not None, stream(seed_or_fresh(seed), 0), process_mark
-        self.workshop = Workshop()
+        self.pool = ThreadPool()
 
     def analyse(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
@@ -99,11 +99,11 @@ cdef class Engine:
         analysis.every_move = every_move is not False and switch("every_move", every_move)
         check_solvable(rules, analysis.board.ply)
         cdef State state = state_of(&analysis.board)
-        cdef Crew* crew = self.workshop.open(rules, 1, started, -1 if time is None else seconds("time", time))
+        cdef Threads* workers = self.pool.open(rules, 1, started, -1 if time is None else seconds("time", time))
         with nogil:
-            allow_nodes(&leader(crew).budget, node_limit)
-            kernel().solve_deal(leader(crew), &state, analysis.every_move, self.hash_bits, &analysis.answer)
-        self.workshop.close()
+            allow_nodes(&leader(workers).budget, node_limit)
+            kernel().solve_deal(leader(workers), &state, analysis.every_move, self.hash_bits, &analysis.answer)
+        self.pool.close()
         if analysis.answer.stop:
             limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
             raise LimitReachedError(f"the {limit} limit ran out before the last round was solved")
@@ -116,37 +116,37 @@ cdef class Engine:
         """The final scores of fresh deals. See `tablic.playouts`."""
         cdef Series series
         memset(&series, 0, sizeof(Series))
-        return self.run_series(rule_book(rules), &series, n, policy, seed, threads)
+        return self.run_series(compiled_rules(rules), &series, n, policy, seed, threads)
 
     def rollouts(self, start, n, policy="greedy", seed=0, threads=1):
         """The final scores of playing on from a Position or a Deal. See `tablic.rollouts`."""
         cdef Series series
         cdef Playout playout
         cdef Knowledge knowledge
-        cdef Sight sight
+        cdef View view
         memset(&series, 0, sizeof(Series))
         if isinstance(start, Deal):
             lay_out(start, &playout)
             series.start, series.ply = &playout, (<Deal>start).board.ply
             return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
-        sight = as_sight(start)
-        cdef Crew* crew = self.workshop.open(&sight.rules.compiled, 1, 0, -1)
-        gather_knowledge(leader(crew), NULL, &sight.seen, sight.assumed_ply, &knowledge)
-        self.workshop.close()
-        series.knowledge, series.ply = &knowledge, sight.assumed_ply
-        return self.run_series(sight.rules, &series, n, policy, seed, threads)
+        view = as_view(start)
+        cdef Threads* workers = self.pool.open(&view.rules.compiled, 1, 0, -1)
+        gather_knowledge(leader(workers), NULL, &view.seen, view.assumed_ply, &knowledge)
+        self.pool.close()
+        series.knowledge, series.ply = &knowledge, view.assumed_ply
+        return self.run_series(view.rules, &series, n, policy, seed, threads)
 
     def policy_move(self, position, policy="greedy", seed=None):
         """The move that the greedy or the random policy makes."""
-        cdef Sight sight = as_mover(position)
+        cdef View view = as_mover(position)
         cdef Policy chosen = policy_of(policy)
         cdef Rng rng = stream(self.next_seed(seed), 0)
-        cdef Crew* crew = self.workshop.open(&sight.rules.compiled, 1, 0, -1)
+        cdef Threads* workers = self.pool.open(&view.rules.compiled, 1, 0, -1)
         cdef Play play = kernel().policy_play(
-            leader(crew), chosen, pile_of(sight.seen.hand), pile_of(sight.seen.table), &rng
+            leader(workers), chosen, to_counts(view.seen.hand), to_counts(view.seen.table), &rng
         )
-        self.workshop.close()
-        return name_play(play, sight.seen.hand, sight.seen.table)
+        self.pool.close()
+        return name_play(play, view.seen.hand, view.seen.table)
 
     def __reduce__(self):
         raise TypeError("an Engine owns threads, and cannot be pickled or copied: make one where it is needed")
@@ -161,96 +161,100 @@ cdef class Engine:
             self.rng, self.process_mark = seed_or_fresh(None), process_mark
         return next_word(&self.rng)
 
-    cdef Judge judge(self, RuleBook rules, object evaluator):
+    cdef Evaluation evaluation(self, CompiledRules rules, object evaluator):
         if type(evaluator) is not str or evaluator != "auto":
-            if one_of("evaluator", evaluator, ("auto", "plain")) == "plain":
+            if checked_keyword("evaluator", evaluator) == "plain":
                 if self.plain is None or self.plain.rules is not rules:
-                    self.plain = judge_for(rules, None, True)
+                    self.plain = evaluation_for(rules, None, True)
                 return self.plain
         if self.learned is None or self.learned.rules is not rules:
-            self.learned = judge_for(rules, self.weights, False)
+            self.learned = evaluation_for(rules, self.weights, False)
         return self.learned
 
     cdef int prepare(
-        self, Query* query, Judge judge, bint match_known, object time, object nodes, object depth, object seed,
-        object search, object objective,
+        self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
+        object seed, object search, object objective,
     ) except -1:
         query.nodes = node_limit_of(nodes)
-        query.depth = 0 if depth is None else whole_number("depth", depth, 1, PLIES)
+        query.depth = 0 if depth is None else checked_keyword("depth", depth)
         if time is not None:
             query.seconds = seconds("time", time)
         else:
             query.seconds = DEFAULT_SECONDS if nodes is None and depth is None else -1
-        query.method = METHODS[one_of("search", search, METHODS)]
-        if search == "auto" and judge.weights is None and judge.rules.compiled.players == 2:
+        query.method = METHODS[checked_keyword("search", search)]
+        if search == "auto" and evaluation.weights is None and evaluation.rules.compiled.players == 2:
             query.method = MINIMAX
-        one_of("objective", objective, ("auto", "points", "match"))
+        checked_keyword("objective", objective)
         if objective == "match" and not match_known:
             raise ArgumentError('objective "match" needs the position\'s match_scores')
         query.for_match = match_known and objective != "points"
-        query.match.known, query.match.deals = match_known, judge.statistics
-        query.evaluator, query.hash_bits, query.seed = judge.evaluator, self.hash_bits, self.next_seed(seed)
+        query.match.known, query.match.deals = match_known, evaluation.statistics
+        query.evaluator, query.hash_bits, query.seed = evaluation.evaluator, self.hash_bits, self.next_seed(seed)
         return 0
 
     cdef Analysis run_search(
         self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
         object search, object objective, object evaluator,
     ):
-        cdef Sight sight = as_mover(position)
-        cdef const RuleSet* rules = &sight.rules.compiled
-        cdef Analysis analysis = new_analysis(sight.rules)
+        cdef View view = as_mover(position)
+        cdef const RuleSet* rules = &view.rules.compiled
+        cdef Analysis analysis = new_analysis(view.rules)
         cdef Query* query = &analysis.query
         cdef int at
-        analysis.judge = self.judge(sight.rules, evaluator)
+        analysis.evaluation = self.evaluation(view.rules, evaluator)
         cdef double started = now()  # loading the weights, once a process, is not taken from the search
-        self.prepare(query, analysis.judge, sight.seen.has_match_scores, time, nodes, depth, seed, search, objective)
+        self.prepare(
+            query, analysis.evaluation, view.seen.has_match_scores, time, nodes, depth, seed, search, objective
+        )
         query.best_only = best_only
         for at in range(rules.sides):
-            query.match.totals[at] = sight.seen.match_scores[at]
+            query.match.totals[at] = view.seen.match_scores[at]
 
-        cdef Crew* crew = self.workshop.open(rules, thread_count(threads), started, query.seconds)
+        cdef Threads* workers = self.pool.open(rules, thread_count(threads), started, query.seconds)
         with nogil:
-            gather_knowledge(leader(crew), query.evaluator.beliefs, &sight.seen, sight.assumed_ply, &query.knowledge)
-            kernel().search(crew, query, &analysis.answer)
-        self.workshop.close()
+            gather_knowledge(leader(workers), query.evaluator.beliefs, &view.seen, view.assumed_ply, &query.knowledge)
+            kernel().search(workers, query, &analysis.answer)
+        self.pool.close()
 
-        analysis.unseen = ALL_CARDS & ~(sight.seen.hand | sight.seen.table | sight.seen.played)
-        analysis.pinned = sight.seen.known_stock
+        analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
+        analysis.pinned = view.seen.known_stock
         for at in range(rules.players):
-            analysis.board.hands[at] = sight.seen.hand if at == query.knowledge.seat else sight.seen.known[at]
-            analysis.pinned |= sight.seen.known[at]
-        analysis.board.table, analysis.board.ply = sight.seen.table, sight.assumed_ply
+            analysis.board.hands[at] = view.seen.hand if at == query.knowledge.seat else view.seen.known[at]
+            analysis.pinned |= view.seen.known[at]
+        analysis.board.table, analysis.board.ply = view.seen.table, view.assumed_ply
         analysis.board.score = query.knowledge.state.score
         analysis.elapsed = now() - started
         return analysis
 
-    cdef object run_series(self, RuleBook rules, Series* series, object n, object policy, object seed, object threads):
+    cdef object run_series(
+        self, CompiledRules rules, Series* series, object n, object policy, object seed, object threads
+    ):
         import numpy
 
-        cdef Py_buffer view
-        cdef Crew* crew
+        cdef Py_buffer buffer
+        cdef Threads* workers
         cdef int size = thread_count(threads)
         series.count, series.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
         series.seed = self.next_seed(seed)
         scores = numpy.empty((series.count, rules.compiled.sides), numpy.int32)
-        PyObject_GetBuffer(scores, &view, PyBUF_WRITABLE)
+        PyObject_GetBuffer(scores, &buffer, PyBUF_WRITABLE)
         try:
-            series.scores = <int32_t*>view.buf
-            crew = self.workshop.open(&rules.compiled, size, 0, -1)
+            series.scores = <int32_t*>buffer.buf
+            workers = self.pool.open(&rules.compiled, size, 0, -1)
             with nogil:
-                kernel().play_series(crew, series)
-            self.workshop.close()
+                kernel().play_series(workers, series)
+            self.pool.close()
         finally:
-            PyBuffer_Release(&view)
+            PyBuffer_Release(&buffer)
         return scores
 
 
 cdef int thread_count(object threads) except -1:
-    return threads if type(threads) is int and threads == 1 else whole_number("threads", threads, 1, MAX_THREADS)
+    return threads if type(threads) is int and threads == 1 else checked_keyword("threads", threads)
 
 
 cdef int64_t node_limit_of(object nodes) except -1:
-    return NO_NODE_LIMIT if nodes is None else whole_number("nodes", nodes, 1, 10 ** <object>15)
+    return NO_NODE_LIMIT if nodes is None else checked_keyword("nodes", nodes)
 
 
 cdef Policy policy_of(object policy) except *:
@@ -270,11 +274,11 @@ cdef int check_solvable(const RuleSet* rules, int ply) except -1:
 cdef void lay_out(Deal deal, Playout* playout) noexcept:
     cdef const RuleSet* rules = &deal.rules.compiled
     cdef int at
-    playout.table, playout.score = pile_of(deal.board.table), deal.board.score
+    playout.table, playout.score = to_counts(deal.board.table), deal.board.score
     for at in range(PLIES):
         playout.kinds[at] = KIND_OF_CARD[deal.cards[OPENING_CARDS + at]]
     for at in range(rules.players):
-        spread_kinds(pile_of(deal.board.hands[at]), hand_in(rules, playout, deal.board.ply, at))
+        spread_kinds(to_counts(deal.board.hands[at]), hand_in(rules, playout, deal.board.ply, at))
 
 
 cpdef Engine thread_engine():
@@ -284,24 +288,24 @@ cpdef Engine thread_engine():
         return per_thread.engine
     except AttributeError:
         engine = per_thread.engine = Engine()
-        engine.workshop = thread_workshop()
+        engine.pool = local_pool()
         return engine
 
 
 def trace_playout(index, policy, rules, seed):
     """The fresh Deal behind row `index` of `playouts`, and the moves that the fast path played in it."""
-    cdef RuleBook book = rule_book(rules)
+    cdef CompiledRules book = compiled_rules(rules)
     cdef Play plays[PLIES]
     cdef int32_t scores[3]
     cdef Series series
-    cdef Workshop workshop = thread_workshop()
+    cdef ThreadPool pool = local_pool()
     cdef int ply
     memset(&series, 0, sizeof(Series))
     series.policy, series.seed = policy_of(policy), checked_seed(seed)
     series.first, series.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
     series.scores, series.trace = scores, plays
-    kernel().play_series(workshop.open(&book.compiled, 1, 0, -1), &series)
-    workshop.close()
+    kernel().play_series(pool.open(&book.compiled, 1, 0, -1), &series)
+    pool.close()
     cdef Deal fresh = fresh_deal(book, series.seed, series.first), deal = fresh.copy()
     for ply in range(PLIES):
         deal.play(name_play(plays[ply], deal.board.hands[book.compiled.seat_at[ply]], deal.board.table))

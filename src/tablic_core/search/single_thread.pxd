@@ -4,13 +4,13 @@ from libc.stdint cimport int64_t
 from ..kernel.base.budget cimport (
     INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes, deadline_after,
 )
-from ..kernel.base.counts cimport KIND_PILE, Mask, name_cards
+from ..kernel.base.counts cimport KIND_COUNTS, Mask, name_cards
 from ..kernel.base.platform cimport lowest_bit, now
 from ..kernel.belief.worlds cimport gather_knowledge
-from ..kernel.game.view cimport Seen
+from ..kernel.game.view cimport SeatView
 from ..kernel.movegen.worker cimport Play, Worker
 from ..kernel.search.query cimport Answer, Query
-from ..kernel.threads.thread_pool cimport Crew, Member
+from ..kernel.threads.thread_pool cimport Thread, Threads
 from ..runtime.dispatch cimport kernel
 
 
@@ -25,20 +25,22 @@ cdef inline void start_clock(Budget* budget, double seconds, int64_t nodes) noex
     allow_nodes(budget, nodes)
 
 
-cdef inline void search_alone(Worker* worker, Query* query, const Seen* seen, int ply, Answer* answer) noexcept nogil:
+cdef inline void search_alone(
+    Worker* worker, Query* query, const SeatView* seen, int ply, Answer* answer
+) noexcept nogil:
     """`query` comes from Engine.prepare. `answer` is zeroed, and holds a move afterwards unless `has_failed`."""
-    cdef Member member
-    cdef Member* members = &member
-    cdef Crew crew
+    cdef Thread member
+    cdef Thread* members = &member
+    cdef Threads workers
     cdef int side
-    member.worker, crew.members, crew.size, crew.interrupted = worker, &members, 1, 0
+    member.worker, workers.members, workers.size, workers.interrupted = worker, &members, 1, 0
     for side in range(worker.rules.sides):
         query.match.totals[side] = seen.match_scores[side]
     worker.play_count = 0
     start_clock(&worker.budget, query.seconds, NO_NODE_LIMIT)
     gather_knowledge(worker, query.evaluator.beliefs, seen, ply, &query.knowledge)
-    kernel().search(&crew, query, answer)
+    kernel().search(&workers, query, answer)
 
 
 cdef inline int card_of(Play play, Mask hand) noexcept nogil:
-    return lowest_bit(name_cards(KIND_PILE[play.kind], hand))
+    return lowest_bit(name_cards(KIND_COUNTS[play.kind], hand))

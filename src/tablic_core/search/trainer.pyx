@@ -9,11 +9,11 @@ from ..kernel.belief.beliefs cimport BELIEF_TERMS
 from ..kernel.eval.evaluator cimport INPUTS, Evaluator
 from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
 from ..kernel.game.ruleset cimport PLIES
-from ..kernel.threads.thread_pool cimport Crew, leader
+from ..kernel.threads.thread_pool cimport Threads, leader
 from ..kernel.train.learning cimport Training, parameter_count
 from ..kernel.train.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
 from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport Workshop, thread_workshop
+from ..runtime.thread_pool cimport ThreadPool, local_pool
 from ..weights.weights cimport Weights
 
 from ..checks import checked_seed, whole_number
@@ -22,9 +22,9 @@ from ..errors import ArgumentError, FormatError
 
 def self_play(Weights weights not None, deals, seed):
     """Returns the lessons, each belief term's surprise and uses, and sums over the deals that were played out."""
-    cdef Workshop workshop = thread_workshop()
+    cdef ThreadPool pool = local_pool()
     cdef SelfPlay run
-    cdef Crew* crew
+    cdef Threads* workers
     memset(&run, 0, sizeof(SelfPlay))
     run.deals, run.seed = whole_number("deals", deals, 1, 100000), checked_seed(seed)
     run.evaluator = Evaluator(&weights.network, &weights.beliefs)
@@ -32,10 +32,10 @@ def self_play(Weights weights not None, deals, seed):
     if not run.lessons:
         raise MemoryError
     try:
-        crew = workshop.open(&weights.rules.compiled, 1, 0, -1)
+        workers = pool.open(&weights.rules.compiled, 1, 0, -1)
         with nogil:
-            kernel().self_play(leader(crew), &run)
-        workshop.close()
+            kernel().self_play(leader(workers), &run)
+        pool.close()
         return (
             (<char*>run.lessons)[:run.words * sizeof(uint16_t)],
             [run.surprise[term] for term in range(BELIEF_TERMS)],

@@ -1,12 +1,12 @@
 from ..kernel.eval.evaluator cimport Evaluator
 from ..kernel.game.match cimport DealStatistics
-from ..rules.compiled cimport RuleBook
+from ..rules.compiled cimport CompiledRules
 from .weights cimport Weights
 
 
 # How positions are judged under one set of rules. It keeps alive all that `evaluator` points to.
-cdef class Judge:
-    cdef RuleBook rules
+cdef class Evaluation:
+    cdef CompiledRules rules
     cdef Weights weights
     cdef Evaluator evaluator
     cdef DealStatistics statistics
@@ -14,4 +14,4 @@ cdef class Judge:
 
 
 # `weights` is None for the shipped ones.
-cdef Judge judge_for(RuleBook rules, Weights weights, bint plain)
+cdef Evaluation evaluation_for(CompiledRules rules, Weights weights, bint plain)

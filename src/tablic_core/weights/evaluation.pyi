@@ -1,6 +1,6 @@
 from typing import final
 
 @final
-class Judge: ...
+class Evaluation: ...
 
 __pyx_capi__: dict[str, object]

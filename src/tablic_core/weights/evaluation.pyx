@@ -8,9 +8,9 @@ from libc.string cimport memset
 from ..kernel.game.ruleset cimport MAX_SIDES, RuleSet, dealer_side
 from ..kernel.playout.playout cimport GREEDY
 from ..kernel.playout.series cimport Series
-from ..kernel.threads.thread_pool cimport Crew
+from ..kernel.threads.thread_pool cimport Threads
 from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport Workshop, thread_workshop
+from ..runtime.thread_pool cimport ThreadPool, local_pool
 
 from functools import lru_cache
 
@@ -22,22 +22,22 @@ cdef enum:
 
 
 @cython.final
-cdef class Judge:
+cdef class Evaluation:
     pass
 
 
 cdef DealStatistics survey_deals(const RuleSet* rules) except *:
     """Greedy play stands in where no weights say how deals go."""
     cdef int32_t scores[SURVEYED_DEALS * MAX_SIDES]
-    cdef Workshop workshop = thread_workshop()
+    cdef ThreadPool pool = local_pool()
     cdef Series series
     cdef double edge, total = 0, edges = 0, squares = 0
     cdef int at
     memset(&series, 0, sizeof(Series))
     series.policy, series.count, series.scores = GREEDY, SURVEYED_DEALS, scores
-    cdef Crew* crew = workshop.open(rules, 1, 0, -1)
-    kernel().play_series(crew, &series)
-    workshop.close()
+    cdef Threads* workers = pool.open(rules, 1, 0, -1)
+    kernel().play_series(workers, &series)
+    pool.close()
     for at in range(SURVEYED_DEALS * rules.sides):
         total += scores[at] / <double>SURVEYED_DEALS
     for at in range(SURVEYED_DEALS):
@@ -48,23 +48,23 @@ cdef DealStatistics survey_deals(const RuleSet* rules) except *:
 
 
 @lru_cache(maxsize=32)
-def _judge(RuleBook rules, Weights weights):
-    cdef Judge judge = Judge()
-    judge.rules, judge.weights, judge.label = rules, weights, "plain"
+def _evaluation(CompiledRules rules, Weights weights):
+    cdef Evaluation evaluation = Evaluation()
+    evaluation.rules, evaluation.weights, evaluation.label = rules, weights, "plain"
     if weights is not None:
-        judge.evaluator = Evaluator(&weights.network, &weights.beliefs)
-        judge.label = "borrowed" if differences(rules, weights.rules) else "learned"
-    judge.statistics = weights.statistics if judge.label == "learned" else survey_deals(&rules.compiled)
-    return judge
+        evaluation.evaluator = Evaluator(&weights.network, &weights.beliefs)
+        evaluation.label = "borrowed" if differences(rules, weights.rules) else "learned"
+    evaluation.statistics = weights.statistics if evaluation.label == "learned" else survey_deals(&rules.compiled)
+    return evaluation
 
 
-cdef Judge judge_for(RuleBook rules, Weights weights, bint plain):
+cdef Evaluation evaluation_for(CompiledRules rules, Weights weights, bint plain):
     if plain:
-        return _judge(rules, None)
+        return _evaluation(rules, None)
     if weights is None:
-        return _judge(rules, weights_for(rules))
+        return _evaluation(rules, weights_for(rules))
     if weights.rules.compiled.players != rules.compiled.players:
         raise ArgumentError(
             f"these weights were trained for {weights.rules.compiled.players} players, not {rules.compiled.players}"
         )
-    return _judge(rules, weights)
+    return _evaluation(rules, weights)

@@ -1,11 +1,11 @@
 from ..kernel.belief.beliefs cimport BeliefModel
 from ..kernel.eval.network cimport Network
 from ..kernel.game.match cimport DealStatistics
-from ..rules.compiled cimport RuleBook
+from ..rules.compiled cimport CompiledRules
 
 
 cdef class Weights:
-    cdef readonly RuleBook rules
+    cdef readonly CompiledRules rules
     cdef Network network
     cdef BeliefModel beliefs
     cdef DealStatistics statistics

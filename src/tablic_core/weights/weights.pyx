@@ -9,7 +9,7 @@ from ..kernel.base.platform cimport free_table, new_table
 from ..kernel.belief.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
 from ..kernel.eval.evaluator cimport INPUTS
 from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
-from ..rules.compiled cimport rule_book
+from ..rules.compiled cimport compiled_rules
 
 import os
 
@@ -41,7 +41,7 @@ cdef class Weights:
         cdef Py_ssize_t size = 2 * (INPUTS + HEADS * HIDDEN) * width + 4 * HEADS * (2 * HIDDEN + 1) + 2 * BELIEF_TERMS
         if len(contents.arrays) != size:
             raise FormatError(f"cannot read the weights: they have {len(contents.arrays)} bytes in place of {size}")
-        self.rules, self.contents = rule_book(contents.rules), contents._replace(arrays=b"")
+        self.rules, self.contents = compiled_rules(contents.rules), contents._replace(arrays=b"")
         self.statistics = DealStatistics(total, spread, edge)
         block = <char*>new_table(size)
         if not block:

@@ -17,6 +17,7 @@ cdef enum Stop:
     INTERRUPTED
     TOO_MANY_MOVES
     OUT_OF_MEMORY
+    UNKNOWN_METHOD
 
 ctypedef bint (*SignalCheck)() noexcept nogil
 

@@ -9,9 +9,9 @@ cdef extern from * nogil:
 
 
 cdef inline uint64_t scramble(uint64_t word) noexcept nogil:
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9ULL
-    word = (word ^ word >> 27) * 0x94D049BB133111EBULL
-    return word ^ word >> 31
+    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
+    return word ^ (word >> 31)
 
 
 cdef inline Rng stream(uint64_t seed, uint64_t index) noexcept nogil:
@@ -25,7 +25,7 @@ cdef inline uint64_t next_word(Rng* rng) noexcept nogil:
 
 
 cdef inline uint32_t below(Rng* rng, uint32_t bound) noexcept nogil:
-    return (next_word(rng) >> 32) * bound >> 32
+    return ((next_word(rng) >> 32) * bound) >> 32
 
 
 cdef inline double uniform(Rng* rng) noexcept nogil:
@@ -38,7 +38,7 @@ cdef inline void shuffle(Rng* rng, uint8_t* cards, int count) noexcept nogil:
     cdef Rng local = rng[0]
     cdef int at, other
     for at in range(count - 1):
-        if at & 3 == 0:
+        if (at & 3) == 0:
             fraction = next_word(&local) >> 8
         fraction *= count - at
         other = at + <int>(fraction >> 56)

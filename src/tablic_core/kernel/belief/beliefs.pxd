@@ -6,12 +6,12 @@
 from libc.stdint cimport int16_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from ..base.counts cimport CHOOSE, KIND_PILE, KIND_RANK, KINDS, RANKS, Pile, count_of, is_part, size_of
+from ..base.counts cimport CHOOSE, KIND_COUNTS, KIND_RANK, KINDS, RANKS, Counts, count_of, is_part, size_of
 from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, deal_is_due, in_last_round
 from ..game.state cimport State, hidden_from
-from ..movegen.best_captures cimport GAIN_CLASSES, gain_class, gain_of, outlook_of
+from ..movegen.best_captures cimport GAIN_CLASSES, best_captures_on, gain_class, gain_of
 from ..movegen.moves cimport capture_worth
-from ..movegen.worker cimport Outlook, Play, Worker
+from ..movegen.worker cimport BestCaptures, Play, Worker
 
 cdef enum:
     PASSED_CLASSES = GAIN_CLASSES + 3
@@ -33,44 +33,44 @@ cdef struct BeliefModel:
 # What the table knows about the hidden cards.
 cdef struct Clues:
     int16_t evidence[MAX_SEATS][16]
-    Pile known[MAX_SEATS]
-    Pile known_stock
+    Counts known[MAX_SEATS]
+    Counts known_stock
 
 cdef struct MoveTerms:
     uint16_t index[RANKS][3]
 
 
 cdef inline uint32_t odds_of(const BeliefModel* model, int evidence) noexcept nogil:
-    return model.odds[evidence - LEAST_EVIDENCE >> 4] if model else EVEN_ODDS
+    return model.odds[(evidence - LEAST_EVIDENCE) >> 4] if model else EVEN_ODDS
 
 
 cdef inline void find_terms(Worker* worker, const State* before, Play play, MoveTerms* terms) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
     cdef int16_t could[KINDS]
-    cdef int rank, margin, passed, captures = play.take != 0
-    cdef int stage = captures * HAND_CARDS + rules.held[before.ply][rules.seat_at[before.ply]] - 1
-    cdef int got = gain_of(capture_worth(rules, play.kind, play.take, before.table)) if captures else 0
-    cdef Pile after = before.table - play.take if captures else before.table + KIND_PILE[play.kind]
-    memcpy(could, outlook_of(worker, before.table, False).worth, sizeof(could))
-    cdef const Outlook* outlook = outlook_of(worker, after, False)
+    cdef int rank, margin, passed, capturing = play.taken != 0
+    cdef int stage = capturing * HAND_CARDS + rules.held[before.ply][rules.seat_at[before.ply]] - 1
+    cdef int got = gain_of(capture_worth(rules, play.kind, play.taken, before.table)) if capturing else 0
+    cdef Counts after = before.table - play.taken if capturing else before.table + KIND_COUNTS[play.kind]
+    memcpy(could, best_captures_on(worker, before.table, False).worth, sizeof(could))
+    cdef const BestCaptures* bests = best_captures_on(worker, after, False)
     for rank in range(RANKS):
         margin = gain_of(could[rank]) - got
         passed = (could[rank] > 0) * (1 + (margin > -4) + (margin >= 0) + gain_class(max(margin, 0)))
         terms.index[rank][0] = PASSED_TERMS + stage * PASSED_CLASSES + passed
-        terms.index[rank][1] = PLAYED_TERMS + (captures * RANKS + KIND_RANK[play.kind]) * RANKS + rank
-        terms.index[rank][2] = SETUP_TERMS + stage * GAIN_CLASSES + count_of(outlook.gain_classes, rank)
+        terms.index[rank][1] = PLAYED_TERMS + (capturing * RANKS + KIND_RANK[play.kind]) * RANKS + rank
+        terms.index[rank][2] = SETUP_TERMS + stage * GAIN_CLASSES + count_of(bests.gain_classes, rank)
 
 
 cdef inline void observe(
     Worker* worker, const BeliefModel* model, Clues* clues, const State* before, Play play
 ) noexcept nogil:
-    """Takes in a move. Reads only the table and the ply of `before`. Without a model, beliefs stay even."""
+    """Captures in a move. Reads only the table and the ply of `before`. Without a model, beliefs stay even."""
     cdef const RuleSet* rules = worker.rules
     cdef int rank, total, seat = rules.seat_at[before.ply]
     cdef int16_t* evidence = clues.evidence[seat]
     cdef MoveTerms terms
-    if is_part(KIND_PILE[play.kind], clues.known[seat]):
-        clues.known[seat] -= KIND_PILE[play.kind]
+    if is_part(KIND_COUNTS[play.kind], clues.known[seat]):
+        clues.known[seat] -= KIND_COUNTS[play.kind]
     if not model or rules.held[before.ply][seat] == 1:
         memset(evidence, 0, sizeof(clues.evidence[0]))
         return
@@ -86,9 +86,9 @@ cdef inline bint stock_stays_known(const RuleSet* rules, int ply) noexcept nogil
     return not rules.reshuffle and not in_last_round(rules, ply)
 
 
-cdef inline Pile unplaced(const Clues* clues, Pile hidden, int viewer) noexcept nogil:
+cdef inline Counts unplaced(const Clues* clues, Counts hidden, int viewer) noexcept nogil:
     """The hidden cards whose place the viewer does not know."""
-    cdef Pile known = clues.known[0] + clues.known[1] + clues.known[2] + clues.known[3] - clues.known[viewer]
+    cdef Counts known = clues.known[0] + clues.known[1] + clues.known[2] + clues.known[3] - clues.known[viewer]
     return hidden - known - clues.known_stock
 
 
@@ -101,7 +101,7 @@ cdef inline void expect_hand(
     nothing, so that their ratio is the chance of holding no r.
     """
     cdef int rank, lane, cards, viewer = rules.seat_at[state.ply], ply = state.ply + 1
-    cdef Pile pool = unplaced(clues, hidden_from(state, viewer), viewer)
+    cdef Counts pool = unplaced(clues, hidden_from(state, viewer), viewer)
     cdef int places = max(0, rules.held[ply][seat] - size_of(clues.known[seat]))
     cdef float ways[4 + HAND_CARDS + 1][16]  # four rows of zeros come first
     cdef float weight[16]
@@ -127,6 +127,7 @@ cdef inline void expect_hand(
     odds = ways[4 + places][15]
     for lane in range(16):
         chances[lane] = <int>((one - ways[4 + places][lane] / odds) * <float>SURE)
-    for rank in range(RANKS if clues.known[seat] else 0):
-        if count_of(clues.known[seat], rank):
-            chances[rank] = SURE
+    if clues.known[seat]:
+        for rank in range(RANKS):
+            if count_of(clues.known[seat], rank):
+                chances[rank] = SURE

@@ -1,4 +1,4 @@
-# Sampling the hidden cards from what one seat knows. A world is a State with every card placed.
+# Sampling the hidden cards from what one seat knows (determinisation). A world is a State with every card placed.
 #
 # A hand's weight is the number of ways to draw it, times the odds of each rank in it. With one other hand the draw is
 # exact, and stratified: successive worlds of a strand cover each rank's chances evenly, which removes most of the
@@ -8,16 +8,16 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.counts cimport (
-    ALL_CARDS, CARDS, CHOOSE, FLAG_10D, FLAG_2C, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, TEN, TWO, Mask, Pile,
-    card_bit, count_of, one, pile_of, size_of, spread_kinds,
+    ALL_CARDS, CARDS, CHOOSE, FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts, Mask,
+    card_bit, count_of, one, size_of, spread_kinds, to_counts,
 )
 from ..base.platform cimport count_bits
 from ..base.rng cimport Rng, below, next_word, shuffle, stream
 from ..game.dealing cimport OPENING_CARDS
 from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet
 from ..game.state cimport NOBODY, State
-from ..game.view cimport UNKNOWN, Seen, likely_score
-from ..movegen.worker cimport Play, Worker
+from ..game.view cimport UNKNOWN, SeatView, likely_score
+from ..movegen.worker cimport Play, Worker, new_play
 from .beliefs cimport BeliefModel, Clues, observe, odds_of, stock_stays_known, unplaced
 
 cdef enum:
@@ -46,7 +46,7 @@ cdef struct Sampler:
     const RuleSet* rules
     const Knowledge* knowledge
     uint64_t seed
-    Pile pool
+    Counts pool
     int open_places[MAX_SEATS]
     uint32_t odds[MAX_SEATS][RANKS]
     uint32_t phase[STRANDS][RANKS]
@@ -95,11 +95,11 @@ cdef inline void open_sampler(
                 sampler.phase[strand][rank] = next_word(&rng) >> 32
 
 
-cdef inline Pile draw_only_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
+cdef inline Counts draw_only_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
     cdef int rank, drawn, copies, places = sampler.open_places[seat]
     cdef const uint32_t* at_most
     cdef uint32_t fraction
-    cdef Pile hand = 0
+    cdef Counts hand = 0
     for rank in range(RANKS - 1, -1, -1):
         fraction = <uint32_t>(sampler.phase[index % STRANDS][rank] + <uint32_t>(index // STRANDS) * STRIDE[rank]) >> 1
         at_most = sampler.at_most[rank][places]
@@ -108,28 +108,28 @@ cdef inline Pile draw_only_hand(const Sampler* sampler, int seat, int64_t index,
             drawn += fraction >= at_most[copies]
         hand += drawn * one(rank)
         places -= drawn
-    hand |= sampler.pool & FLAG_2C * (<int>below(rng, count_of(sampler.pool, TWO)) < count_of(hand, TWO))
-    return hand | sampler.pool & FLAG_10D * (<int>below(rng, count_of(sampler.pool, TEN)) < count_of(hand, TEN))
+    hand |= sampler.pool & (FLAG_2C * (<int>below(rng, count_of(sampler.pool, TWO)) < count_of(hand, TWO)))
+    return hand | (sampler.pool & (FLAG_10D * (<int>below(rng, count_of(sampler.pool, TEN)) < count_of(hand, TEN))))
 
 
-cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Pile* hands) noexcept nogil:
+cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Counts* hands) noexcept nogil:
     """`hands` has a fifth place, for the cards that nobody holds."""
     cdef uint8_t kinds[CARDS]
     cdef uint8_t owner[CARDS]
     cdef int seat, at, first, second, held = 0, count = spread_kinds(sampler.pool, kinds)
     cdef double gain, loss
     cdef uint64_t word
-    cdef Pile first_hand, second_hand
+    cdef Counts first_hand, second_hand
     shuffle(rng, kinds, count)
     memset(owner, MAX_SEATS, sizeof(owner))
     for seat in range(sampler.rules.players):
         memset(&owner[held], seat, sampler.open_places[seat])
         held += sampler.open_places[seat]
     for at in range(count):
-        hands[owner[at]] += KIND_PILE[kinds[at]]
+        hands[owner[at]] += KIND_COUNTS[kinds[at]]
     for _ in range(SWAPS_PER_CARD * held):
         word = next_word(rng)
-        first, second = (word & 0xFFFF) * held >> 16, (word >> 16 & 0xFFFF) * count >> 16
+        first, second = ((word & 0xFFFF) * held) >> 16, (((word >> 16) & 0xFFFF) * count) >> 16
         if owner[first] == owner[second] or KIND_RANK[kinds[first]] == KIND_RANK[kinds[second]]:
             continue
         first_hand, second_hand = hands[owner[first]], hands[owner[second]]
@@ -138,26 +138,26 @@ cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Pile* hand
         loss = odds_at(sampler, owner[first], first_hand, kinds[first], 1)
         loss *= odds_at(sampler, owner[second], second_hand, kinds[second], 1)
         if (word >> 32) * loss < gain * 4294967296.0:
-            hands[owner[first]] += KIND_PILE[kinds[second]] - KIND_PILE[kinds[first]]
-            hands[owner[second]] += KIND_PILE[kinds[first]] - KIND_PILE[kinds[second]]
+            hands[owner[first]] += KIND_COUNTS[kinds[second]] - KIND_COUNTS[kinds[first]]
+            hands[owner[second]] += KIND_COUNTS[kinds[first]] - KIND_COUNTS[kinds[second]]
             kinds[first], kinds[second] = kinds[second], kinds[first]
 
 
-cdef inline uint32_t odds_at(const Sampler* sampler, int owner, Pile hand, int kind, int copies) noexcept nogil:
+cdef inline uint32_t odds_at(const Sampler* sampler, int owner, Counts hand, int kind, int copies) noexcept nogil:
     """A rank's odds count once, so they come with its first card and go with its last."""
     if owner == MAX_SEATS or count_of(hand, KIND_RANK[kind]) != copies:
         return odds_of(NULL, 0)
     return sampler.odds[owner][KIND_RANK[kind]]
 
 
-cdef inline Pile draw_cards(Rng* rng, uint8_t* kinds, int* left, int count) noexcept nogil:
-    """Takes `count` cards at random from the first `left` of `kinds`."""
-    cdef Pile drawn = 0
+cdef inline Counts draw_cards(Rng* rng, uint8_t* kinds, int* left, int count) noexcept nogil:
+    """Captures `count` cards at random from the first `left` of `kinds`."""
+    cdef Counts drawn = 0
     cdef int at
     for _ in range(count):
         at = below(rng, left[0])
         left[0] -= 1
-        drawn += KIND_PILE[kinds[at]]
+        drawn += KIND_COUNTS[kinds[at]]
         kinds[at] = kinds[left[0]]
     return drawn
 
@@ -166,7 +166,7 @@ cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world
     """World number `index`. Returns the generator for what is dealt in it later."""
     cdef const Knowledge* knowledge = sampler.knowledge
     cdef Rng rng = stream(sampler.seed, index)
-    cdef Pile hands[MAX_SEATS + 1]
+    cdef Counts hands[MAX_SEATS + 1]
     cdef uint8_t kinds[CARDS]
     cdef int seat, left
     memset(hands, 0, sizeof(hands))
@@ -199,7 +199,7 @@ cdef inline void deal_round(const RuleSet* rules, State* state, Clues* clues, Rn
 
 
 cdef inline void gather_knowledge(
-    Worker* worker, const BeliefModel* model, const Seen* seen, int ply, Knowledge* knowledge
+    Worker* worker, const BeliefModel* model, const SeatView* seen, int ply, Knowledge* knowledge
 ) noexcept nogil:
     """`ply` comes from `likely_ply`."""
     cdef const RuleSet* rules = worker.rules
@@ -209,19 +209,20 @@ cdef inline void gather_knowledge(
     cdef State before
     cdef Play play
     memset(knowledge, 0, sizeof(Knowledge))
-    for at in range(ply if seen.has_history and model != NULL else 0):
-        taken = seen.history.taken[at]
-        if at >= rules.round_start[ply]:
-            before.table, before.ply = pile_of(table), at
-            play = Play(pile_of(taken), KIND_OF_CARD[seen.history.card[at]], 0)
-            observe(worker, model, &knowledge.clues, &before, play)
-        table ^= taken if taken else card_bit(seen.history.card[at])
+    if seen.has_history and model != NULL:
+        for at in range(ply):
+            taken = seen.history.taken[at]
+            if at >= rules.round_start[ply]:
+                before.table, before.ply = to_counts(table), at
+                play = new_play(KIND_OF_CARD[seen.history.card[at]], to_counts(taken))
+                observe(worker, model, &knowledge.clues, &before, play)
+            table ^= taken if taken else card_bit(seen.history.card[at])
     for at in range(rules.players):
-        knowledge.clues.known[at] = pile_of(seen.known[at])
-    knowledge.clues.known_stock = pile_of(seen.known_stock)
+        knowledge.clues.known[at] = to_counts(seen.known[at])
+    knowledge.clues.known_stock = to_counts(seen.known_stock)
     knowledge.seat, knowledge.lost = seat, 0 if seen.has_played else gone
     knowledge.knows_counts = seen.has_captured or not gone
     knowledge.knows_last_capture = seen.last_capture != UNKNOWN or not gone or rules.leftovers_to_dealer
-    knowledge.state.hands[seat], knowledge.state.table = pile_of(seen.hand), pile_of(seen.table)
-    knowledge.state.stock = pile_of(ALL_CARDS & ~(seen.hand | seen.table | seen.played))
+    knowledge.state.hands[seat], knowledge.state.table = to_counts(seen.hand), to_counts(seen.table)
+    knowledge.state.stock = to_counts(ALL_CARDS & ~(seen.hand | seen.table | seen.played))
     knowledge.state.score, knowledge.state.ply = likely_score(rules, seen, ply), ply

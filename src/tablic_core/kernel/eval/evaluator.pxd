@@ -7,17 +7,17 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from ..base.budget cimport spend
 from ..base.counts cimport (
-    FLAG_10D, FLAG_2C, KIND_PILE, KIND_RANK, RANK_BITS, RANKS, Pile, count_of, first_nibble, occupied, size_of,
+    FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_RANK, RANK_BITS, RANKS, Counts, count_of, first_nibble, occupied, size_of,
 )
 from ..base.platform cimport count_bits, prefetch
 from ..belief.beliefs cimport SURE, BeliefModel, Clues, expect_hand
 from ..game.ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
 from ..game.state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
-from ..movegen.best_captures cimport GAIN_CLASSES, POINT_WORTH, outlook_of, outlook_slot
+from ..movegen.best_captures cimport GAIN_CLASSES, POINT_WORTH, best_captures_on, best_slot
 from ..movegen.moves cimport CANDIDATES, list_plays
-from ..movegen.worker cimport Outlook, Play, Worker
+from ..movegen.worker cimport BestCaptures, Choice, Play, Worker, new_play
 from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
-from .noise cimport Whim, liking_for
+from .noise cimport Noise, noise_for
 
 # Where each family of inputs starts, and what tells its members apart.
 cdef enum:
@@ -55,18 +55,18 @@ cdef struct Evaluator:
 
 cdef struct Viewpoint:
     int16_t shared_sum[MAX_WIDTH]
-    Pile hand
-    Pile hidden
+    Counts hand
+    Counts hidden
     uint16_t chances[16]  # that the next seat holds each rank
     uint16_t prospects[16]  # each rank's IN_PROSPECT input, but for the capture
     Inputs shared  # the first 13 are IN_HOLDING, by rank
 
 
 cdef inline int chance_class(int chance) noexcept nogil:
-    return CHANCE_CLASS[chance + 1023 >> 10]
+    return CHANCE_CLASS[(chance + 1023) >> 10]
 
 
-cdef inline int holding_input(int rank, Pile hand, Pile hidden) noexcept nogil:
+cdef inline int holding_input(int rank, Counts hand, Counts hidden) noexcept nogil:
     return IN_HOLDING + (4 * rank + min(count_of(hand, rank), 3)) * 5 + count_of(hidden, rank)
 
 
@@ -83,7 +83,7 @@ cdef inline void open_viewpoint(
         step = chance_class(view.chances[rank])
         inputs[rank] = holding_input(rank, view.hand, view.hidden)
         inputs[RANKS + rank] = IN_NEXT_SEAT + rank * CHANCE_CLASSES + step
-        view.prospects[rank] = IN_PROSPECT + (rank * 5 + (step + 1 >> 1)) * GAIN_CLASSES
+        view.prospects[rank] = IN_PROSPECT + (rank * 5 + ((step + 1) >> 1)) * GAIN_CLASSES
     inputs[2 * RANKS] = IN_PLY + state.ply
     for step in range(2, rules.players):
         expect_hand(rules, evaluator.beliefs, clues, state, seat_after(rules, seat, step), chances)
@@ -96,23 +96,23 @@ cdef inline void open_viewpoint(
         add_rows(view.shared_sum, network.rows, network.rows, network.rows, &view.shared, network.width, -32768)
 
 
-cdef inline int weigh_replies(const Viewpoint* view, const Outlook* outlook, Inputs* replies) noexcept nogil:
+cdef inline int weigh_replies(const Viewpoint* view, const BestCaptures* bests, Inputs* replies) noexcept nogil:
     """Lists the ranks that the next seat could capture with, each with the chance that it is the best one held.
 
     Returns the chance that none is held. Ranks are taken as independent.
     """
     cdef int at, rank, count = 0, none = SURE
-    for at in range(count_bits(outlook.capturing)):
-        rank = count_of(outlook.by_gain, at)
-        replies.partial[count], replies.share[count] = rank, none * view.chances[rank] >> 15
+    for at in range(count_bits(bests.capturing)):
+        rank = count_of(bests.by_gain, at)
+        replies.partial[count], replies.share[count] = rank, (none * view.chances[rank]) >> 15
         none -= replies.share[count]
         count += replies.share[count] >= SURE // 200
     replies.partial_count = count
     return none
 
 
-cdef inline int place_of(Pile flag, Pile table, Pile hand, Pile hidden) noexcept nogil:
-    return (table & flag != 0) + 2 * (hand & flag != 0) + 3 * (hidden & flag != 0)
+cdef inline int place_of(Counts flag, Counts table, Counts hand, Counts hidden) noexcept nogil:
+    return ((table & flag) != 0) + 2 * ((hand & flag) != 0) + 3 * ((hidden & flag) != 0)
 
 
 cdef inline void move_inputs(
@@ -120,9 +120,9 @@ cdef inline void move_inputs(
 ) noexcept nogil:
     """The inputs that depend on the move. The first replaces the shared IN_HOLDING input of the played rank."""
     cdef const RuleSet* rules = worker.rules
-    cdef const Outlook* outlook = outlook_of(worker, after.table, False)
+    cdef const BestCaptures* bests = best_captures_on(worker, after.table, False)
     cdef int seat = rules.seat_at[after.ply - 1], side = rules.side_of[seat], quarter = (after.ply - 1) // 12
-    cdef Pile hand = after.hands[seat], table = after.table
+    cdef Counts hand = after.hands[seat], table = after.table
     cdef int at, rank, gain, left, count = 5, capturing = 0, held = size_of(hand), table_size = size_of(table)
     cdef uint16_t* whole = inputs.whole
     whole[0] = holding_input(played_rank, hand, view.hidden)
@@ -153,20 +153,20 @@ cdef inline void move_inputs(
     while ranks:
         rank = first_nibble(ranks)
         ranks &= ranks - 1
-        gain = count_of(outlook.gain_classes, rank)
+        gain = count_of(bests.gain_classes, rank)
         whole[count], whole[count + 1] = view.prospects[rank] + gain, IN_KEPT + (quarter * 5 + held - 1) * RANKS + rank
         capturing += gain != 0
         count += 2
     inputs.whole_count = count
 
-    cdef int no_reply = weigh_replies(view, outlook, inputs)
+    cdef int no_reply = weigh_replies(view, bests, inputs)
     count = inputs.partial_count
     for at in range(count):
         rank = inputs.partial[at]
-        left = min(table_size + 1 - (outlook.worth[rank] & POINT_WORTH - 1), 2)
+        left = min(table_size + 1 - (bests.worth[rank] & (POINT_WORTH - 1)), 2)
         inputs.partial[at] = (
             IN_REPLY + ((2 * rank + (count_of(hand, rank) != 0)) * 3 + left) * (GAIN_CLASSES - 1)
-            + count_of(outlook.gain_classes, rank) - 1
+            + count_of(bests.gain_classes, rank) - 1
         )
     inputs.partial[count], inputs.share[count] = IN_NO_REPLY + 3 * held + min(capturing, 2), no_reply
     inputs.partial_count = count + 1
@@ -178,15 +178,15 @@ cdef inline int plain_value(const RuleSet* rules, const State* state, int side) 
     return POINT * lead_of(rules, &state.score, side) + POINT // 16 * rules.most_cards * cards
 
 
-cdef inline int expected_reply(Worker* worker, const Viewpoint* view, Pile table) noexcept nogil:
+cdef inline int expected_reply(Worker* worker, const Viewpoint* view, Counts table) noexcept nogil:
     """What the next seat can expect from its best capture, on the scale of `plain_value`."""
-    cdef const Outlook* outlook = outlook_of(worker, table, False)
+    cdef const BestCaptures* bests = best_captures_on(worker, table, False)
     cdef Inputs replies
     cdef int at, worth
     cdef int64_t expected = 0
-    weigh_replies(view, outlook, &replies)
+    weigh_replies(view, bests, &replies)
     for at in range(replies.partial_count):
-        worth = outlook.worth[replies.partial[at]]
+        worth = bests.worth[replies.partial[at]]
         worth = POINT * (worth // POINT_WORTH) + POINT // 16 * worker.rules.most_cards * (worth % POINT_WORTH)
         expected += <int64_t>worth * replies.share[at]
     return expected // SURE
@@ -202,7 +202,7 @@ cdef inline int evaluate(
     cdef State after = state[0]
     cdef Inputs inputs
     cdef int16_t active[MAX_WIDTH]
-    advance(rules, &after, play.kind, play.take)
+    advance(rules, &after, play.kind, play.taken)
     if after.ply == PLIES:
         return POINT * final_lead(rules, &after, side)
     if not network:
@@ -213,35 +213,35 @@ cdef inline int evaluate(
     return POINT * lead_of(rules, &after.score, side) + run_head(network, size_of(after.hands[seat]), active)
 
 
-cdef inline Play choose_on_whim(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, Whim whim
+cdef inline Choice choose_with_noise(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, Noise noise
 ) noexcept nogil:
     cdef Viewpoint view
     cdef int at, value, first = worker.play_count
-    cdef Play best = Play(0, 0, WORST)
-    cdef Pile take, card, hand = state.hands[worker.rules.seat_at[state.ply]]
+    cdef Choice best = Choice(new_play(0, 0), WORST)
+    cdef Counts taken, card, hand = state.hands[worker.rules.seat_at[state.ply]]
     if list_plays(worker, hand, state.table, CANDIDATES, True) == 1 and not valued:
         worker.play_count = first
         spend(&worker.budget, 1)
-        return worker.plays[first]
+        return Choice(worker.plays[first], 0)
     for at in range(first, worker.play_count):
-        take, card = worker.plays[at].take, KIND_PILE[worker.plays[at].kind]
-        prefetch(outlook_slot(worker, state.table - take if take else state.table + card))
+        taken, card = worker.plays[at].taken, KIND_COUNTS[worker.plays[at].kind]
+        prefetch(best_slot(worker, state.table - taken if taken else state.table + card))
     open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
         value = evaluate(worker, evaluator, &view, state, worker.plays[at])
-        if whim.temperature:
-            value += liking_for(whim, worker.plays[at])
-        if value > best.score:
-            best = Play(worker.plays[at].take, worker.plays[at].kind, value)
+        if noise.temperature:
+            value += noise_for(noise, worker.plays[at])
+        if value > best.value:
+            best = Choice(worker.plays[at], value)
         if spend(&worker.budget, 1):
             break
     worker.play_count = first
     return best
 
 
-cdef inline Play choose(
+cdef inline Choice choose(
     Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
 ) noexcept nogil:
-    """The move that the evaluator likes best, with its value as the score if `valued`. Each move is a node."""
-    return choose_on_whim(worker, evaluator, state, clues, valued, Whim(0, 0))
+    """The move that the evaluator likes best, with its value if `valued`. Each move is a node."""
+    return choose_with_noise(worker, evaluator, state, clues, valued, Noise(0, 0))

@@ -1,4 +1,4 @@
-# The learned evaluator's network: sparse inputs, a wide layer, 32 hidden units and one output, in 16-bit integers
+# The learned evaluator, an NNUE: sparse inputs, a wide layer, 32 hidden units and one output, in 16-bit integers
 # scaled by 1024. The last two layers come in one version for each number of cards left in the hand.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 
@@ -47,4 +47,4 @@ cdef inline int run_head(const Network* network, int head, const int16_t* active
         network.width,
     )
     cdef int64_t total = <int64_t>output(hidden, network.output_weights + head * HIDDEN) + network.output_bias[head]
-    return total * network.unit * POINT >> 20
+    return (total * network.unit * POINT) >> 20

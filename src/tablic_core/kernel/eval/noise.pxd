@@ -12,14 +12,14 @@ cdef extern from * nogil:
     """
     const uint8_t GUMBEL "TB_GUMBEL" [32]  # quantiles in 32nds, less the first
 
-cdef struct Whim:
+cdef struct Noise:
     uint64_t salt
     int temperature  # in POINTs: a move that is worse by this much is chosen e times less often
 
 
-cdef inline int liking_for(Whim whim, Play play) noexcept nogil:
+cdef inline int noise_for(Noise noise, Play play) noexcept nogil:
     """Added to each move's value, this makes the best of them a draw from their softmax.
 
     It goes by the move and not by its place in a list, so an opponent has the same taste whatever is tried on them.
     """
-    return whim.temperature * GUMBEL[hash_play(whim.salt, play) >> 59] >> 5
+    return (noise.temperature * GUMBEL[hash_play(noise.salt, play) >> 59]) >> 5

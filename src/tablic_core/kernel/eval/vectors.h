@@ -93,7 +93,7 @@ static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t
         }
         for (int i = 0; i < inputs->partial_count; i++) {
             const int16_t *row = rows + (size_t)inputs->partial[i] * width + at, share = (int16_t)inputs->share[i];
-            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + ((int16_t)(2 * row[j]) * share >> 16));
+            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + (((int16_t)(2 * row[j]) * share) >> 16));
         }
         for (int j = 0; j < TB_BLOCK; j++) out[at + j] = sum[j] > least ? sum[j] : least;
     }

@@ -2,7 +2,7 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from ..base.counts cimport CARDS, KIND_OF_CARD, Mask, card_bit, pile_of
+from ..base.counts cimport CARDS, KIND_OF_CARD, Mask, card_bit, to_counts
 from .dealing cimport OPENING_CARDS
 from .legality cimport can_capture, is_capture
 from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due
@@ -59,8 +59,8 @@ cdef inline Fault fault_on_table(const RuleSet* rules, int card, Mask taken, Mas
     if taken & ~table:
         return NOT_ON_TABLE
     if taken:
-        return LEGAL if is_capture(rules, card >> 2, pile_of(taken), pile_of(table)) else NO_CAPTURE
-    return MUST_CAPTURE if rules.must_capture and can_capture(rules, card >> 2, pile_of(table)) else LEGAL
+        return LEGAL if is_capture(rules, card >> 2, to_counts(taken), to_counts(table)) else NO_CAPTURE
+    return MUST_CAPTURE if rules.must_capture and can_capture(rules, card >> 2, to_counts(table)) else LEGAL
 
 
 cdef inline Fault fault_of(const RuleSet* rules, const Board* board, int card, Mask taken) noexcept nogil:
@@ -79,7 +79,7 @@ cdef inline void make_move(
     cdef int seat = rules.seat_at[board.ply]
     board.hands[seat] ^= card_bit(card)
     if taken:
-        score_capture(rules, &board.score, board.ply, KIND_OF_CARD[card], pile_of(taken), pile_of(board.table))
+        score_capture(rules, &board.score, board.ply, KIND_OF_CARD[card], to_counts(taken), to_counts(board.table))
         board.piles[rules.side_of[seat]] |= taken | card_bit(card)
     board.table ^= taken if taken else card_bit(card)
     board.ply += 1
@@ -91,7 +91,7 @@ cdef inline Board settled(const RuleSet* rules, const Board* board) noexcept nog
     cdef Board final = board[0]
     if board.ply == PLIES:
         final.piles[leftover_side(rules, &board.score)] |= board.table
-        settle(rules, &final.score, pile_of(board.table))
+        settle(rules, &final.score, to_counts(board.table))
         final.table = 0
     return final
 
@@ -101,6 +101,6 @@ cdef inline State state_of(const Board* board) noexcept nogil:
     cdef State state
     cdef int seat
     for seat in range(MAX_SEATS):
-        state.hands[seat] = pile_of(board.hands[seat])
-    state.table, state.stock, state.score, state.ply = pile_of(board.table), 0, board.score, board.ply
+        state.hands[seat] = to_counts(board.hands[seat])
+    state.table, state.stock, state.score, state.ply = to_counts(board.table), 0, board.score, board.ply
     return state

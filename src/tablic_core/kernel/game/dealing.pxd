@@ -17,13 +17,14 @@ cdef inline Mask shuffle_deck(const RuleSet* rules, Rng* rng, uint8_t* deck) noe
     for at in range(CARDS):
         deck[at] = at
     shuffle(rng, deck, CARDS)
-    for at in range(OPENING_CARDS if rules.bury_jacks else 0):
-        while deck[at] >> 2 == JACK:
-            jack = deck[at]
-            buried |= card_bit(jack)
-            deck[at] = deck[OPENING_CARDS]
-            memmove(&deck[OPENING_CARDS], &deck[OPENING_CARDS + 1], CARDS - OPENING_CARDS - 1)
-            deck[CARDS - 1] = jack
+    if rules.bury_jacks:
+        for at in range(OPENING_CARDS):
+            while (deck[at] >> 2) == JACK:
+                jack = deck[at]
+                buried |= card_bit(jack)
+                deck[at] = deck[OPENING_CARDS]
+                memmove(&deck[OPENING_CARDS], &deck[OPENING_CARDS + 1], CARDS - OPENING_CARDS - 1)
+                deck[CARDS - 1] = jack
     if rules.reshuffle and buried:
         # Nobody sees the stock, so one shuffle after the first round is as good as one before every round, and a
         # stock without buried jacks is as random as it can be already.

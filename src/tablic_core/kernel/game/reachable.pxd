@@ -1,12 +1,12 @@
-# Completes a Seen that came from arrays, and refuses counts that no deal can reach.
+# Completes a SeatView that came from arrays, and refuses counts that no deal can reach.
 #
 # It gives Position's verdict (position_facts.py, position_counts.py) without the GIL and without the reasons: for a
 # refused row the caller asks Position why. A test holds the two together.
-from ..base.counts cimport ALL_CARDS, JACK, Mask, one, pile_of
+from ..base.counts cimport ALL_CARDS, JACK, Mask, one, to_counts
 from ..base.platform cimport count_bits
 from .dealing cimport OPENING_CARDS
 from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, points_of
-from .view cimport UNKNOWN, Seen, likely_ply
+from .view cimport UNKNOWN, SeatView, likely_ply
 
 
 cdef inline int cards_within_reach(const RuleSet* rules, int ply, int side) noexcept nogil:
@@ -20,7 +20,7 @@ cdef inline int most_bonus(const RuleSet* rules, int cards, int moves) noexcept 
     return rules.clearing_bonus * min(moves, cards // 2)
 
 
-cdef inline bint captures_fit(const RuleSet* rules, const Seen* seen, int ply, int gone) noexcept nogil:
+cdef inline bint captures_fit(const RuleSet* rules, const SeatView* seen, int ply, int gone) noexcept nogil:
     cdef int side, last = seen.last_capture
     for side in range(rules.sides):
         if seen.captured[side] == 1 or seen.captured[side] > cards_within_reach(rules, ply, side):
@@ -30,9 +30,9 @@ cdef inline bint captures_fit(const RuleSet* rules, const Seen* seen, int ply, i
     )
 
 
-cdef inline bint points_fit(const RuleSet* rules, const Seen* seen, int ply, int gone) noexcept nogil:
+cdef inline bint points_fit(const RuleSet* rules, const SeatView* seen, int ply, int gone) noexcept nogil:
     cdef Mask maybe_gone = seen.played if seen.has_played else ALL_CARDS & ~(seen.hand | seen.table)
-    cdef int side, cards, bonus, bonuses = 0, total = 0, in_play = points_of(rules, pile_of(maybe_gone))
+    cdef int side, cards, bonus, bonuses = 0, total = 0, in_play = points_of(rules, to_counts(maybe_gone))
     # Where past points were unknown, each side began at an even share of the card points, whatever its cards.
     cdef int level = (in_play + rules.sides - 1) // rules.sides if gone else 0
     for side in range(rules.sides):
@@ -47,11 +47,11 @@ cdef inline bint points_fit(const RuleSet* rules, const Seen* seen, int ply, int
     return (in_play if seen.has_played else 0) <= total <= in_play + (rules.sides - 1 if level else 0) + bonuses
 
 
-cdef inline bint mover_fits(const RuleSet* rules, const Seen* seen, int ply) noexcept nogil:
+cdef inline bint mover_fits(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
     cdef int other, seat = rules.seat_at[ply], gone = ply + OPENING_CARDS - count_bits(seen.table)
     if count_bits(seen.hand) != rules.held[ply][seat] or gone < 0 or gone == 1:
         return False
-    if ply == 0 and (gone or rules.bury_jacks and seen.table & 15 * one(JACK)):
+    if ply == 0 and (gone or rules.bury_jacks and seen.table & (15 * one(JACK))):
         return False
     for other in range(rules.players):
         if seen.known[other] & (~seen.hand if other == seat else seen.hand):
@@ -64,7 +64,7 @@ cdef inline bint mover_fits(const RuleSet* rules, const Seen* seen, int ply) noe
     )
 
 
-cdef inline int first_fitting_seat(const RuleSet* rules, const Seen* seen) noexcept nogil:
+cdef inline int first_fitting_seat(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     cdef int seat, ply
     if seen.ply != UNKNOWN:
         seat = rules.seat_at[seen.ply]
@@ -76,7 +76,7 @@ cdef inline int first_fitting_seat(const RuleSet* rules, const Seen* seen) noexc
     return UNKNOWN
 
 
-cdef inline bint places_are_apart(const RuleSet* rules, const Seen* seen) noexcept nogil:
+cdef inline bint places_are_apart(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     cdef Mask placed = seen.table | seen.played | seen.known_stock
     cdef int seat, cards = count_bits(seen.table) + count_bits(seen.played) + count_bits(seen.known_stock)
     if placed & seen.hand:
@@ -86,14 +86,14 @@ cdef inline bint places_are_apart(const RuleSet* rules, const Seen* seen) noexce
     return cards == count_bits(placed)
 
 
-cdef inline bint match_is_open(const RuleSet* rules, const Seen* seen) noexcept nogil:
+cdef inline bint match_is_open(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     cdef int side, leaders = 0, highest = max(seen.match_scores[0], seen.match_scores[1], seen.match_scores[2])
     for side in range(rules.sides):
         leaders += seen.match_scores[side] == highest
     return highest < rules.target or leaders > 1
 
 
-cdef inline bint count_gone(const RuleSet* rules, Seen* seen) noexcept nogil:
+cdef inline bint count_gone(const RuleSet* rules, SeatView* seen) noexcept nogil:
     """Fills in all that follows from the number of cards gone. False if the accounts of it differ."""
     cdef int side, captured = seen.captured[0] + seen.captured[1] + seen.captured[2]
     cdef int gone = count_bits(seen.played) if seen.has_played else captured
@@ -110,7 +110,7 @@ cdef inline bint count_gone(const RuleSet* rules, Seen* seen) noexcept nogil:
     return 0 <= seen.ply < PLIES
 
 
-cdef inline int complete_seen(const RuleSet* rules, Seen* seen) noexcept nogil:
+cdef inline int complete_view(const RuleSet* rules, SeatView* seen) noexcept nogil:
     """Returns the ply to assume, or UNKNOWN. Each value is in its own range; `ply` and `turn` are UNKNOWN."""
     if not (places_are_apart(rules, seen) and match_is_open(rules, seen) and count_gone(rules, seen)):
         return UNKNOWN

@@ -1,7 +1,7 @@
 # The rules of one game, with the tables that follow from them. Built once, then only read.
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
-from ..base.counts cimport ACE, JACK, Pile, count_of, nibble_sum
+from ..base.counts cimport ACE, JACK, Counts, count_of, nibble_sum
 
 cdef enum:
     PLIES = 48
@@ -23,7 +23,7 @@ cdef struct GroupSet:
 cdef struct GroupIndex:
     int count
     int first_high
-    Pile group[MAX_GROUPS]
+    Counts group[MAX_GROUPS]
     GroupSet with_rank[13]
     GroupSet with_low_ace
     GroupSet with_high_ace
@@ -46,9 +46,9 @@ cdef struct RuleSet:
     bint must_capture
     bint show_bottom
     uint64_t capture_signature  # equal for rules under which captures and their points are the same
-    Pile scoring  # the nibbles that count as card points
-    Pile free_jacks  # the jacks' nibble where they are worth 0
-    Pile reach[13]  # for each rank, all bits of every rank that it can take
+    Counts scoring  # the nibbles that count as card points
+    Counts free_jacks  # the jacks' nibble where they are worth 0
+    Counts reach[13]  # for each rank, all bits of every rank that it can take
     uint8_t value[13]  # an ace is 1 here
     uint8_t pair_value[RANK_PAIRS][PAIR_COUNTS]
     uint16_t dividing_ranks[MAX_SUM + 1][5]  # by face sum and aces: the ranks that some reading is a multiple of
@@ -60,8 +60,8 @@ cdef struct RuleSet:
     GroupIndex groups[13]
 
 
-cdef inline int points_of(const RuleSet* rules, Pile pile) noexcept nogil:
-    return nibble_sum(pile & rules.scoring)
+cdef inline int points_of(const RuleSet* rules, Counts cards) noexcept nogil:
+    return nibble_sum(cards & rules.scoring)
 
 
 cdef inline int played_value(const RuleSet* rules, int rank) noexcept nogil:
@@ -73,20 +73,20 @@ cdef inline bint takes_table(const RuleSet* rules, int rank) noexcept nogil:
     return rank == JACK and rules.jack_takes_table
 
 
-cdef inline int face_sum(const RuleSet* rules, Pile pile) noexcept nogil:
+cdef inline int face_sum(const RuleSet* rules, Counts cards) noexcept nogil:
     """The cards' values added up, with aces as 1."""
-    cdef int pair, total = count_of(pile, 12) * rules.value[12]
+    cdef int pair, total = count_of(cards, 12) * rules.value[12]
     for pair in range(RANK_PAIRS - 1):
-        total += rules.pair_value[pair][pile >> 8 * pair & 255]
+        total += rules.pair_value[pair][(cards >> (8 * pair)) & 255]
     return total
 
 
-cdef inline GroupSet fitting_groups(const GroupIndex* index, Pile table) noexcept nogil:
+cdef inline GroupSet fitting_groups(const GroupIndex* index, Counts table) noexcept nogil:
     cdef GroupSet found = index.fitting[RANK_PAIRS - 1][count_of(table, 12)]
     cdef int pair
     for pair in range(RANK_PAIRS - 1):
-        found.low &= index.fitting[pair][table >> 8 * pair & 255].low
-        found.high &= index.fitting[pair][table >> 8 * pair & 255].high
+        found.low &= index.fitting[pair][(table >> (8 * pair)) & 255].low
+        found.high &= index.fitting[pair][(table >> (8 * pair)) & 255].high
     return found
 
 

@@ -8,7 +8,7 @@ from ..base.rng cimport Rng, shuffle
 from .board cimport Board, mask_of
 from .dealing cimport OPENING_CARDS
 from .ruleset cimport MAX_SEATS, RuleSet
-from .view cimport UNKNOWN, Seen, likely_score
+from .view cimport UNKNOWN, SeatView, likely_score
 
 
 cdef inline int spread_cards(Mask cards, uint8_t* out) noexcept nogil:
@@ -21,7 +21,7 @@ cdef inline int spread_cards(Mask cards, uint8_t* out) noexcept nogil:
 
 
 cdef inline void sample_board(
-    const RuleSet* rules, const Seen* seen, int ply, Rng rng, Board* board, uint8_t* deck
+    const RuleSet* rules, const SeatView* seen, int ply, Rng rng, Board* board, uint8_t* deck
 ) noexcept nogil:
     """Fills the board at `ply`, and a deck with its hands and stock. With a history, the whole deck leads there."""
     cdef int at, seat, start, count, place, drawn = 0
@@ -29,7 +29,7 @@ cdef inline void sample_board(
     cdef int stock_at = OPENING_CARDS + rules.round_end[ply], pinned = count_bits(seen.known_stock)
     cdef Mask placed = seen.hand | seen.table | seen.played | seen.known_stock
     cdef uint8_t pool[CARDS]
-    cdef Seen filled = seen[0]
+    cdef SeatView filled = seen[0]
     for seat in range(MAX_SEATS):
         placed |= seen.known[seat]
     shuffle(&rng, pool, spread_cards(ALL_CARDS & ~placed, pool))
@@ -55,10 +55,11 @@ cdef inline void sample_board(
         filled.has_played, filled.played = True, mask_of(pool + drawn, ply + OPENING_CARDS - count_bits(seen.table))
 
     spread_cards(seen.opening if seen.has_history else seen.table if ply == 0 else 0, deck)
-    for at in range(ply if seen.has_history else 0):
-        start = rules.round_start[at]
-        place = start + rules.seat_at[at] * rules.held[start][0] + (at - start) // rules.players
-        deck[OPENING_CARDS + place] = seen.history.card[at]
+    if seen.has_history:
+        for at in range(ply):
+            start = rules.round_start[at]
+            place = start + rules.seat_at[at] * rules.held[start][0] + (at - start) // rules.players
+            deck[OPENING_CARDS + place] = seen.history.card[at]
 
     board.table, board.score, board.ply = seen.table, likely_score(rules, &filled, ply), ply
     for at in range(rules.sides):
@@ -68,7 +69,7 @@ cdef inline void sample_board(
 
 
 cdef inline void show_known_card_last(
-    const RuleSet* rules, const Seen* seen, Board* board, uint8_t* deck
+    const RuleSet* rules, const SeatView* seen, Board* board, uint8_t* deck
 ) noexcept nogil:
     """The deck's last card counts as shown, so it must be the dealer's known card, or else one already played."""
     cdef int at, dealer = rules.players - 1, first = CARDS - rules.held[rules.round_start[board.ply]][0]

@@ -1,7 +1,7 @@
-# A deal as the searches see it: piles in place of named cards. Small enough to copy at every move.
+# A deal as the searches see it: counts in place of named cards. Small enough to copy at every move.
 from libc.stdint cimport int8_t, int16_t, uint8_t
 
-from ..base.counts cimport KIND_PILE, KIND_RANK, Pile, size_of
+from ..base.counts cimport KIND_COUNTS, KIND_RANK, Counts, size_of
 from .legality cimport move_bonus
 from .ruleset cimport MAX_SEATS, MAX_SIDES, RuleSet, dealer_side, points_of
 
@@ -16,37 +16,37 @@ cdef struct Score:
     int8_t last_capture
 
 cdef struct State:
-    Pile hands[MAX_SEATS]
-    Pile table
-    Pile stock
+    Counts hands[MAX_SEATS]
+    Counts table
+    Counts stock
     Score score
     int ply
 
 
-cdef inline void credit(const RuleSet* rules, Score* score, int side, Pile cards) noexcept nogil:
+cdef inline void credit(const RuleSet* rules, Score* score, int side, Counts cards) noexcept nogil:
     score.points[side] += points_of(rules, cards)
     score.cards[side] += size_of(cards)
 
 
 cdef inline void score_capture(
-    const RuleSet* rules, Score* score, int ply, int kind, Pile take, Pile table
+    const RuleSet* rules, Score* score, int ply, int kind, Counts taken, Counts table
 ) noexcept nogil:
     cdef int side = rules.side_of[rules.seat_at[ply]]
-    cdef int bonus = move_bonus(rules, KIND_RANK[kind], take, table, ply)
-    credit(rules, score, side, take + KIND_PILE[kind])
+    cdef int bonus = move_bonus(rules, KIND_RANK[kind], taken, table, ply)
+    credit(rules, score, side, taken + KIND_COUNTS[kind])
     score.points[side] += bonus
     score.bonus[side] += bonus
     score.last_capture = side
 
 
-cdef inline void advance(const RuleSet* rules, State* state, int kind, Pile take) noexcept nogil:
+cdef inline void advance(const RuleSet* rules, State* state, int kind, Counts taken) noexcept nogil:
     """Plays a legal move. The caller deals the next round, and settles the deal."""
-    state.hands[rules.seat_at[state.ply]] -= KIND_PILE[kind]
-    if take:
-        score_capture(rules, &state.score, state.ply, kind, take, state.table)
-        state.table -= take
+    state.hands[rules.seat_at[state.ply]] -= KIND_COUNTS[kind]
+    if taken:
+        score_capture(rules, &state.score, state.ply, kind, taken, state.table)
+        state.table -= taken
     else:
-        state.table += KIND_PILE[kind]
+        state.table += KIND_COUNTS[kind]
     state.ply += 1
 
 
@@ -54,7 +54,7 @@ cdef inline int leftover_side(const RuleSet* rules, const Score* score) noexcept
     return dealer_side(rules) if rules.leftovers_to_dealer or score.last_capture == NOBODY else score.last_capture
 
 
-cdef inline void settle(const RuleSet* rules, Score* score, Pile table) noexcept nogil:
+cdef inline void settle(const RuleSet* rules, Score* score, Counts table) noexcept nogil:
     """Adds the leftovers and the points for most cards."""
     cdef int side
     credit(rules, score, leftover_side(rules, score), table)
@@ -83,6 +83,6 @@ cdef inline int final_lead(const RuleSet* rules, const State* state, int side) n
     return lead_of(rules, &score, side)
 
 
-cdef inline Pile hidden_from(const State* state, int seat) noexcept nogil:
-    """All the cards that `seat` cannot see, as one pile: it does not tell who has which."""
+cdef inline Counts hidden_from(const State* state, int seat) noexcept nogil:
+    """All the cards that `seat` cannot see, together: it does not tell who has which."""
     return state.hands[0] + state.hands[1] + state.hands[2] + state.hands[3] + state.stock - state.hands[seat]

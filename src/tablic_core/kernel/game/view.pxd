@@ -2,7 +2,7 @@
 from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memset
 
-from ..base.counts cimport ALL_CARDS, CARDS, JACK, Mask, card_bit, one, pile_of
+from ..base.counts cimport ALL_CARDS, CARDS, JACK, Mask, card_bit, one, to_counts
 from ..base.platform cimport count_bits
 from .board cimport Board, History, stock_of
 from .dealing cimport OPENING_CARDS
@@ -12,7 +12,7 @@ from .state cimport NOBODY, Score
 cdef enum:
     UNKNOWN = -1
 
-cdef struct Seen:
+cdef struct SeatView:
     Mask hand
     Mask table
     int seat  # or UNKNOWN, like the next three
@@ -37,8 +37,8 @@ cdef struct Seen:
     History history  # `ply` moves
 
 
-cdef inline void see_board(
-    const RuleSet* rules, const Board* board, const uint8_t* deck, Mask buried, int seat, Seen* seen
+cdef inline void view_board(
+    const RuleSet* rules, const Board* board, const uint8_t* deck, Mask buried, int seat, SeatView* seen
 ) noexcept nogil:
     """All that `seat` knows of a deal, except its history."""
     cdef int side, dealer = rules.players - 1
@@ -57,7 +57,7 @@ cdef inline void see_board(
         seen.known[dealer] = bottom & board.hands[dealer]
 
 
-cdef inline bint fits_ply(const RuleSet* rules, const Seen* seen, int ply) noexcept nogil:
+cdef inline bint fits_ply(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
     """Whether the cards can be counted off for a deal at `ply`. All code that follows relies on it."""
     cdef int other, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat, captured = 0
     cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
@@ -76,13 +76,13 @@ cdef inline bint fits_ply(const RuleSet* rules, const Seen* seen, int ply) noexc
     )
 
 
-cdef inline int likely_ply(const RuleSet* rules, const Seen* seen) noexcept nogil:
+cdef inline int likely_ply(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     """The ply, or else the earliest that fits and leaves time for the points scored; UNKNOWN if none fits."""
     cdef int ply, found = UNKNOWN, points = seen.points[0] + seen.points[1] + seen.points[2]
     if seen.ply != UNKNOWN:
         return seen.ply if fits_ply(rules, seen, seen.ply) else UNKNOWN
     for ply in range(PLIES + 1):
-        if ply == 0 and rules.bury_jacks and seen.table & 15 * one(JACK):
+        if ply == 0 and rules.bury_jacks and seen.table & (15 * one(JACK)):
             continue
         if (ply < PLIES or found == UNKNOWN) and fits_ply(rules, seen, ply):
             found = ply
@@ -91,17 +91,18 @@ cdef inline int likely_ply(const RuleSet* rules, const Seen* seen) noexcept nogi
     return found
 
 
-cdef inline Score likely_score(const RuleSet* rules, const Seen* seen, int ply) noexcept nogil:
+cdef inline Score likely_score(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
     """The score so far. Unknown cards are shared evenly, and unknown points are level."""
     cdef Score score
     cdef int side, gone = ply + OPENING_CARDS - count_bits(seen.table)
     cdef int sharing = max(1, min(rules.sides, gone // 2, ply)), latest = dealer_side(rules)
-    cdef int card_points = points_of(rules, pile_of(seen.played)) if seen.has_played else gone * 22 // CARDS
+    cdef int card_points = points_of(rules, to_counts(seen.played)) if seen.has_played else gone * 22 // CARDS
     memset(&score, 0, sizeof(Score))
     if ply:
         latest = rules.side_of[rules.seat_at[ply - 1]] if seen.last_capture == UNKNOWN else seen.last_capture
-    for side in range(rules.sides if sharing == 1 else 0):
-        latest = side if seen.points[side] else latest
+    if sharing == 1:
+        for side in range(rules.sides):
+            latest = side if seen.points[side] else latest
     for side in range(rules.sides):
         if seen.has_captured:
             score.cards[side] = seen.captured[side]
@@ -109,7 +110,7 @@ cdef inline Score likely_score(const RuleSet* rules, const Seen* seen, int ply) 
             score.cards[(latest + rules.sides - side) % rules.sides] = (gone + sharing - 1 - side) // sharing
         score.points[side] = seen.points[side] if seen.has_points else (card_points + rules.sides - 1) // rules.sides
         if seen.has_points and seen.has_piles:
-            score.bonus[side] = max(0, seen.points[side] - points_of(rules, pile_of(seen.piles[side])))
+            score.bonus[side] = max(0, seen.points[side] - points_of(rules, to_counts(seen.piles[side])))
     while gone and not score.cards[latest]:
         latest = (latest + 1) % rules.sides
     score.last_capture = latest if gone else NOBODY

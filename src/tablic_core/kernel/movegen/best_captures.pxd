@@ -2,13 +2,13 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from ..base.budget cimport watch_clock
-from ..base.counts cimport KIND_PILE, KIND_RANK, KINDS, RANK_BITS, RANKS, Pile, holds, size_of, with_specials
+from ..base.counts cimport KIND_COUNTS, KIND_RANK, KINDS, RANK_BITS, RANKS, Counts, holds, size_of, with_specials
 from ..base.platform cimport highest_bit
 from ..base.rng cimport GOLDEN
-from ..game.legality cimport can_capture, is_capture, may_clear, sweep_bonus
+from ..game.legality cimport can_capture, clearing_bonus_for, is_capture, may_clear
 from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
-from .captures cimport FEW_TAKES, TOO_MANY, list_few_takes, pop_group
-from .worker cimport BEST_TAKE_BITS, OUTLOOK_BITS, BestTake, Outlook, Worker
+from .captures cimport FEW_CAPTURES, TOO_MANY, list_few_captures, pop_group
+from .worker cimport BEST_CAPTURES_BITS, UNION_BITS, BestCaptures, CachedUnion, Worker
 
 cdef enum:
     POINT_WORTH = 64  # more than any number of cards
@@ -23,14 +23,14 @@ cdef extern from * nogil:
     const uint8_t GAIN_CLASS "TB_GAIN_CLASS" [32]
 
 
-cdef inline int worth_of(const RuleSet* rules, Pile cards) noexcept nogil:
+cdef inline int worth_of(const RuleSet* rules, Counts cards) noexcept nogil:
     return POINT_WORTH * points_of(rules, cards) + size_of(cards)
 
 
 cdef inline int gain_of(int worth) noexcept nogil:
     """A capture's worth on one scale, on which a card is a quarter of a point."""
     worth = max(worth, 0)
-    return 4 * (worth >> 6) + (worth & POINT_WORTH - 1)
+    return 4 * (worth >> 6) + (worth & (POINT_WORTH - 1))
 
 
 cdef inline int gain_class(int gain) noexcept nogil:
@@ -41,7 +41,7 @@ cdef inline GroupSet without(GroupSet groups, GroupSet barred) noexcept nogil:
     return GroupSet(groups.low & ~barred.low, groups.high & ~barred.high)
 
 
-cdef inline GroupSet usable_groups(const RuleSet* rules, int rank, Pile table, bint high_aces) noexcept nogil:
+cdef inline GroupSet usable_groups(const RuleSet* rules, int rank, Counts table, bint high_aces) noexcept nogil:
     """The groups on the table that go together, given what aces count where they must all count the same."""
     cdef const GroupIndex* index = &rules.groups[rank]
     if rules.mixed_aces:
@@ -49,124 +49,124 @@ cdef inline GroupSet usable_groups(const RuleSet* rules, int rank, Pile table, b
     return without(fitting_groups(index, table), index.with_low_ace if high_aces else index.with_high_ace)
 
 
-cdef inline Pile best_union(Worker* worker, int rank, Pile table, bint high_aces) noexcept nogil:
+cdef inline Counts best_union(Worker* worker, int rank, Counts table, bint high_aces) noexcept nogil:
     """The highest rank that is in any group is either left alone, or one of its groups is taken."""
     cdef const RuleSet* rules = worker.rules
     cdef const GroupIndex* index = &rules.groups[rank]
     cdef GroupSet groups = usable_groups(rules, rank, table, high_aces), rest = groups
-    cdef Pile best, take, ranks = 0
+    cdef Counts best, taken, ranks = 0
     cdef int top
     if not groups.low | groups.high:
         return 0
     while rest.low | rest.high:
         ranks |= index.group[pop_group(&rest)]
     top = highest_bit(ranks) >> 2
-    table = with_specials(table & (<Pile>16 << 4 * top) - 1, table)
+    table = with_specials(table & ((<Counts>16 << (4 * top)) - 1), table)
 
     cdef uint64_t key = worker.epoch | table
     cdef int question = 2 * rank + high_aces
-    cdef BestTake* memo = &worker.best_takes[(key + question * GOLDEN) * GOLDEN >> 64 - BEST_TAKE_BITS]
+    cdef CachedUnion* memo = &worker.unions[((key + question * GOLDEN) * GOLDEN) >> (64 - UNION_BITS)]
     if memo.key == key and memo.question == question:
-        return memo.take
+        return memo.taken
     if worker.budget.stop or size_of(table) >= CROWDED_TABLE and watch_clock(&worker.budget):
         return 0
 
-    best = best_union(worker, rank, with_specials(table & (<Pile>1 << 4 * top) - 1, table), high_aces)
+    best = best_union(worker, rank, with_specials(table & ((<Counts>1 << (4 * top)) - 1), table), high_aces)
     groups = GroupSet(groups.low & index.with_rank[top].low, groups.high & index.with_rank[top].high)
     while groups.low | groups.high and best != table:
-        take = with_specials(index.group[pop_group(&groups)], table)
+        taken = with_specials(index.group[pop_group(&groups)], table)
         if rules.multiple_groups:
-            take += best_union(worker, rank, table - take, high_aces)
-        if worth_of(rules, take) > worth_of(rules, best):
-            best = take
+            taken += best_union(worker, rank, table - taken, high_aces)
+        if worth_of(rules, taken) > worth_of(rules, best):
+            best = taken
     if not worker.budget.stop:
-        memo[0] = BestTake(key, best, question)
+        memo[0] = CachedUnion(key, best, question)
     return best
 
 
-cdef inline Pile fill_union(const RuleSet* rules, int rank, Pile table, bint high_aces, int skipped) noexcept nogil:
+cdef inline Counts fill_union(const RuleSet* rules, int rank, Counts table, bint high_aces, int skipped) noexcept nogil:
     """A capture to which no group can be added, made by taking groups as they come, after skipping the first few."""
     cdef GroupSet groups = usable_groups(rules, rank, table, high_aces)
-    cdef Pile group, take = 0
+    cdef Counts group, taken = 0
     while groups.low | groups.high:
         group = rules.groups[rank].group[pop_group(&groups)]
         skipped -= 1
-        while skipped < 0 and holds(table, take + group) and (rules.multiple_groups or not take):
-            take += group
-    return with_specials(take, table)
+        while skipped < 0 and holds(table, taken + group) and (rules.multiple_groups or not taken):
+            taken += group
+    return with_specials(taken, table)
 
 
-cdef inline Pile with_free_jacks(const RuleSet* rules, Pile take, Pile table) noexcept nogil:
-    return take + (table & rules.free_jacks) if take else 0
+cdef inline Counts with_free_jacks(const RuleSet* rules, Counts taken, Counts table) noexcept nogil:
+    return taken + (table & rules.free_jacks) if taken else 0
 
 
-cdef inline Pile best_take(Worker* worker, int rank, Pile table, bint exact) noexcept nogil:
+cdef inline Counts best_capture(Worker* worker, int rank, Counts table, bint exact) noexcept nogil:
     """The best capture or 0; a good one unless `exact`, or if the budget stops the work."""
     cdef const RuleSet* rules = worker.rules
-    cdef Pile take, best = 0
+    cdef Counts taken, best = 0
     cdef int high_aces
     if not can_capture(rules, rank, table):
         return 0
     if takes_table(rules, rank) or may_clear(rules, rank, table) and is_capture(rules, rank, table, table):
         return table
     for high_aces in range(2 if not rules.mixed_aces and table & 15 else 1):
-        take = best_union(worker, rank, table, high_aces) if exact else 0
-        if not take:
-            take = fill_union(rules, rank, table, high_aces, 0)
-        if worth_of(rules, take) > worth_of(rules, best):
-            best = take
+        taken = best_union(worker, rank, table, high_aces) if exact else 0
+        if not taken:
+            taken = fill_union(rules, rank, table, high_aces, 0)
+        if worth_of(rules, taken) > worth_of(rules, best):
+            best = taken
     return with_free_jacks(rules, best, table)
 
 
-cdef inline Pile* tables_after(Worker* worker, const Outlook* outlook) noexcept nogil:
-    return worker.tables_after[outlook - worker.outlooks]
+cdef inline Counts* tables_after(Worker* worker, const BestCaptures* bests) noexcept nogil:
+    return worker.tables_after[bests - worker.best_captures]
 
 
-cdef inline void fill_outlook(Worker* worker, Outlook* outlook, Pile table, bint exact) noexcept nogil:
+cdef inline void find_best_captures(Worker* worker, BestCaptures* bests, Counts table, bint exact) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
-    cdef Pile takes[RANKS]
-    cdef Pile take, card
-    cdef Pile few[FEW_TAKES + 2]
+    cdef Counts captures[RANKS]
+    cdef Counts taken, card
+    cdef Counts few[FEW_CAPTURES + 2]
     cdef int kind, rank, other, place, count
-    cdef Pile* after = tables_after(worker, outlook)
-    outlook.capturing = outlook.gain_classes = outlook.by_gain = 0
+    cdef Counts* after = tables_after(worker, bests)
+    bests.capturing = bests.gain_classes = bests.by_gain = 0
     for rank in range(RANKS):
-        count = list_few_takes(few, rules, rank, table & RANK_BITS) if size_of(table) < 10 else TOO_MANY
-        takes[rank] = best_take(worker, rank, table, exact) if count == TOO_MANY else 0
+        count = list_few_captures(few, rules, rank, table & RANK_BITS) if size_of(table) < 10 else TOO_MANY
+        captures[rank] = best_capture(worker, rank, table, exact) if count == TOO_MANY else 0
         for other in range(count):
-            take = with_specials(few[other], table)
-            takes[rank] = take if worth_of(rules, take) > worth_of(rules, takes[rank]) else takes[rank]
-        outlook.capturing |= (takes[rank] != 0) << rank
+            taken = with_specials(few[other], table)
+            captures[rank] = taken if worth_of(rules, taken) > worth_of(rules, captures[rank]) else captures[rank]
+        bests.capturing |= (captures[rank] != 0) << rank
     for kind in range(KINDS):
-        rank, card = KIND_RANK[kind], KIND_PILE[kind]
-        take = takes[rank]
-        if take:
-            outlook.worth[kind] = worth_of(rules, take) + worth_of(rules, card)
-            if take == table:
-                outlook.worth[kind] += POINT_WORTH * sweep_bonus(rules, rank, table)
-            after[kind] = table - take
+        rank, card = KIND_RANK[kind], KIND_COUNTS[kind]
+        taken = captures[rank]
+        if taken:
+            bests.worth[kind] = worth_of(rules, taken) + worth_of(rules, card)
+            if taken == table:
+                bests.worth[kind] += POINT_WORTH * clearing_bonus_for(rules, rank, table)
+            after[kind] = table - taken
         else:
-            outlook.worth[kind] = -1 - 16 * points_of(rules, card) - rank
+            bests.worth[kind] = -1 - 16 * points_of(rules, card) - rank
             after[kind] = table + card
     for rank in range(RANKS):
-        if takes[rank]:
-            outlook.gain_classes |= <uint64_t>gain_class(gain_of(outlook.worth[rank])) << 4 * rank
+        if captures[rank]:
+            bests.gain_classes |= <uint64_t>gain_class(gain_of(bests.worth[rank])) << (4 * rank)
             place = 0
             for other in range(RANKS):
-                place += 16 * outlook.worth[other] + other > 16 * outlook.worth[rank] + rank
-            outlook.by_gain |= <uint64_t>rank << 4 * place
+                place += 16 * bests.worth[other] + other > 16 * bests.worth[rank] + rank
+            bests.by_gain |= <uint64_t>rank << (4 * place)
 
 
-cdef inline Outlook* outlook_slot(Worker* worker, Pile table) noexcept nogil:
-    return &worker.outlooks[table * GOLDEN >> 64 - OUTLOOK_BITS]
+cdef inline BestCaptures* best_slot(Worker* worker, Counts table) noexcept nogil:
+    return &worker.best_captures[(table * GOLDEN) >> (64 - BEST_CAPTURES_BITS)]
 
 
-cdef inline const Outlook* outlook_of(Worker* worker, Pile table, bint exact) noexcept nogil:
+cdef inline const BestCaptures* best_captures_on(Worker* worker, Counts table, bint exact) noexcept nogil:
     """Valid until the next call. Only `exact` gives the very best captures on a crowded table."""
-    cdef Outlook* outlook = outlook_slot(worker, table)
+    cdef BestCaptures* bests = best_slot(worker, table)
     cdef bint crowded
-    if outlook.key != worker.epoch | table:
+    if bests.key != (worker.epoch | table):
         crowded = size_of(table & RANK_BITS) >= CROWDED_TABLE
-        fill_outlook(worker, outlook, table, exact or not crowded)
-        outlook.key = 0 if crowded or worker.budget.stop else worker.epoch | table
-    return outlook
+        find_best_captures(worker, bests, table, exact or not crowded)
+        bests.key = 0 if crowded or worker.budget.stop else worker.epoch | table
+    return bests

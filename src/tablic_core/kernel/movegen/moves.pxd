@@ -7,139 +7,143 @@ from libc.string cimport memcpy
 
 from ..base.budget cimport TOO_MANY_MOVES, halt, spend
 from ..base.counts cimport (
-    KIND_PILE, KIND_RANK, RANK_BITS, Pile, by_kind, first_nibble, occupied, size_of, with_specials,
+    KIND_COUNTS, KIND_RANK, RANK_BITS, Counts, by_kind, first_nibble, occupied, size_of, with_specials,
 )
 from ..base.rng cimport GOLDEN
-from ..game.legality cimport sweep_bonus
+from ..game.legality cimport clearing_bonus_for
 from ..game.ruleset cimport RuleSet, points_of
-from .best_captures cimport CROWDED_TABLE, POINT_WORTH, best_take, fill_union, with_free_jacks, worth_of
-from .captures cimport MAX_LISTED, TOO_MANY, list_few_takes, list_takes, take_variants
-from .worker cimport CachedTakes, Play, TakeCache, Worker, clear_takes, push_play, reserve_plays
+from .best_captures cimport CROWDED_TABLE, POINT_WORTH, best_capture, fill_union, with_free_jacks, worth_of
+from .captures cimport MAX_LISTED, TOO_MANY, capture_variants, list_captures, list_few_captures
+from .worker cimport CachedCaptures, CaptureCache, Play, Worker, clear_captures, push_play, reserve_plays
 
 cdef enum:
-    MAX_CACHED_TAKES = 512
-    MAX_CANDIDATE_TAKES = 48  # with more, an estimating search tries only a few good ones
-    GOOD_TAKES = 4
+    MAX_CACHED = 512
+    MAX_CANDIDATES = 48  # with more, an estimating search tries only a few good ones
+    GOOD_CAPTURES = 4
 
 # Which moves to list.
 cdef enum Breadth:
     CANDIDATES  # all of them on any ordinary table
-    EVERY_TAKE  # all that can be best
+    EVERY_CAPTURE  # all that can be best
 
-cdef struct Takes:
-    const Pile* items  # valid until the next lookup
+cdef struct Captures:
+    const Counts* items  # valid until the next lookup
     int count  # or TOO_MANY
 
 
-cdef inline uint64_t takes_key(Worker* worker, int rank, Pile table) noexcept nogil:
+cdef inline uint64_t captures_key(Worker* worker, int rank, Counts table) noexcept nogil:
     """Cards out of the rank's reach are no part of it."""
-    return worker.epoch | table & worker.rules.reach[rank] | <uint64_t>rank << 52
+    return worker.epoch | (table & worker.rules.reach[rank]) | (<uint64_t>rank << 52)
 
 
-cdef inline CachedTakes* takes_slot(const TakeCache* cache, uint64_t key) noexcept nogil:
-    return &cache.entries[key * GOLDEN >> cache.shift]
+cdef inline CachedCaptures* captures_slot(const CaptureCache* cache, uint64_t key) noexcept nogil:
+    return &cache.entries[(key * GOLDEN) >> cache.shift]
 
 
-cdef inline void refill_takes(Worker* worker, TakeCache* cache, CachedTakes* entry, uint64_t key) noexcept nogil:
-    cdef int count, rank = key >> 52 & 15
-    if cache.pool_used + MAX_CACHED_TAKES > cache.pool_size:
-        clear_takes(cache)
-    cdef Pile* items = cache.pool + cache.pool_used
-    count = list_few_takes(items, worker.rules, rank, key & RANK_BITS)
-    if count == TOO_MANY and list_takes(&worker.takes, worker.rules, rank, key, MAX_CACHED_TAKES, &worker.budget):
-        count = worker.takes.count
-        memcpy(items, &worker.takes.items[1], count * sizeof(Pile))
-    entry[0] = CachedTakes(0 if count == TOO_MANY and worker.budget.stop else key, cache.pool_used, count)
+cdef inline void refill_captures(
+    Worker* worker, CaptureCache* cache, CachedCaptures* entry, uint64_t key
+) noexcept nogil:
+    cdef int count, rank = (key >> 52) & 15
+    if cache.pool_used + MAX_CACHED > cache.pool_size:
+        clear_captures(cache)
+    cdef Counts* items = cache.pool + cache.pool_used
+    count = list_few_captures(items, worker.rules, rank, key & RANK_BITS)
+    if count == TOO_MANY and list_captures(&worker.captures, worker.rules, rank, key, MAX_CACHED, &worker.budget):
+        count = worker.captures.count
+        memcpy(items, &worker.captures.items[1], count * sizeof(Counts))
+    entry[0] = CachedCaptures(0 if count == TOO_MANY and worker.budget.stop else key, cache.pool_used, count)
     cache.pool_used += max(count, 0)
 
 
-cdef inline Takes cached_takes(Worker* worker, TakeCache* cache, int rank, Pile table) noexcept nogil:
-    """The takes of `rank`, unless they are too many to keep."""
-    cdef uint64_t key = takes_key(worker, rank, table)
-    cdef CachedTakes* entry = takes_slot(cache, key)
+cdef inline Captures cached_captures(Worker* worker, CaptureCache* cache, int rank, Counts table) noexcept nogil:
+    """The captures of `rank`, unless they are too many to keep."""
+    cdef uint64_t key = captures_key(worker, rank, table)
+    cdef CachedCaptures* entry = captures_slot(cache, key)
     if entry.key != key:
-        refill_takes(worker, cache, entry, key)
-    return Takes(cache.pool + entry.start, entry.count)
+        refill_captures(worker, cache, entry, key)
+    return Captures(cache.pool + entry.start, entry.count)
 
 
-cdef inline Takes every_take(Worker* worker, int rank, Pile table) noexcept nogil:
-    """All takes. Stops the budget, and gives none, where they are too many for it or for any list."""
-    cdef Takes takes = cached_takes(worker, &worker.near_takes, rank, table)
-    return takes if takes.count != TOO_MANY else uncached_takes(worker, rank, table)
+cdef inline Captures every_capture(Worker* worker, int rank, Counts table) noexcept nogil:
+    """All captures. Stops the budget, and gives none, where they are too many for it or for any list."""
+    cdef Captures captures = cached_captures(worker, &worker.near_captures, rank, table)
+    return captures if captures.count != TOO_MANY else uncached_captures(worker, rank, table)
 
 
-cdef inline Takes uncached_takes(Worker* worker, int rank, Pile table) noexcept nogil:
+cdef inline Captures uncached_captures(Worker* worker, int rank, Counts table) noexcept nogil:
     cdef int limit = max(0, min(MAX_LISTED, worker.budget.node_limit - worker.budget.nodes + 1))
-    if not list_takes(&worker.takes, worker.rules, rank, table, limit, &worker.budget) and limit == MAX_LISTED:
+    if not list_captures(&worker.captures, worker.rules, rank, table, limit, &worker.budget) and limit == MAX_LISTED:
         halt(&worker.budget, TOO_MANY_MOVES)
-    if spend(&worker.budget, worker.takes.count):
-        return Takes(NULL, 0)
-    return Takes(worker.takes.items + 1, worker.takes.count)
+    if spend(&worker.budget, worker.captures.count):
+        return Captures(NULL, 0)
+    return Captures(worker.captures.items + 1, worker.captures.count)
 
 
-cdef inline Takes candidate_takes(Worker* worker, int rank, Pile table, Pile* spare) noexcept nogil:
-    """The takes worth a look. `spare` has room for GOOD_TAKES of them."""
-    cdef Takes takes = Takes(NULL, TOO_MANY)
+cdef inline Captures candidate_captures(Worker* worker, int rank, Counts table, Counts* spare) noexcept nogil:
+    """The captures worth a look. `spare` has room for GOOD_CAPTURES of them."""
+    cdef Captures captures = Captures(NULL, TOO_MANY)
     cdef bint crowded = size_of(table) >= CROWDED_TABLE
     cdef int skipped, count
-    cdef Pile take
+    cdef Counts taken
     if not crowded:
-        takes = cached_takes(worker, &worker.near_takes, rank, table)
-    if 0 <= takes.count <= MAX_CANDIDATE_TAKES:
-        return takes
+        captures = cached_captures(worker, &worker.near_captures, rank, table)
+    if 0 <= captures.count <= MAX_CANDIDATES:
+        return captures
     spend(&worker.budget, 16)
-    spare[0] = best_take(worker, rank, table, not crowded) & RANK_BITS
+    spare[0] = best_capture(worker, rank, table, not crowded) & RANK_BITS
     count = spare[0] != 0
-    for skipped in range(1, GOOD_TAKES if count else 0):
-        take = with_free_jacks(worker.rules, fill_union(worker.rules, rank, table, True, skipped), table) & RANK_BITS
-        if take and take != spare[0] and take != spare[count - 1]:
-            spare[count] = take
-            count += 1
-    return Takes(spare, count)
+    if count:
+        for skipped in range(1, GOOD_CAPTURES):
+            taken = fill_union(worker.rules, rank, table, True, skipped)
+            taken = with_free_jacks(worker.rules, taken, table) & RANK_BITS
+            if taken and taken != spare[0] and taken != spare[count - 1]:
+                spare[count] = taken
+                count += 1
+    return Captures(spare, count)
 
 
-cdef inline int capture_worth(const RuleSet* rules, int kind, Pile take, Pile table) noexcept nogil:
-    cdef int bonus = sweep_bonus(rules, KIND_RANK[kind], table) if take == table else 0
-    return worth_of(rules, take + KIND_PILE[kind]) + POINT_WORTH * bonus
+cdef inline int capture_worth(const RuleSet* rules, int kind, Counts taken, Counts table) noexcept nogil:
+    cdef int bonus = clearing_bonus_for(rules, KIND_RANK[kind], table) if taken == table else 0
+    return worth_of(rules, taken + KIND_COUNTS[kind]) + POINT_WORTH * bonus
 
 
-cdef inline int list_plays(Worker* worker, Pile hand, Pile table, Breadth breadth, bint banking) noexcept nogil:
-    """Pushes the moves, scored by their plain worth, and returns how many. Without `banking`, all distinct ones."""
+cdef inline int list_plays(Worker* worker, Counts hand, Counts table, Breadth breadth, bint banking) noexcept nogil:
+    """Pushes the moves, ordered by their plain worth, and returns how many. Without `banking`, all distinct ones."""
     cdef const RuleSet* rules = worker.rules
     cdef uint64_t kinds = occupied(by_kind(hand))
     cdef int kind, rank, at, variant, first = worker.play_count
-    cdef Pile spare[GOOD_TAKES]
-    cdef Pile variants[4]
-    cdef Pile take
-    cdef Takes takes
+    cdef Counts spare[GOOD_CAPTURES]
+    cdef Counts variants[4]
+    cdef Counts taken
+    cdef Captures captures
     while kinds:
         kind = first_nibble(kinds)
         kinds &= kinds - 1
         rank = KIND_RANK[kind]
         if breadth == CANDIDATES:
-            takes = candidate_takes(worker, rank, table, spare)
+            captures = candidate_captures(worker, rank, table, spare)
         else:
-            takes = every_take(worker, rank, table)
-        if not reserve_plays(worker, 4 * takes.count + 1):
+            captures = every_capture(worker, rank, table)
+        if not reserve_plays(worker, 4 * captures.count + 1):
             break
         if not banking:
-            for at in range(takes.count):
-                for variant in range(take_variants(takes.items[at], table, variants)):
+            for at in range(captures.count):
+                for variant in range(capture_variants(captures.items[at], table, variants)):
                     push_play(worker, kind, variants[variant], capture_worth(rules, kind, variants[variant], table))
-        elif with_specials(KIND_PILE[rank], hand) == KIND_PILE[kind]:
-            for at in range(takes.count):
-                take = with_specials(takes.items[at], table)
-                push_play(worker, kind, take, capture_worth(rules, kind, take, table))
-        if not (rules.must_capture and takes.count):
-            push_play(worker, kind, 0, -1 - points_of(rules, KIND_PILE[kind]))
+        elif with_specials(KIND_COUNTS[rank], hand) == KIND_COUNTS[kind]:
+            for at in range(captures.count):
+                taken = with_specials(captures.items[at], table)
+                push_play(worker, kind, taken, capture_worth(rules, kind, taken, table))
+        if not (rules.must_capture and captures.count):
+            push_play(worker, kind, 0, -1 - points_of(rules, KIND_COUNTS[kind]))
     return worker.play_count - first
 
 
 cdef inline Play pick_next(Play* plays, int count) noexcept nogil:
-    """Brings the highest score to the front: a cutoff usually comes before a full sort would pay."""
+    """Brings the highest order to the front: a cutoff usually comes before a full sort would pay."""
     cdef int at, best = 0
     for at in range(1, min(count, 256)):
-        if plays[at].score > plays[best].score:
+        if plays[at].order > plays[best].order:
             best = at
     plays[0], plays[best] = plays[best], plays[0]
     return plays[0]

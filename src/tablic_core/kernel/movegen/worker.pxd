@@ -5,43 +5,49 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
-from ..base.counts cimport KINDS, Pile
+from ..base.counts cimport KINDS, Counts
 from ..base.platform cimport free_table, new_table
 from ..base.rng cimport scramble
 from ..game.ruleset cimport RuleSet
-from .captures cimport TakeList, free_takes
+from .captures cimport CaptureList, free_captures
 
 cdef enum:
-    NEAR_TAKE_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache
-    FAR_TAKE_BITS = 18  # playouts fetch ahead, and meet far more tables
-    NEAR_POOL = 8 << NEAR_TAKE_BITS
-    FAR_POOL = 4 << FAR_TAKE_BITS
-    OUTLOOK_BITS = 15
-    BEST_TAKE_BITS = 14
+    NEAR_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache
+    FAR_BITS = 18  # playouts fetch ahead, and meet far more tables
+    NEAR_POOL = 8 << NEAR_BITS
+    FAR_POOL = 4 << FAR_BITS
+    BEST_CAPTURES_BITS = 15
+    UNION_BITS = 14
     CHOICE_BITS = 12
     SMALL_HASH_BITS = 13
-    EPOCH_SHIFT = 57  # the bits above a pile mark the rules that a cache entry was made under
+    EPOCH_SHIFT = 57  # the bits above the counts mark the rules that a cache entry was made under
 
-# A move up to equivalence. `take` is 0 for a lay.
+# A move up to equivalence. `taken` is 0 for a lay.
 cdef struct Play:
-    Pile take
-    int32_t kind
-    int32_t score  # for ordering, in whatever unit the caller sorts by
+    Counts taken
+    int16_t kind
+    int16_t bound  # the most that it can be worth, while the solver works at its root
+    int32_t order  # in a list, the highest is tried first
 
-cdef struct CachedTakes:
+# A move that was chosen, with the mover's expected final lead in POINTs.
+cdef struct Choice:
+    Play play
+    int value
+
+cdef struct CachedCaptures:
     uint64_t key
     uint32_t start  # in the pool
     int32_t count
 
-cdef struct TakeCache:
-    CachedTakes* entries
-    Pile* pool
+cdef struct CaptureCache:
+    CachedCaptures* entries
+    Counts* pool
     int shift  # from a hash to an entry
     uint32_t pool_size
     uint32_t pool_used
 
 # What the best capture of each kind would bring on one table. It fills one cache line.
-cdef struct Outlook:
+cdef struct BestCaptures:
     uint64_t key
     int16_t worth[KINDS]  # 64 * points + cards; below 0 for a lay, and the lower the less greedy likes it
     uint16_t capturing  # a bit for each rank that can capture
@@ -49,14 +55,14 @@ cdef struct Outlook:
     uint64_t by_gain  # the ranks that can capture, a nibble each, the richest first
     uint64_t padding
 
-cdef struct BestTake:
+cdef struct CachedUnion:
     uint64_t key
-    Pile take
+    Counts taken
     int question
 
-cdef struct Choice:
+cdef struct CachedChoice:
     uint64_t key
-    Play play
+    Choice choice
     int nodes
 
 cdef struct HashEntry:
@@ -68,17 +74,17 @@ cdef struct HashEntry:
     int32_t upper
 
 cdef struct Worker:
-    CachedTakes near_entries[1 << NEAR_TAKE_BITS]
-    Pile near_pool[NEAR_POOL]
-    Outlook outlooks[1 << OUTLOOK_BITS]
-    Pile tables_after[1 << OUTLOOK_BITS][16]  # for each outlook and kind, what greedy leaves
-    BestTake best_takes[1 << BEST_TAKE_BITS]
-    Choice choices[1 << CHOICE_BITS]
+    CachedCaptures near_entries[1 << NEAR_BITS]
+    Counts near_pool[NEAR_POOL]
+    BestCaptures best_captures[1 << BEST_CAPTURES_BITS]
+    Counts tables_after[1 << BEST_CAPTURES_BITS][16]  # for each of those and kind, what greedy leaves
+    CachedUnion unions[1 << UNION_BITS]
+    CachedChoice choices[1 << CHOICE_BITS]
     Budget budget
     const RuleSet* rules
     uint64_t capture_signature
     uint64_t epoch
-    TakeList takes
+    CaptureList captures
     Play* plays  # a stack, which moves when it grows: hold places in it, not pointers
     int play_count
     int play_capacity
@@ -88,15 +94,15 @@ cdef struct Worker:
     uint16_t generation
     uint64_t searches
     uint64_t choice_salt  # tells the choices of this search from those of earlier ones
-    TakeCache near_takes
-    TakeCache far_takes
-    CachedTakes far_entries[1 << FAR_TAKE_BITS]
-    Pile far_pool[FAR_POOL]
+    CaptureCache near_captures
+    CaptureCache far_captures
+    CachedCaptures far_entries[1 << FAR_BITS]
+    Counts far_pool[FAR_POOL]
 
 
 cdef inline void free_worker(Worker* worker) noexcept nogil:
     if worker:
-        free_takes(&worker.takes)
+        free_captures(&worker.captures)
         free(worker.plays)
         free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
         free_table(worker, sizeof(Worker))
@@ -108,13 +114,13 @@ cdef inline Worker* new_worker() noexcept nogil:
         free_worker(worker)
         return NULL
     if worker:
-        worker.near_takes = TakeCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_TAKE_BITS, NEAR_POOL, 0)
-        worker.far_takes = TakeCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_TAKE_BITS, FAR_POOL, 0)
+        worker.near_captures = CaptureCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_BITS, NEAR_POOL, 0)
+        worker.far_captures = CaptureCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_BITS, FAR_POOL, 0)
     return worker
 
 
-cdef inline void clear_takes(TakeCache* cache) noexcept nogil:
-    memset(cache.entries, 0, sizeof(CachedTakes) << 64 - cache.shift)
+cdef inline void clear_captures(CaptureCache* cache) noexcept nogil:
+    memset(cache.entries, 0, sizeof(CachedCaptures) << (64 - cache.shift))
     cache.pool_used = 0
 
 
@@ -127,10 +133,10 @@ cdef inline void use_rules(Worker* worker, const RuleSet* rules) noexcept nogil:
     worker.epoch += <uint64_t>1 << EPOCH_SHIFT
     if worker.epoch == 0:
         worker.epoch = <uint64_t>1 << EPOCH_SHIFT
-        clear_takes(&worker.near_takes)
-        clear_takes(&worker.far_takes)
-        memset(worker.outlooks, 0, sizeof(worker.outlooks))
-        memset(worker.best_takes, 0, sizeof(worker.best_takes))
+        clear_captures(&worker.near_captures)
+        clear_captures(&worker.far_captures)
+        memset(worker.best_captures, 0, sizeof(worker.best_captures))
+        memset(worker.unions, 0, sizeof(worker.unions))
 
 
 cdef inline bint reserve_plays(Worker* worker, int more) noexcept nogil:
@@ -147,14 +153,18 @@ cdef inline bint reserve_plays(Worker* worker, int more) noexcept nogil:
     return True
 
 
-cdef inline void push_play(Worker* worker, int kind, Pile take, int score) noexcept nogil:
+cdef inline Play new_play(int kind, Counts taken) noexcept nogil:
+    return Play(taken, kind, 0, 0)
+
+
+cdef inline void push_play(Worker* worker, int kind, Counts taken, int order) noexcept nogil:
     """Needs room from `reserve_plays`."""
-    worker.plays[worker.play_count] = Play(take, kind, score)
+    worker.plays[worker.play_count] = Play(taken, kind, 0, order)
     worker.play_count += 1
 
 
 cdef inline uint64_t hash_play(uint64_t salt, Play play) noexcept nogil:
-    return scramble(salt + play.take + (<uint64_t>play.kind << 58))
+    return scramble(salt + play.taken + (<uint64_t>play.kind << 58))
 
 
 cdef inline bint reserve_hash(Worker* worker, int bits) noexcept nogil:

@@ -2,28 +2,28 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from ..base.counts cimport KIND_RANK, Pile, spread_kinds
+from ..base.counts cimport KIND_RANK, Counts, spread_kinds
 from ..base.platform cimport prefetch
-from ..game.legality cimport sweep_bonus
+from ..game.legality cimport clearing_bonus_for
 from ..game.ruleset cimport HAND_CARDS, MAX_SIDES, PLIES, RuleSet
-from ..movegen.best_captures cimport POINT_WORTH, outlook_of, outlook_slot, tables_after
-from ..movegen.worker cimport Outlook, Play, Worker
+from ..movegen.best_captures cimport POINT_WORTH, best_captures_on, best_slot, tables_after
+from ..movegen.worker cimport BestCaptures, Play, Worker, new_play
 from .playout cimport LANES, Playout, hand_in
 
 
-cdef inline int greedy_place(const Outlook* outlook, const uint8_t* hand, int held) noexcept nogil:
-    cdef int at, best = 8 * outlook.worth[hand[0]]
+cdef inline int greedy_place(const BestCaptures* bests, const uint8_t* hand, int held) noexcept nogil:
+    cdef int at, best = 8 * bests.worth[hand[0]]
     for at in range(1, held):
-        best = max(best, 8 * outlook.worth[hand[at]] + at)
+        best = max(best, 8 * bests.worth[hand[at]] + at)
     return best & 7
 
 
-cdef inline Play greedy_play(Worker* worker, Pile hand, Pile table) noexcept nogil:
+cdef inline Play greedy_play(Worker* worker, Counts hand, Counts table) noexcept nogil:
     cdef uint8_t kinds[HAND_CARDS]
-    cdef const Outlook* outlook = outlook_of(worker, table, True)
+    cdef const BestCaptures* bests = best_captures_on(worker, table, True)
     kinds[0] = 0  # compilers cannot see that the hand has a card
-    cdef int kind = kinds[greedy_place(outlook, kinds, spread_kinds(hand, kinds))]
-    return Play(table - tables_after(worker, outlook)[kind] if outlook.worth[kind] > 0 else 0, kind, 0)
+    cdef int kind = kinds[greedy_place(bests, kinds, spread_kinds(hand, kinds))]
+    return new_play(kind, table - tables_after(worker, bests)[kind] if bests.worth[kind] > 0 else 0)
 
 
 cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int first_ply, Play* trace) noexcept nogil:
@@ -32,12 +32,12 @@ cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int fi
     cdef int32_t won[MAX_SIDES][LANES]
     cdef int32_t worths[LANES]
     cdef int32_t last_capture[LANES]
-    cdef Pile tables[LANES]
-    cdef Pile fetched[LANES]
-    cdef const Pile* next_tables[LANES]
+    cdef Counts tables[LANES]
+    cdef Counts fetched[LANES]
+    cdef const Counts* next_tables[LANES]
     cdef int ply, lane, seat, side, held, place, kind = 0, offset
     cdef uint64_t epoch = worker.epoch
-    cdef const Outlook* outlook
+    cdef const BestCaptures* bests
     cdef uint8_t* hand
     memset(won, 0, sizeof(won))
     memset(worths, 0, sizeof(worths))
@@ -49,26 +49,26 @@ cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int fi
         side, held = rules.side_of[seat], rules.held[ply][seat]
         offset = hand_in(rules, lanes, ply, seat) - lanes.kinds
         for lane in range(count):
-            outlook = outlook_slot(worker, tables[lane])
-            if outlook.key != epoch | tables[lane]:
+            bests = best_slot(worker, tables[lane])
+            if bests.key != (epoch | tables[lane]):
                 # The new entry may displace one that an earlier lane has yet to read.
                 for place in range(lane):
                     fetched[place], next_tables[place] = next_tables[place][0], &fetched[place]
-                outlook = outlook_of(worker, tables[lane], True)
+                bests = best_captures_on(worker, tables[lane], True)
             hand = lanes[lane].kinds + offset
-            place = greedy_place(outlook, hand, held)
+            place = greedy_place(bests, hand, held)
             kind = hand[place]
             hand[place] = hand[held - 1]
-            worths[lane] = max(outlook.worth[kind], 0)
-            next_tables[lane] = &tables_after(worker, outlook)[kind]
+            worths[lane] = max(bests.worth[kind], 0)
+            next_tables[lane] = &tables_after(worker, bests)[kind]
             prefetch(next_tables[lane])
             if ply == PLIES - 1 and not rules.last_card_bonus and next_tables[lane][0] == 0:
-                worths[lane] -= POINT_WORTH * sweep_bonus(rules, KIND_RANK[kind], tables[lane])
+                worths[lane] -= POINT_WORTH * clearing_bonus_for(rules, KIND_RANK[kind], tables[lane])
         if trace:
-            trace[ply] = Play(tables[0] - next_tables[0][0] if worths[0] else 0, kind, 0)
+            trace[ply] = new_play(kind, tables[0] - next_tables[0][0] if worths[0] else 0)
         for lane in range(count):
             tables[lane] = next_tables[lane][0]
-            prefetch(outlook_slot(worker, tables[lane]))
+            prefetch(best_slot(worker, tables[lane]))
         for lane in range(LANES):
             won[side][lane] += worths[lane]
             last_capture[lane] = side if worths[lane] else last_capture[lane]

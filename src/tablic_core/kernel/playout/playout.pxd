@@ -1,7 +1,7 @@
 # A deal as the greedy and random policies play it out.
 from libc.stdint cimport uint8_t
 
-from ..base.counts cimport Pile
+from ..base.counts cimport Counts
 from ..base.rng cimport Rng
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport Score
@@ -15,7 +15,7 @@ cdef enum:
 
 # A deal with every card's place fixed.
 cdef struct Playout:
-    Pile table
+    Counts table
     Rng rng
     Score score
     # The hands, round after round and seat after seat, as a deck lists them. Played cards leave a hand's end.

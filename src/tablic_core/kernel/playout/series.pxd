@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from ..base.budget cimport watch_clock
-from ..base.counts cimport CARDS, KIND_OF_CARD, KIND_PILE, Pile, spread_kinds
+from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, Counts, spread_kinds
 from ..base.platform cimport fetch_add
 from ..base.rng cimport Rng, stream
 from ..belief.beliefs cimport Clues
@@ -12,11 +12,11 @@ from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sampl
 from ..game.dealing cimport OPENING_CARDS, shuffle_deck
 from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
 from ..game.state cimport NOBODY, Score, State, settle
-from ..movegen.worker cimport Play, Worker
-from ..threads.thread_pool cimport Crew, run_together
+from ..movegen.worker cimport Play, Worker, new_play
+from ..threads.thread_pool cimport Threads, run_together
 from .greedy cimport greedy_play, play_greedily
 from .playout cimport GREEDY, LANES, Playout, Policy, hand_in
-from .uniform cimport make_room, play_randomly, random_play
+from .uniform cimport Draw, make_room, play_randomly, random_play
 
 cdef enum:
     PLAYOUTS_PER_CLAIM = 64
@@ -35,12 +35,13 @@ cdef struct Series:
     int64_t claimed
 
 
-cdef inline Play policy_play(Worker* worker, Policy policy, Pile hand, Pile table, Rng* rng) noexcept nogil:
+cdef inline Play policy_play(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil:
     cdef uint8_t kinds[HAND_CARDS]
     if policy == GREEDY:
         return greedy_play(worker, hand, table)
-    make_room(&worker.far_takes)
-    return random_play(worker, kinds, spread_kinds(hand, kinds), table, rng)
+    make_room(&worker.far_captures)
+    cdef Draw draw = random_play(worker, kinds, spread_kinds(hand, kinds), table, rng)
+    return new_play(draw.kind, draw.taken)
 
 
 cdef inline void play_out(
@@ -65,7 +66,7 @@ cdef inline void start_fresh(const RuleSet* rules, Playout* playout) noexcept no
     memset(&playout.score, 0, sizeof(Score))
     playout.score.last_capture, playout.table = NOBODY, 0
     for at in range(OPENING_CARDS):
-        playout.table += KIND_PILE[KIND_OF_CARD[deck[at]]]
+        playout.table += KIND_COUNTS[KIND_OF_CARD[deck[at]]]
     for at in range(PLIES):
         playout.kinds[at] = KIND_OF_CARD[deck[OPENING_CARDS + at]]
 
@@ -113,8 +114,8 @@ cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
                 return
 
 
-cdef inline void play_series(Crew* crew, Series* series) noexcept nogil:
+cdef inline void play_series(Threads* threads, Series* series) noexcept nogil:
     if series.knowledge:
-        open_sampler(&series.sampler, crew.members[0].worker.rules, series.knowledge, NULL, series.seed)
+        open_sampler(&series.sampler, threads.members[0].worker.rules, series.knowledge, NULL, series.seed)
     series.claimed = 0
-    run_together(crew, work_on_series, series, (series.count + PLAYOUTS_PER_CLAIM - 1) // PLAYOUTS_PER_CLAIM)
+    run_together(threads, work_on_series, series, (series.count + PLAYOUTS_PER_CLAIM - 1) // PLAYOUTS_PER_CLAIM)

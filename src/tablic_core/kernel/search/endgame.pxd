@@ -7,12 +7,12 @@ from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance
 from ..movegen.captures cimport MAX_LISTED
-from ..movegen.moves cimport EVERY_TAKE, list_plays
+from ..movegen.moves cimport EVERY_CAPTURE, list_plays
 from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
 from ..playout.greedy cimport greedy_play
 from .lookahead cimport Lookahead
 from .minimax cimport minimax_after
-from .query cimport EXACT, Answer, Query, ScoredPlay, by_merit, by_score, take_plays
+from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order
 from .root cimport sort_answer
 from .solver cimport UNBOUNDED, Solver, bound_after, open_solver, solve_from, value_after
 
@@ -26,7 +26,7 @@ cdef inline bint prove_best(
     """Replaces the answer's moves, which are tried first, with all distinct ones: a best, then the rest with bounds."""
     cdef int at, known, value
     worker.play_count = 0
-    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_TAKE, False)
+    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_CAPTURE, False)
     if count > MAX_LISTED:
         halt(&worker.budget, TOO_MANY_MOVES)
     if worker.budget.stop or not open_solver(solver, worker, state, hash_bits):
@@ -35,14 +35,14 @@ cdef inline bint prove_best(
         for known in range(min(answer.count, 32)):
             for at in range(count):
                 if worker.plays[at].kind == answer.plays[known].play.kind:
-                    if worker.plays[at].take == answer.plays[known].play.take:
-                        worker.plays[at].score = -WORST - known
-        qsort(worker.plays, count, sizeof(Play), by_score)
+                    if worker.plays[at].taken == answer.plays[known].play.taken:
+                        worker.plays[at].order = -WORST - known
+        qsort(worker.plays, count, sizeof(Play), by_order)
     value = solve_from(solver, state, 0, count)
-    if worker.budget.stop or not take_plays(worker, answer, 0):
+    if worker.budget.stop or not adopt_plays(worker, answer, 0):
         return False
     for at in range(count):
-        answer.plays[at].value = answer.plays[at].merit = min(worker.plays[at].score, value)
+        answer.plays[at].value = answer.plays[at].merit = min(worker.plays[at].bound, value)
     answer.plays[0].exact = True
     answer.method, answer.depth = EXACT, PLIES - state.ply
     worker.play_count = 0
@@ -83,7 +83,7 @@ cdef inline void try_other_last_capture(
     state.score.last_capture = 1 - state.score.last_capture
     for at in range(answer.count):
         scored = &answer.plays[at]
-        if scored.exact and not scored.play.take:
+        if scored.exact and not scored.play.taken:
             value = value_after(solver, &state, scored.play, <int>scored.value, UNBOUNDED)
             scored.exact = value == scored.value and not worker.budget.stop
             if not worker.budget.stop:
@@ -99,7 +99,7 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
     cdef State after
     for at in range(answer.count):
         scored, after = &answer.plays[at], state[0]
-        advance(rules, &after, scored.play.kind, scored.play.take)
+        advance(rules, &after, scored.play.kind, scored.play.taken)
         scored.chance = win_chance(rules, &query.match, &after, seat, <int>(POINT * scored.value)) / <double>CERTAIN
     sort_answer(query, answer)
     forget_positions(worker, SMALL_HASH_BITS)
@@ -112,8 +112,9 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
         scored.chance = chance / <double>CERTAIN
         scored.merit = chance == best
     if worker.budget.stop:
-        for at in range(at, answer.count if at else 0):
-            answer.plays[at].chance = min(answer.plays[at].chance, best / <double>CERTAIN)
+        if best != WORST:
+            for at in range(at, answer.count):
+                answer.plays[at].chance = min(answer.plays[at].chance, best / <double>CERTAIN)
         return
     for at in range(answer.count):
         scored = &answer.plays[at]
@@ -142,17 +143,18 @@ cdef inline void break_tie(Worker* worker, Solver* solver, const State* state, A
                 return
             answer.plays[at].value, answer.plays[at].exact = min(gain, best), gain >= best
             ties += gain >= best
-    for at in range(answer.count if ties else 0):
-        if answer.plays[at].exact:
-            after = state[0]
-            advance(worker.rules, &after, answer.plays[at].play.kind, answer.plays[at].play.take)
-            reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
-            gain = -value_after(solver, &after, reply, -best, -best)
-            if worker.budget.stop:
-                break
-            if gain > most:
-                most, chosen = gain, at
-    answer.plays[0].play.score, answer.plays[chosen].play.score = chosen, 0
+    if ties:
+        for at in range(answer.count):
+            if answer.plays[at].exact:
+                after = state[0]
+                advance(worker.rules, &after, answer.plays[at].play.kind, answer.plays[at].play.taken)
+                reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
+                gain = -value_after(solver, &after, reply, -best, -best)
+                if worker.budget.stop:
+                    break
+                if gain > most:
+                    most, chosen = gain, at
+    answer.plays[0].place, answer.plays[chosen].place = chosen, 0
 
 
 cdef inline void finish_endgame(

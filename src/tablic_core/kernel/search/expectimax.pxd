@@ -5,7 +5,7 @@
 from libc.stdint cimport uint64_t
 
 from ..base.budget cimport spend
-from ..base.counts cimport KIND_PILE, KIND_RANK, KINDS, Pile, by_kind, count_of, first_nibble, occupied, size_of
+from ..base.counts cimport KIND_COUNTS, KIND_RANK, KINDS, Counts, by_kind, count_of, first_nibble, occupied, size_of
 from ..belief.beliefs cimport Clues, observe, odds_of, unplaced
 from ..eval.evaluator cimport WORST, choose, plain_value
 from ..game.ruleset cimport PLIES, RuleSet
@@ -23,9 +23,9 @@ cdef inline int expectimax_after(
     cdef int seat = rules.seat_at[state.ply]
     cdef State after = state[0]
     if seat != ahead.seat:
-        after.stock -= KIND_PILE[play.kind]
-        after.hands[seat] = KIND_PILE[play.kind]
-    advance(rules, &after, play.kind, play.take)
+        after.stock -= KIND_COUNTS[play.kind]
+        after.hands[seat] = KIND_COUNTS[play.kind]
+    advance(rules, &after, play.kind, play.taken)
     if spend(&worker.budget, 1):
         return 0
     if after.ply == PLIES:
@@ -38,12 +38,12 @@ cdef inline int expectimax_after(
     if rules.seat_at[after.ply] != ahead.seat:
         return chance_node(worker, ahead, &after, &updated)
     if ahead.evaluator.network != NULL and after.ply + 1 == ahead.horizon < PLIES:
-        return choose(worker, ahead.evaluator, &after, &updated, True).score
+        return choose(worker, ahead.evaluator, &after, &updated, True).value
     return best_use(worker, ahead, &after, &updated, after.hands[ahead.seat], 1)
 
 
 cdef inline int best_use(
-    Worker* worker, const Lookahead* ahead, const State* state, const Clues* clues, Pile cards, int sign
+    Worker* worker, const Lookahead* ahead, const State* state, const Clues* clues, Counts cards, int sign
 ) noexcept nogil:
     """The highest of `sign` times the value, over the moves that `cards` allow."""
     cdef int at, best = WORST, first = worker.play_count
@@ -62,7 +62,7 @@ cdef inline int chance_node(
     cdef const RuleSet* rules = worker.rules
     cdef int seat = rules.seat_at[state.ply], sign = 1 if rules.side_of[seat] == ahead.side else -1
     cdef int at, kind, draw, count = 0, places = rules.held[state.ply][seat] - size_of(clues.known[seat])
-    cdef Pile pool = unplaced(clues, state.stock, ahead.seat) if places else 0
+    cdef Counts pool = unplaced(clues, state.stock, ahead.seat) if places else 0
     cdef uint64_t kinds = occupied(by_kind(pool + clues.known[seat]))
     cdef int ranked[KINDS]
     cdef int liking[KINDS]
@@ -71,7 +71,7 @@ cdef inline int chance_node(
     while kinds:
         kind = first_nibble(kinds)
         kinds &= kinds - 1
-        liking[kind] = best_use(worker, ahead, state, clues, KIND_PILE[kind], sign)
+        liking[kind] = best_use(worker, ahead, state, clues, KIND_COUNTS[kind], sign)
         if worker.budget.stop:
             return 0
         mass[kind] = count_of(by_kind(pool), kind) * odds_of(

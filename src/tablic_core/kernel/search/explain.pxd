@@ -48,19 +48,19 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         for at in range(count):
             updated = clues
             play_on(worker, query.evaluator, &worlds[at], &updated, line[length - 1], &rng)
-            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False)
+            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False).play
         if worker.budget.stop:
             break
         clues, most = updated, 0
         for at in range(count):
             votes = 0
             for other in range(count):
-                votes += chosen[other].kind == chosen[at].kind and chosen[other].take == chosen[at].take
+                votes += chosen[other].kind == chosen[at].kind and chosen[other].taken == chosen[at].taken
             if votes > most:
                 most, line[length] = votes, chosen[at]
         other = 0
         for at in range(count):
-            if chosen[at].kind == line[length].kind and chosen[at].take == line[length].take:
+            if chosen[at].kind == line[length].kind and chosen[at].taken == line[length].taken:
                 worlds[other] = worlds[at]
                 other += 1
         count = other

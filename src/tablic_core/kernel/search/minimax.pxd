@@ -9,7 +9,7 @@ from ..eval.evaluator cimport WORST, choose, plain_value
 from ..game.match cimport CERTAIN, UNDECIDED, final_chance, instant_winner
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance, final_lead, lead_of
-from ..movegen.moves cimport CANDIDATES, EVERY_TAKE, list_plays, pick_next
+from ..movegen.moves cimport CANDIDATES, EVERY_CAPTURE, list_plays, pick_next
 from ..movegen.worker cimport SMALL_HASH_BITS, HashEntry, Play, Worker
 from .lookahead cimport Lookahead
 
@@ -24,9 +24,10 @@ cdef inline uint64_t digest(const RuleSet* rules, const Lookahead* ahead, const 
     cdef uint64_t key = state.score.last_capture + 1 if not rules.leftovers_to_dealer else 0
     cdef int at
     for at in range(rules.sides):
-        key = key << 8 | state.score.cards[at]
-    for at in range(rules.sides if ahead.for_match or rules.sides == 3 else 0):
-        key = (key + state.score.points[at] + (<uint64_t>state.score.bonus[at] << 16)) * GOLDEN
+        key = (key << 8) | state.score.cards[at]
+    if ahead.for_match or rules.sides == 3:
+        for at in range(rules.sides):
+            key = (key + state.score.points[at] + (<uint64_t>state.score.bonus[at] << 16)) * GOLDEN
     for at in range(rules.players):
         key = scramble(key + state.hands[at])
     return key
@@ -39,7 +40,7 @@ cdef inline int minimax_after(
     cdef State after = state[0]
     cdef Clues updated
     cdef int winner
-    advance(rules, &after, play.kind, play.take)
+    advance(rules, &after, play.kind, play.taken)
     if spend(&worker.budget, 1):
         return 0
     if ahead.for_match:
@@ -65,7 +66,7 @@ cdef inline int minimax(
     cdef const RuleSet* rules = worker.rules
     cdef int seat = rules.seat_at[state.ply], banked = banked_value(rules, ahead, state)
     cdef uint64_t key = scramble(digest(rules, ahead, state) + state.table)
-    cdef HashEntry* entry = &worker.hash[key >> 64 - SMALL_HASH_BITS]
+    cdef HashEntry* entry = &worker.hash[key >> (64 - SMALL_HASH_BITS)]
     cdef int lower = WORST, upper = -WORST
     if entry.key == key and entry.detail == <uint32_t>state.table and entry.generation == worker.generation:
         lower, upper = entry.lower + banked, entry.upper + banked
@@ -77,9 +78,9 @@ cdef inline int minimax(
     cdef bint maximising = rules.side_of[seat] == ahead.side
     cdef int at, value, best = WORST if maximising else -WORST, low = alpha, high = beta, first = worker.play_count
     if ahead.evaluator.network != NULL and state.ply + 1 == ahead.horizon < PLIES:
-        lower = upper = best = choose(worker, ahead.evaluator, state, clues, True).score
+        lower = upper = best = choose(worker, ahead.evaluator, state, clues, True).value
     else:
-        list_plays(worker, state.hands[seat], state.table, EVERY_TAKE if ahead.for_match else CANDIDATES, True)
+        list_plays(worker, state.hands[seat], state.table, EVERY_CAPTURE if ahead.for_match else CANDIDATES, True)
         for at in range(first, worker.play_count):
             value = minimax_after(
                 worker, ahead, state, clues, pick_next(&worker.plays[at], worker.play_count - at), low, high

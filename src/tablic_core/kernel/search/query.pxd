@@ -28,7 +28,8 @@ cdef struct Query:
     int hash_bits
 
 cdef struct ScoredPlay:
-    Play play  # its score is its rank before the search, which settles ties
+    Play play
+    int place  # in the list before it is sorted again, which settles ties
     double value  # in points
     double error
     double chance
@@ -45,7 +46,7 @@ cdef struct Answer:
     Stop stop
 
 
-cdef inline bint take_plays(Worker* worker, Answer* answer, int first) noexcept nogil:
+cdef inline bint adopt_plays(Worker* worker, Answer* answer, int first) noexcept nogil:
     """Makes the moves on the stack from `first` on the answer's moves, in that order."""
     cdef int at, count = worker.play_count - first
     cdef ScoredPlay* plays = <ScoredPlay*>calloc(max(count, 1), sizeof(ScoredPlay))
@@ -54,7 +55,7 @@ cdef inline bint take_plays(Worker* worker, Answer* answer, int first) noexcept 
         return False
     for at in range(count):
         plays[at].play = worker.plays[first + at]
-        plays[at].play.score = at
+        plays[at].place = at
     free(answer.plays)
     answer.plays, answer.count = plays, count
     return True
@@ -65,15 +66,15 @@ cdef inline int by_merit(const void* left, const void* right) noexcept nogil:
     cdef const ScoredPlay* second = <const ScoredPlay*>right
     if first.merit != second.merit:
         return -1 if first.merit > second.merit else 1
-    return first.play.score - second.play.score
+    return first.place - second.place
 
 
-cdef inline int by_score(const void* left, const void* right) noexcept nogil:
+cdef inline int by_order(const void* left, const void* right) noexcept nogil:
     """A total order, so that no result depends on the system's sort."""
     cdef const Play* first = <const Play*>left
     cdef const Play* second = <const Play*>right
-    if first.score != second.score:
-        return -1 if first.score > second.score else 1
+    if first.order != second.order:
+        return -1 if first.order > second.order else 1
     if first.kind != second.kind:
         return second.kind - first.kind
-    return (first.take < second.take) - (first.take > second.take)
+    return (first.taken < second.taken) - (first.taken > second.taken)

@@ -7,19 +7,19 @@ from ..base.counts cimport size_of
 from ..base.rng cimport Rng, scramble
 from ..belief.beliefs cimport Clues, observe
 from ..belief.worlds cimport deal_round
-from ..eval.evaluator cimport Evaluator, choose, choose_on_whim
-from ..eval.noise cimport Whim
+from ..eval.evaluator cimport Evaluator, choose, choose_with_noise
+from ..eval.noise cimport Noise
 from ..game.match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
 from ..game.ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
 from ..game.state cimport POINT, State, advance, final_lead, hidden_from
 from ..movegen.best_captures cimport CROWDED_TABLE
 from ..movegen.moves cimport CANDIDATES, list_plays
-from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, Choice, Play, Worker, hash_play
+from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, CachedChoice, Choice, Play, Worker, hash_play, new_play
 from .lookahead cimport Lookahead, Outcome
 from .solver cimport Solver, open_solver, solve_from
 
 cdef enum:
-    WHIMS_IN_A_SPREAD = 32  # makes an opponent's temperature a quarter of a point in the default rules
+    TEMPERATURES_IN_A_SPREAD = 32  # makes an opponent's temperature a quarter of a point in the default rules
 
 
 cdef inline void play_on(
@@ -27,7 +27,7 @@ cdef inline void play_on(
 ) noexcept nogil:
     """Makes a move for all to see, and deals the next round if it is due."""
     observe(worker, evaluator.beliefs, clues, state, play)
-    advance(worker.rules, state, play.kind, play.take)
+    advance(worker.rules, state, play.kind, play.taken)
     if state.ply < PLIES and deal_is_due(worker.rules, state.ply):
         deal_round(worker.rules, state, clues, rng)
 
@@ -37,34 +37,33 @@ cdef inline bint is_open_endgame(const RuleSet* rules, const State* state) noexc
     return rules.players == 2 and in_last_round(rules, state.ply) and size_of(state.table) < CROWDED_TABLE
 
 
-cdef inline Play solve_endgame(Worker* worker, const State* state) noexcept nogil:
-    """A best move, with the mover's final lead in POINTs as its score."""
+cdef inline Choice solve_endgame(Worker* worker, const State* state) noexcept nogil:
     cdef Solver solver
     cdef int value, first = worker.play_count
-    cdef Play best = Play(0, 0, 0)
+    cdef Choice best = Choice(new_play(0, 0), 0)
     cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, CANDIDATES, True)
     if count and open_solver(&solver, worker, state, SMALL_HASH_BITS):
         value = solve_from(&solver, state, first, count)
-        best = Play(worker.plays[first].take, worker.plays[first].kind, POINT * value)
+        best = Choice(worker.plays[first], POINT * value)
     worker.play_count = first
     return best
 
 
-cdef inline Play recall_or_choose(
+cdef inline Choice recall_or_choose(
     Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, uint64_t path
 ) noexcept nogil:
     """For views that come up in many worlds. A recalled choice costs the nodes that it first did."""
     cdef int seat = worker.rules.seat_at[state.ply]
     cdef uint64_t key = scramble(scramble(path + state.hands[seat]) + hidden_from(state, seat))
-    cdef Choice* choice = &worker.choices[key >> 64 - CHOICE_BITS]
+    cdef CachedChoice* entry = &worker.choices[key >> (64 - CHOICE_BITS)]
     cdef int64_t nodes = worker.budget.nodes
-    if choice.key == key:
-        spend(&worker.budget, choice.nodes)
+    if entry.key == key:
+        spend(&worker.budget, entry.nodes)
     else:
-        choice.play = choose(worker, evaluator, state, clues, valued)
-        choice.nodes = worker.budget.nodes - nodes
-        choice.key = 0 if worker.budget.stop else key
-    return choice.play
+        entry.choice = choose(worker, evaluator, state, clues, valued)
+        entry.nodes = worker.budget.nodes - nodes
+        entry.key = 0 if worker.budget.stop else key
+    return entry.choice
 
 
 cdef inline Outcome roll_out(
@@ -75,8 +74,9 @@ cdef inline Outcome roll_out(
     cdef Clues clues = root_clues[0]
     cdef uint64_t path = worker.choice_salt + world.score.last_capture
     cdef int value, seat, winner = UNDECIDED, round_end = rules.round_end[world.ply]
-    cdef int temperature = <int>(POINT * ahead.match.deals.spread / WHIMS_IN_A_SPREAD)
+    cdef int temperature = <int>(POINT * ahead.match.deals.spread / TEMPERATURES_IN_A_SPREAD)
     cdef bint last
+    cdef Choice choice
     while True:
         path = hash_play(path, play)
         play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
@@ -87,22 +87,23 @@ cdef inline Outcome roll_out(
             break
         seat = rules.seat_at[state.ply]
         if is_open_endgame(rules, &state):
-            value = solve_endgame(worker, &state).score * (1 if seat == ahead.seat else -1)
+            value = solve_endgame(worker, &state).value * (1 if seat == ahead.seat else -1)
             break
         last = state.ply + 1 == ahead.horizon < PLIES
         if rules.side_of[seat] != ahead.side:
-            play = choose_on_whim(
-                worker, ahead.evaluator, &state, &clues, False, Whim(scramble(rng + state.ply), temperature)
+            choice = choose_with_noise(
+                worker, ahead.evaluator, &state, &clues, False, Noise(scramble(rng + state.ply), temperature)
             )
         elif state.ply < round_end and (seat == ahead.seat or rules.held[world.ply][seat] <= 3):
-            play = recall_or_choose(worker, ahead.evaluator, &state, &clues, last, path)
+            choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, last, path)
         else:
-            play = choose(worker, ahead.evaluator, &state, &clues, last)
+            choice = choose(worker, ahead.evaluator, &state, &clues, last)
         if worker.budget.stop:
             return Outcome(0, 0)
+        play = choice.play
         if last:
-            advance(rules, &state, play.kind, play.take)
-            value = play.score
+            advance(rules, &state, play.kind, play.taken)
+            value = choice.value
             break
     if winner != UNDECIDED:
         return Outcome(value, CERTAIN * (winner == ahead.side))

@@ -4,17 +4,17 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
 from ..base.budget cimport extend, spend, watch_clock
-from ..base.counts cimport KIND_RANK, Pile, by_kind, first_nibble, occupied, size_of
+from ..base.counts cimport KIND_RANK, Counts, by_kind, first_nibble, occupied, size_of
 from ..base.platform cimport now
 from ..belief.worlds cimport STRANDS, Knowledge, Sampler, sample_world
 from ..eval.evaluator cimport Viewpoint, evaluate, open_viewpoint
 from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport RuleSet
 from ..game.state cimport POINT, State, advance
-from ..movegen.best_captures cimport CROWDED_TABLE, best_take
+from ..movegen.best_captures cimport CROWDED_TABLE, best_capture
 from ..movegen.moves cimport CANDIDATES, capture_worth, list_plays
 from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
-from .query cimport Answer, Query, ScoredPlay, by_merit, by_score, take_plays
+from .query cimport Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order
 
 
 cdef inline void set_merit(const Query* query, ScoredPlay* scored) noexcept nogil:
@@ -28,7 +28,7 @@ cdef inline void sort_answer(const Query* query, Answer* answer) noexcept nogil:
         set_merit(query, &answer.plays[at])
     qsort(answer.plays, answer.count, sizeof(ScoredPlay), by_merit)
     for at in range(answer.count):
-        answer.plays[at].play.score = at
+        answer.plays[at].place = at
 
 
 cdef inline int estimate_plays(
@@ -55,43 +55,43 @@ cdef inline int estimate_plays(
             squares += (value / <double>POINT) ** 2 / pasts
             if query.match.known:
                 after = worlds[past]
-                advance(rules, &after, scored.play.kind, scored.play.take)
+                advance(rules, &after, scored.play.kind, scored.play.taken)
                 value = win_chance(rules, &query.match, &after, rules.side_of[knowledge.seat], value)
                 scored.chance += value / (<double>CERTAIN * pasts)
         scored.error = sqrt(max(0.0, squares - scored.value ** 2) / (pasts - 1)) if pasts > 1 else 0
-        if spend(&worker.budget, pasts) or at & 3 == 3 and watch_clock(&worker.budget):
+        if spend(&worker.budget, pasts) or (at & 3) == 3 and watch_clock(&worker.budget):
             return at + 1
     return count
 
 
-cdef inline void push_best_captures(Worker* worker, Pile hand, Pile table) noexcept nogil:
+cdef inline void push_best_captures(Worker* worker, Counts hand, Counts table) noexcept nogil:
     """On a crowded table the candidates are only good captures. Adds the very best, if half the time allows."""
     cdef uint64_t kinds = occupied(by_kind(hand))
     cdef double deadline = worker.budget.deadline
     cdef int at, kind
-    cdef Pile take
+    cdef Counts taken
     worker.budget.deadline = (deadline + now()) / 2
     while kinds and reserve_plays(worker, 1):
         kind = first_nibble(kinds)
         kinds &= kinds - 1
-        take = best_take(worker, KIND_RANK[kind], table, True)
+        taken = best_capture(worker, KIND_RANK[kind], table, True)
         for at in range(worker.play_count):
-            if worker.plays[at].kind == kind and worker.plays[at].take == take:
-                take = 0
-        if take:
-            push_play(worker, kind, take, capture_worth(worker.rules, kind, take, table))
+            if worker.plays[at].kind == kind and worker.plays[at].taken == taken:
+                taken = 0
+        if taken:
+            push_play(worker, kind, taken, capture_worth(worker.rules, kind, taken, table))
     extend(&worker.budget, deadline)
 
 
 cdef inline void open_root(Worker* worker, const Query* query, const Sampler* sampler, Answer* answer) noexcept nogil:
     cdef const State* state = &query.knowledge.state
-    cdef Pile hand = state.hands[query.knowledge.seat]
+    cdef Counts hand = state.hands[query.knowledge.seat]
     worker.play_count = 0
     list_plays(worker, hand, state.table, CANDIDATES, False)
     if size_of(state.table) >= CROWDED_TABLE:
         push_best_captures(worker, hand, state.table)
-    qsort(worker.plays, worker.play_count, sizeof(Play), by_score)
-    if take_plays(worker, answer, 0):
+    qsort(worker.plays, worker.play_count, sizeof(Play), by_order)
+    if adopt_plays(worker, answer, 0):
         answer.count = estimate_plays(worker, query, sampler, answer.plays, answer.count)
         sort_answer(query, answer)
     worker.play_count = 0

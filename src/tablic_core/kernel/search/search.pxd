@@ -17,14 +17,14 @@ from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
-from ..threads.thread_pool cimport Crew, leader
+from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
 from .lookahead cimport Lookahead, Outcome, horizon_for
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
 from .root cimport open_root, sort_answer
 from .solver cimport Solver
-from .statistics cimport Tally, doubt_of, estimate_of, mean_of, record, standard_error
-from .trials cimport MAX_SEARCHED, MAX_TRIALS, Batch, run_batch
+from .statistics cimport Samples, doubt_of, estimate_of, mean_of, record, standard_error
+from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
 
 cdef enum:
     VALUE = 0
@@ -36,10 +36,10 @@ cdef enum:
     NETWORK_PERCENT = 25  # its share beyond that: all rollouts share one bias, which more of them cannot cure
     MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
 
-# All moves at one depth. tallies[0] has the favourite's outcomes, and the others their differences from them.
+# All moves at one depth. samples[0] has the favourite's outcomes, and the others their differences from them.
 cdef struct Stage:
-    Batch batch
-    Tally tallies[MAX_SEARCHED][2]
+    Trials trials
+    Samples samples[MAX_SEARCHED][2]
     int count
     int channel  # the one that orders the moves
     int64_t worlds
@@ -55,13 +55,13 @@ cdef inline double merit_of(const ScoredPlay* scored, int channel) noexcept nogi
 
 cdef inline void open_stage(Stage* stage, const Answer* answer, int horizon) noexcept nogil:
     cdef int at, channel
-    stage.batch.ahead.horizon, stage.worlds, stage.count = horizon, 0, min(answer.count, MAX_SEARCHED)
-    memset(stage.tallies, 0, stage.count * sizeof(stage.tallies[0]))
+    stage.trials.ahead.horizon, stage.worlds, stage.count = horizon, 0, min(answer.count, MAX_SEARCHED)
+    memset(stage.samples, 0, stage.count * sizeof(stage.samples[0]))
     for at in range(stage.count):
         for channel in range(2):
-            stage.tallies[at][channel].prior = merit_of(&answer.plays[at], channel)
+            stage.samples[at][channel].prior = merit_of(&answer.plays[at], channel)
             if at:
-                stage.tallies[at][channel].prior -= stage.tallies[0][channel].prior
+                stage.samples[at][channel].prior -= stage.samples[0][channel].prior
 
 
 cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept nogil:
@@ -72,11 +72,12 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     cdef double reach = 1.2 + 0.2 * log2(1.0 + stage.worlds // 32)  # in standard errors, and more as worlds come in
     cdef int at, best = 0, rival = 0, count = 0
     means[0] = doubts[0] = 0
-    for at in range(1, stage.count if stage.pruning else 0):
-        means[at] = mean_of(&stage.tallies[at][stage.channel], stage.prior_worlds)
-        doubts[at] = doubt_of(&stage.tallies[at][stage.channel], stage.prior_worlds, stage.spread)
-        if means[at] > means[best]:
-            best = at
+    if stage.pruning:
+        for at in range(1, stage.count):
+            means[at] = mean_of(&stage.samples[at][stage.channel], stage.prior_worlds)
+            doubts[at] = doubt_of(&stage.samples[at][stage.channel], stage.prior_worlds, stage.spread)
+            if means[at] > means[best]:
+                best = at
     for at in range(stage.count):
         gap = 0
         if stage.pruning and at != best:
@@ -92,28 +93,30 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     return count
 
 
-cdef inline bint run_stage(Crew* crew, const Query* query, Stage* stage, Answer* answer, int64_t goal) noexcept nogil:
+cdef inline bint run_stage(
+    Threads* threads, const Query* query, Stage* stage, Answer* answer, int64_t goal
+) noexcept nogil:
     """Samples until `goal` worlds. False if a limit came first."""
-    cdef Batch* batch = &stage.batch
+    cdef Trials* trials = &stage.trials
     cdef int contenders[MAX_SEARCHED]
     cdef int at, world, worlds, finished
     cdef int64_t value, chance
     cdef const Outcome* outcomes
     while stage.worlds < goal:
-        batch.play_count = pick_contenders(stage, contenders)
-        for at in range(batch.play_count):
-            batch.plays[at] = answer.plays[contenders[at]].play
-        worlds = min(1 + stage.worlds // (4 * STRANDS), MAX_TRIALS // STRANDS // batch.play_count) * STRANDS
+        trials.play_count = pick_contenders(stage, contenders)
+        for at in range(trials.play_count):
+            trials.plays[at] = answer.plays[contenders[at]].play
+        worlds = min(1 + stage.worlds // (4 * STRANDS), MAX_TRIALS // STRANDS // trials.play_count) * STRANDS
         worlds = min(worlds, goal - stage.worlds)
-        batch.first_world, batch.node_limit = stage.worlds, query.nodes - answer.nodes
-        finished = run_batch(crew, batch, worlds, &answer.nodes)
+        trials.first_world, trials.node_limit = stage.worlds, query.nodes - answer.nodes
+        finished = run_trials(threads, trials, worlds, &answer.nodes)
         for world in range(finished):
-            outcomes = &batch.outcomes[world * batch.play_count]
-            for at in range(batch.play_count):
+            outcomes = &trials.outcomes[world * trials.play_count]
+            for at in range(trials.play_count):
                 value = outcomes[at].value - (outcomes[0].value if at else 0)
                 chance = outcomes[at].chance - (outcomes[0].chance if at else 0)
-                record(&stage.tallies[contenders[at]][VALUE], stage.worlds, value)
-                record(&stage.tallies[contenders[at]][MERIT], stage.worlds, value + chance)
+                record(&stage.samples[contenders[at]][VALUE], stage.worlds, value)
+                record(&stage.samples[contenders[at]][MERIT], stage.worlds, value + chance)
             stage.worlds += 1
         if finished < worlds:
             return False
@@ -133,7 +136,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
     for at in range(stage.count):
         scored = &answer.plays[at]
         for channel in range(2):
-            means[channel] = estimate_of(&stage.tallies[at][channel], stage.prior_worlds, stage.prior_share)
+            means[channel] = estimate_of(&stage.samples[at][channel], stage.prior_worlds, stage.prior_share)
             if at:
                 means[channel] += favourite[channel]
             else:
@@ -141,11 +144,11 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
         scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         scored.error = standard_error(
-            &stage.tallies[0][VALUE], &stage.tallies[at][VALUE], stage.prior_worlds, stage.prior_share,
+            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, stage.prior_share,
             typical_spread(query),
         ) / POINT
     answer.count = stage.count
-    answer.depth = stage.batch.ahead.horizon - query.knowledge.state.ply
+    answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
     sort_answer(query, answer)
 
 
@@ -166,10 +169,10 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     return horizon
 
 
-cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
-    cdef const RuleSet* rules = leader(crew).rules
+cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
+    cdef const RuleSet* rules = leader(threads).rules
     cdef const State* state = &query.knowledge.state
-    cdef int value = <int>(POINT * answer.plays[0].value), side = stage.batch.ahead.side
+    cdef int value = <int>(POINT * answer.plays[0].value), side = stage.trials.ahead.side
     cdef int spread = typical_spread(query), horizon = rollout_horizon(rules, query)
     cdef State world
     if horizon == state.ply + 1:
@@ -178,27 +181,27 @@ cdef inline void search_by_rollouts(Crew* crew, const Query* query, Stage* stage
     stage.prior_worlds = NETWORK_WORLDS if query.evaluator.network else PLAIN_WORLDS
     stage.prior_share = NETWORK_PERCENT / 100.0 if query.evaluator.network and horizon < PLIES else 0
     if query.for_match:
-        sample_world(&stage.batch.sampler, 0, &world)
+        sample_world(&stage.trials.sampler, 0, &world)
         stage.spread += 0.5 * (
             win_chance(rules, &query.match, &world, side, value + spread)
             - win_chance(rules, &query.match, &world, side, value - spread)
         )
     open_stage(stage, answer, horizon)
     cdef bint at_depth_limit = query.depth and horizon >= horizon_for(rules, state.ply, query.depth, True)
-    run_stage(crew, query, stage, answer, WORLDS_AT_FIXED_DEPTH if at_depth_limit else NO_NODE_LIMIT)
+    run_stage(threads, query, stage, answer, WORLDS_AT_FIXED_DEPTH if at_depth_limit else NO_NODE_LIMIT)
     if stage.worlds > 1:
         adopt_stage(query, stage, answer)
 
 
-cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
+cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
     """A deeper stage replaces the one before once it has seen as many worlds."""
-    cdef const RuleSet* rules = leader(crew).rules
+    cdef const RuleSet* rules = leader(threads).rules
     cdef int depth, horizon, ply = query.knowledge.state.ply, reached = ply + 1
     cdef bint learned = query.evaluator.network != NULL, finished = True
     cdef int deepest = horizon_for(rules, ply, query.depth if query.depth else PLIES, learned)
     cdef int64_t goal, trusted = 1
     cdef bint one_world = query.knowledge.lost == 0 and query.knowledge.knows_last_capture and (
-        query.method == EXPECTIMAX or stage.batch.sampler.pool == 0
+        query.method == EXPECTIMAX or stage.trials.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
     stage.pruning, stage.prior_worlds, stage.prior_share = False, 0, 0
@@ -213,7 +216,7 @@ cdef inline void search_by_deepening(Crew* crew, const Query* query, Stage* stag
         else:
             goal = WORLDS_AT_FIXED_DEPTH if query.depth else NO_NODE_LIMIT
         open_stage(stage, answer, horizon)
-        finished = run_stage(crew, query, stage, answer, goal)
+        finished = run_stage(threads, query, stage, answer, goal)
         if finished or stage.worlds >= max(trusted, 2):
             adopt_stage(query, stage, answer)
         reached, trusted = horizon, stage.worlds
@@ -225,7 +228,7 @@ cdef inline bint try_endgame(Worker* worker, const Query* query, const Stage* st
     cdef State world
     cdef double deadline = worker.budget.deadline
     cdef int64_t left = query.nodes - answer.nodes
-    sample_world(&stage.batch.sampler, 0, &world)
+    sample_world(&stage.trials.sampler, 0, &world)
     worker.budget.deadline -= (deadline - now()) / 4
     allow_nodes(&worker.budget, left - left // 4)
     cdef bint proven = prove_best(worker, &solver, &world, answer, query.hash_bits)
@@ -241,9 +244,9 @@ cdef inline bint try_endgame(Worker* worker, const Query* query, const Stage* st
     return proven
 
 
-cdef inline void search(Crew* crew, Query* query, Answer* answer) noexcept nogil:
-    """The crew has been briefed. Leaves at least one move in `answer`, unless memory runs out."""
-    cdef Worker* worker = leader(crew)
+cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept nogil:
+    """Follows `begin_call`. Leaves at least one move in `answer`, unless memory runs out."""
+    cdef Worker* worker = leader(threads)
     cdef const RuleSet* rules = worker.rules
     cdef int ply = query.knowledge.state.ply, seat = query.knowledge.seat
     cdef Stage* stage = <Stage*>malloc(sizeof(Stage))
@@ -253,24 +256,24 @@ cdef inline void search(Crew* crew, Query* query, Answer* answer) noexcept nogil
     if size_of(query.knowledge.state.table) > MOST_TRAINED_TABLE:
         query.evaluator.network = NULL
     worker.searches += 1
-    stage.batch.choice_salt = scramble(worker.searches)
-    stage.batch.ahead = Lookahead(query.evaluator, &query.match, seat, rules.side_of[seat], 0, False)
+    stage.trials.choice_salt = scramble(worker.searches)
+    stage.trials.ahead = Lookahead(query.evaluator, &query.match, seat, rules.side_of[seat], 0, False)
     stage.channel = MERIT if query.for_match else VALUE
-    open_sampler(&stage.batch.sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    open_sampler(&stage.trials.sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
     allow_nodes(&worker.budget, query.nodes)
-    open_root(worker, query, &stage.batch.sampler, answer)
+    open_root(worker, query, &stage.trials.sampler, answer)
     answer.nodes = min(worker.budget.nodes, query.nodes)
 
     cdef bint open_hands = rules.players == 2 and in_last_round(rules, ply) and not query.knowledge.lost
     cdef bint done = worker.budget.stop or query.best_only and answer.count == 1
     if open_hands and query.method == ROLLOUTS:
         query.method = MINIMAX
-    answer.method = stage.batch.method = query.method
+    answer.method = stage.trials.method = query.method
     if open_hands and not done and not 0 < query.depth < PLIES - ply:
         done = try_endgame(worker, query, stage, answer)
     if not done and query.method == ROLLOUTS:
-        search_by_rollouts(crew, query, stage, answer)
+        search_by_rollouts(threads, query, stage, answer)
     elif not done:
-        search_by_deepening(crew, query, stage, answer)
-    answer.stop = INTERRUPTED if shared_read(&crew.interrupted) else worker.budget.stop
+        search_by_deepening(threads, query, stage, answer)
+    answer.stop = INTERRUPTED if shared_read(&threads.interrupted) else worker.budget.stop
     free(stage)

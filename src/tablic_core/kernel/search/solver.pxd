@@ -2,7 +2,7 @@
 #
 # A value is what the side to move will still gain on the other, most cards included. `probe` is fail-soft alpha-beta
 # with a null window: a result of `beta` or more is a lower bound, and any other is an upper bound. `solve_from`
-# closes in on the value with such probes.
+# closes in on the value with such probes, which is MTD(f).
 #
 # The hash key is the whole position, not a digest of it: the table, which of the round's cards are still in hand,
 # side 0's cards while most cards is open, and the last capturer where that decides the leftovers. So no two
@@ -12,15 +12,15 @@ from libc.string cimport memset
 
 from ..base.budget cimport spend
 from ..base.counts cimport (
-    ACE, FLAG_10D, FLAG_2C, KIND_PILE, KIND_RANK, NIBBLE_LOWS, Pile, count_of, one, size_of, spread_kinds,
+    ACE, FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_RANK, NIBBLE_LOWS, Counts, count_of, one, size_of, spread_kinds,
     with_specials,
 )
 from ..base.platform cimport highest_bit, lowest_bit, prefetch
 from ..base.rng cimport GOLDEN
-from ..game.legality cimport can_capture, is_capture, may_clear, sweep_bonus
+from ..game.legality cimport can_capture, clearing_bonus_for, is_capture, may_clear
 from ..game.ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_SEATS, PLIES, RuleSet, face_sum, points_of
 from ..game.state cimport State, advance, card_lead, final_lead, lead_of, leftover_side
-from ..movegen.moves cimport Takes, every_take, pick_next
+from ..movegen.moves cimport Captures, every_capture, pick_next
 from ..movegen.worker cimport SMALL_HASH_BITS, HashEntry, Play, Worker, forget_positions, reserve_hash, reserve_plays
 
 cdef enum:
@@ -31,8 +31,8 @@ cdef enum:
 
 # Some of one seat's cards.
 cdef struct Holding:
-    Pile cards
-    Pile reach  # all bits of the cards that they could ever bring in, themselves included
+    Counts cards
+    Counts reach  # all bits of the cards that they could ever bring in, themselves included
     uint32_t same_rank  # the slots, of any seat, that share a rank with one of them
     uint32_t paired  # those of their own slots that share a rank with another
 
@@ -45,7 +45,7 @@ cdef struct Solver:
     Worker* worker
     const RuleSet* rules
     int hash_shift
-    Pile card[SLOTS]
+    Counts card[SLOTS]
     uint8_t kind[SLOTS]
     uint8_t rank[SLOTS]
     uint8_t points[SLOTS]
@@ -63,71 +63,71 @@ cdef enum:
 
 
 cdef inline int first_side_cards(Past past) noexcept nogil:
-    return past >> CARDS_SHIFT & 63
+    return (past >> CARDS_SHIFT) & 63
 
 
 cdef inline int majority(const RuleSet* rules, int cards) noexcept nogil:
     return rules.most_cards * ((cards > 26) - (cards < 26))
 
 
-cdef inline int last_card(Solver* solver, Pile table, Past past) noexcept nogil:
+cdef inline int last_card(Solver* solver, Counts table, Past past) noexcept nogil:
     """The dealer's last card. Any capture brings the leftovers too, so only clearing the table is worth more."""
     cdef const RuleSet* rules = solver.rules
     cdef int slot = lowest_bit(past), rank = solver.rank[slot], points = points_of(rules, table) + solver.points[slot]
     if not past >> LEFTOVERS_SHIFT and not can_capture(rules, rank, table):
         return -points - majority(rules, first_side_cards(past) + size_of(table) + 1)
     if rules.last_card_bonus and may_clear(rules, rank, table) and is_capture(rules, rank, table, table):
-        points += sweep_bonus(rules, rank, table)
+        points += clearing_bonus_for(rules, rank, table)
     return points - majority(rules, first_side_cards(past))
 
 
-cdef inline Past after_capture(Solver* solver, Past past, int side, Pile take) noexcept nogil:
-    past += (size_of(take) + 1 << CARDS_SHIFT) * (1 - side)
-    return past & ~(1 << LEFTOVERS_SHIFT) | (side | solver.rules.leftovers_to_dealer) << LEFTOVERS_SHIFT
+cdef inline Past after_capture(Solver* solver, Past past, int side, Counts taken) noexcept nogil:
+    past += ((size_of(taken) + 1) << CARDS_SHIFT) * (1 - side)
+    return (past & ~(1 << LEFTOVERS_SHIFT)) | ((side | solver.rules.leftovers_to_dealer) << LEFTOVERS_SHIFT)
 
 
-cdef inline int capture_points(Solver* solver, int slot, Pile take, Pile table) noexcept nogil:
-    cdef int points = points_of(solver.rules, take) + solver.points[slot]
-    return points + sweep_bonus(solver.rules, solver.rank[slot], table) if take == table else points
+cdef inline int capture_points(Solver* solver, int slot, Counts taken, Counts table) noexcept nogil:
+    cdef int points = points_of(solver.rules, taken) + solver.points[slot]
+    return points + clearing_bonus_for(solver.rules, solver.rank[slot], table) if taken == table else points
 
 
-cdef inline int last_two_cards(Solver* solver, Pile table, Past past) noexcept nogil:
+cdef inline int last_two_cards(Solver* solver, Counts table, Past past) noexcept nogil:
     cdef int at, value, best = -UNBOUNDED, slot = lowest_bit(past)
-    cdef Takes takes = every_take(solver.worker, solver.rank[slot], table)
-    cdef Pile take
+    cdef Captures captures = every_capture(solver.worker, solver.rank[slot], table)
+    cdef Counts taken
     past &= past - 1
-    if not (solver.rules.must_capture and takes.count):
+    if not (solver.rules.must_capture and captures.count):
         best = -last_card(solver, table + solver.card[slot], past)
-    for at in range(takes.count):
-        take = with_specials(takes.items[at], table)
-        value = last_card(solver, table - take, after_capture(solver, past, 0, take))
-        best = max(best, capture_points(solver, slot, take, table) - value)
+    for at in range(captures.count):
+        taken = with_specials(captures.items[at], table)
+        value = last_card(solver, table - taken, after_capture(solver, past, 0, taken))
+        best = max(best, capture_points(solver, slot, taken, table) - value)
     return best
 
 
 cdef inline const Holding* holding_of(const Solver* solver, Past past, int seat) noexcept nogil:
-    return &solver.holding[seat][past >> HAND_CARDS * seat & 63]
+    return &solver.holding[seat][(past >> (HAND_CARDS * seat)) & 63]
 
 
-cdef inline Bounds bounds_of(Solver* solver, Pile table, Past past, int ply) noexcept nogil:
+cdef inline Bounds bounds_of(Solver* solver, Counts table, Past past, int ply) noexcept nogil:
     """From the cards that are left, for the side to move."""
     cdef const RuleSet* rules = solver.rules
     cdef const Holding* first = holding_of(solver, past, 0)
     cdef const Holding* second = holding_of(solver, past, 1)
-    cdef Pile in_play = table + first.cards + second.cards, first_reach = first.reach, reach = second.reach
+    cdef Counts in_play = table + first.cards + second.cards, first_reach = first.reach, reach = second.reach
     cdef int first_bonus = 0, second_bonus = 0, cards = first_side_cards(past)
     if rules.players == 4:
         first, second = holding_of(solver, past, 2), holding_of(solver, past, 3)
         in_play += first.cards + second.cards
         first_reach, reach = first_reach | first.reach, reach | second.reach
     # Without the leftovers, side 0 gets only what its cards can reach.
-    cdef Pile first_most = in_play & first_reach if rules.leftovers_to_dealer else in_play
+    cdef Counts first_most = in_play & first_reach if rules.leftovers_to_dealer else in_play
     cdef int points = points_of(rules, in_play), clearable = not table & ~(first_reach | reach)
     if rules.clearing_bonus == BONUS_IS_SUM:
         first_bonus = second_bonus = clearable * (face_sum(rules, in_play) + 10 * count_of(in_play, ACE))
     else:
-        first_bonus = clearable * rules.clearing_bonus * (PLIES - ply >> 1)
-        second_bonus = clearable * rules.clearing_bonus * (PLIES - ply + 1 >> 1)
+        first_bonus = clearable * rules.clearing_bonus * ((PLIES - ply) >> 1)
+        second_bonus = clearable * rules.clearing_bonus * ((PLIES - ply + 1) >> 1)
     cdef int most = 2 * points_of(rules, first_most) - points + first_bonus
     most += majority(rules, cards + size_of(first_most))
     cdef int least = majority(rules, cards) - points - second_bonus
@@ -135,40 +135,40 @@ cdef inline Bounds bounds_of(Solver* solver, Pile table, Past past, int ply) noe
 
 
 cdef inline int probe_play(
-    Solver* solver, Pile table, Past past, int ply, int slot, Pile take, int beta
+    Solver* solver, Counts table, Past past, int ply, int slot, Counts taken, int beta
 ) noexcept nogil:
     cdef int gain = 0
     past ^= 1 << slot
-    if take:
-        gain, past = capture_points(solver, slot, take, table), after_capture(solver, past, ply & 1, take)
-    table = table - take if take else table + solver.card[slot]
+    if taken:
+        gain, past = capture_points(solver, slot, taken, table), after_capture(solver, past, ply & 1, taken)
+    table = table - taken if taken else table + solver.card[slot]
     if ply == PLIES - 3:
         solver.worker.budget.nodes += 1
         return gain - last_two_cards(solver, table, past)
     return gain - probe(solver, table, past, ply + 1, gain + 1 - beta)
 
 
-cdef inline uint32_t push_captures(Solver* solver, Pile table, Past past, uint32_t slots, int hint) noexcept nogil:
+cdef inline uint32_t push_captures(Solver* solver, Counts table, Past past, uint32_t slots, int hint) noexcept nogil:
     """Pushes the captures, with slots in place of kinds, and returns the slots that have one."""
     cdef Worker* worker = solver.worker
     cdef uint32_t capturing = 0
-    cdef int slot, at, score
-    cdef Takes takes
+    cdef int slot, at, order
+    cdef Captures captures
     cdef Play* plays
-    cdef Pile take
+    cdef Counts taken
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        takes = every_take(worker, solver.rank[slot], table)
-        capturing |= (takes.count != 0) << slot
-        if past & solver.outranked[slot] or not reserve_plays(worker, takes.count):
+        captures = every_capture(worker, solver.rank[slot], table)
+        capturing |= (captures.count != 0) << slot
+        if past & solver.outranked[slot] or not reserve_plays(worker, captures.count):
             continue
         plays = worker.plays + worker.play_count
-        worker.play_count += takes.count
-        for at in range(takes.count):
-            take = with_specials(takes.items[at], table)
-            score = 8 * (points_of(solver.rules, take) + solver.points[slot] + (take == table)) + size_of(take)
-            plays[at] = Play(take, slot, score + 256 * (hint == slot))
+        worker.play_count += captures.count
+        for at in range(captures.count):
+            taken = with_specials(captures.items[at], table)
+            order = 8 * (points_of(solver.rules, taken) + solver.points[slot] + (taken == table)) + size_of(taken)
+            plays[at] = Play(taken, slot, 0, order + 256 * (hint == slot))
     return capturing
 
 
@@ -176,7 +176,7 @@ cdef inline uint32_t prefer(uint32_t slots, uint32_t better) noexcept nogil:
     return slots & better if slots & better else slots
 
 
-cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) noexcept nogil:
+cdef inline int probe(Solver* solver, Counts table, Past past, int ply, int beta) noexcept nogil:
     """Three or more cards are left."""
     cdef Worker* worker = solver.worker
     cdef const RuleSet* rules = solver.rules
@@ -193,8 +193,8 @@ cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) 
     # 2. The transposition table. Once most cards is settled, the count no longer tells positions apart.
     cdef int cards = min(first_side_cards(past), 27)
     cards *= cards + size_of(table) + PLIES - ply >= 26 and rules.most_cards != 0
-    cdef Past detail = past & ~(63 << CARDS_SHIFT) | cards << CARDS_SHIFT
-    cdef HashEntry* entry = &worker.hash[(table + detail * GOLDEN) * GOLDEN >> solver.hash_shift]
+    cdef Past detail = (past & ~(63 << CARDS_SHIFT)) | (cards << CARDS_SHIFT)
+    cdef HashEntry* entry = &worker.hash[((table + detail * GOLDEN) * GOLDEN) >> solver.hash_shift]
     cdef int hint = NO_HINT
     if entry.key == table and entry.detail == detail and entry.generation == worker.generation:
         bounds, hint = Bounds(entry.lower, entry.upper), entry.best
@@ -204,10 +204,10 @@ cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) 
             return bounds.upper
 
     # 3. The lay that cut off here before. A hint below SLOTS is the slot of a capture.
-    cdef uint32_t slots = past & 63 << HAND_CARDS * rules.seat_at[ply] & ~(solver.twins & past << 1), lays = slots
+    cdef uint32_t slots = past & (63 << (HAND_CARDS * rules.seat_at[ply])) & ~(solver.twins & (past << 1)), lays = slots
     cdef int slot, best = -UNBOUNDED
     if SLOTS <= hint < NO_HINT:
-        lays ^= 1 << hint - SLOTS
+        lays ^= 1 << (hint - SLOTS)
         best = probe_play(solver, table, past, ply, hint - SLOTS, 0, beta)
 
     # 4. The captures, the richest first.
@@ -218,7 +218,7 @@ cdef inline int probe(Solver* solver, Pile table, Past past, int ply, int beta) 
         lays &= ~slots if rules.must_capture else lays
     while at < worker.play_count and best < beta and not worker.budget.stop:
         play = pick_next(&worker.plays[at], worker.play_count - at)
-        best, hint = max(best, probe_play(solver, table, past, ply, play.kind, play.take, beta)), play.kind
+        best, hint = max(best, probe_play(solver, table, past, ply, play.kind, play.taken, beta)), play.kind
         at += 1
     worker.play_count = first
 
@@ -246,7 +246,7 @@ cdef inline void index_slots(Solver* solver, const State* state) noexcept nogil:
     for slot in range(SLOTS):
         if solver.kind[slot] == NO_CARD:
             continue
-        solver.card[slot], solver.rank[slot] = KIND_PILE[solver.kind[slot]], KIND_RANK[solver.kind[slot]]
+        solver.card[slot], solver.rank[slot] = KIND_COUNTS[solver.kind[slot]], KIND_RANK[solver.kind[slot]]
         solver.points[slot], solver.outranked[slot] = points_of(solver.rules, solver.card[slot]), 0
         solver.scoring |= (solver.points[slot] != 0) << slot
         for other in range(slot - slot % HAND_CARDS, slot):
@@ -260,7 +260,7 @@ cdef inline void index_holdings(Solver* solver, int seat) noexcept nogil:
     cdef Holding* holdings = solver.holding[seat]
     cdef int at, slot, other, subset
     cdef uint32_t same_rank, pair
-    cdef Pile reach
+    cdef Counts reach
     holdings[0] = Holding(0, 0, 0, 0)
     for at in range(HAND_CARDS):
         slot, same_rank = HAND_CARDS * seat + at, 0
@@ -268,13 +268,13 @@ cdef inline void index_holdings(Solver* solver, int seat) noexcept nogil:
             return
         for other in range(SLOTS):
             same_rank |= (solver.kind[other] != NO_CARD and solver.rank[other] == solver.rank[slot]) << other
-        reach = solver.rules.reach[solver.rank[slot]] | 15 * one(solver.rank[slot])
+        reach = solver.rules.reach[solver.rank[slot]] | (15 * one(solver.rank[slot]))
         reach |= with_specials(reach & NIBBLE_LOWS, FLAG_2C | FLAG_10D)
         for subset in range(1 << at):
-            pair = same_rank & subset << HAND_CARDS * seat
-            holdings[subset | 1 << at] = Holding(
+            pair = same_rank & (subset << (HAND_CARDS * seat))
+            holdings[subset | (1 << at)] = Holding(
                 holdings[subset].cards + solver.card[slot], holdings[subset].reach | reach,
-                holdings[subset].same_rank | same_rank, holdings[subset].paired | pair | (pair != 0) << slot,
+                holdings[subset].same_rank | same_rank, holdings[subset].paired | pair | ((pair != 0) << slot),
             )
 
 
@@ -286,8 +286,9 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
     if not reserve_hash(worker, bits):
         return False
     forget_positions(worker, bits)
-    for at in range(1 << bits - 1 if bits <= SMALL_HASH_BITS else 0):
-        prefetch(&worker.hash[2 * at])  # in one sweep, a cold table comes in far sooner than entry by entry
+    if bits <= SMALL_HASH_BITS:
+        for at in range(1 << (bits - 1)):
+            prefetch(&worker.hash[2 * at])  # in one sweep, a cold table comes in far sooner than entry by entry
     solver.worker, solver.rules, solver.hash_shift = worker, worker.rules, 64 - bits
     index_slots(solver, state)
     for seat in range(worker.rules.players):
@@ -296,7 +297,8 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
 
 
 cdef inline Past past_of(Solver* solver, const State* state) noexcept nogil:
-    cdef Past past = state.score.cards[0] << CARDS_SHIFT | leftover_side(solver.rules, &state.score) << LEFTOVERS_SHIFT
+    cdef int leftovers = leftover_side(solver.rules, &state.score)
+    cdef Past past = (state.score.cards[0] << CARDS_SHIFT) | (leftovers << LEFTOVERS_SHIFT)
     cdef uint8_t kinds[HAND_CARDS]
     cdef int seat, slot, left
     for seat in range(solver.rules.players):
@@ -314,7 +316,7 @@ cdef inline int bound_after(Solver* solver, const State* state, Play play, int g
     cdef const RuleSet* rules = solver.rules
     cdef State after = state[0]
     cdef int lead, side = state.ply & 1
-    advance(rules, &after, play.kind, play.take)
+    advance(rules, &after, play.kind, play.taken)
     if spend(&solver.worker.budget, 1) or after.ply == PLIES:
         return final_lead(rules, &after, side)
     lead = lead_of(rules, &after.score, side)
@@ -353,25 +355,25 @@ cdef inline int first_guess(const RuleSet* rules, const State* state) noexcept n
 cdef inline int solve_from(Solver* solver, const State* state, int first, int count) noexcept nogil:
     """The mover's exact final lead, over the moves on the stack from `first` on.
 
-    Brings a best move to the front, and leaves an upper bound in each move's score.
+    Brings a best move to the front, and sets each move's bound.
     """
     cdef Worker* worker = solver.worker
     cdef int at = first, goal, bound = 0, lower = -UNBOUNDED, upper = UNBOUNDED
     cdef int guess = first_guess(solver.rules, state)
     cdef Play proven
     for at in range(first, first + count):
-        worker.plays[at].score = UNBOUNDED
+        worker.plays[at].bound = UNBOUNDED
     while lower < upper and not worker.budget.stop:
         goal = min(max(guess, lower + 1), upper)
         guess = -UNBOUNDED
         for at in range(first, first + count):
-            bound = worker.plays[at].score
+            bound = worker.plays[at].bound
             if bound >= goal:
                 bound = bound_after(solver, state, worker.plays[at], goal)
             guess = max(guess, bound)
             if bound >= goal or worker.budget.stop:
                 break
-            worker.plays[at].score = bound
+            worker.plays[at].bound = bound
         if guess >= goal:
             lower = guess
             proven = worker.plays[at]

@@ -1,58 +1,60 @@
 # Turning sampled outcomes into values with standard errors.
 #
 # Every move is tried in the same worlds as the evaluator's favourite, and only its difference from that one is
-# averaged, so the luck of the world cancels. The evaluator's own opinion counts as a number of extra worlds.
+# averaged, so the luck of the world cancels (common random numbers). The evaluator's opinion counts as extra worlds.
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
 from ..belief.worlds cimport STRANDS
 
-cdef struct Tally:
+cdef struct Samples:
     double prior
     int64_t count[STRANDS]
     int64_t total[STRANDS]
     double squares
 
 
-cdef inline void record(Tally* tally, int64_t world, int64_t sample) noexcept nogil:
-    tally.count[world % STRANDS] += 1
-    tally.total[world % STRANDS] += sample
-    tally.squares += (sample - tally.prior) * (sample - tally.prior)
+cdef inline void record(Samples* samples, int64_t world, int64_t sample) noexcept nogil:
+    samples.count[world % STRANDS] += 1
+    samples.total[world % STRANDS] += sample
+    samples.squares += (sample - samples.prior) * (sample - samples.prior)
 
 
-cdef inline int64_t samples_in(const Tally* tally) noexcept nogil:
+cdef inline int64_t samples_in(const Samples* samples) noexcept nogil:
     cdef int64_t count = 0
     for strand in range(STRANDS):
-        count += tally.count[strand]
+        count += samples.count[strand]
     return count
 
 
-cdef inline double mean_of(const Tally* tally, double prior_worlds) noexcept nogil:
-    cdef int64_t total = 0, count = samples_in(tally)
+cdef inline double mean_of(const Samples* samples, double prior_worlds) noexcept nogil:
+    cdef int64_t total = 0, count = samples_in(samples)
     for strand in range(STRANDS):
-        total += tally.total[strand]
-    return (total + prior_worlds * tally.prior) / (count + prior_worlds) if count else tally.prior
+        total += samples.total[strand]
+    return (total + prior_worlds * samples.prior) / (count + prior_worlds) if count else samples.prior
 
 
-cdef inline double estimate_of(const Tally* tally, double prior_worlds, double prior_share) noexcept nogil:
+cdef inline double estimate_of(const Samples* samples, double prior_worlds, double prior_share) noexcept nogil:
     """The mean, with a share for the evaluator's opinion that no number of samples outweighs."""
-    return prior_share * tally.prior + (1 - prior_share) * mean_of(tally, prior_worlds)
+    return prior_share * samples.prior + (1 - prior_share) * mean_of(samples, prior_worlds)
 
 
-cdef inline double doubt_of(const Tally* tally, double prior_worlds, double typical_spread) noexcept nogil:
+cdef inline double doubt_of(const Samples* samples, double prior_worlds, double typical_spread) noexcept nogil:
     """The variance of the mean around the truth, the evaluator's own error included."""
-    cdef int64_t count = samples_in(tally)
-    return (tally.squares + 16 * typical_spread * typical_spread) / (count + 16) / (count + prior_worlds)
+    cdef int64_t count = samples_in(samples)
+    return (samples.squares + 16 * typical_spread * typical_spread) / (count + 16) / (count + prior_worlds)
 
 
-cdef inline double strand_pull(const Tally* tally, int strand, double prior_worlds) noexcept nogil:
+cdef inline double strand_pull(const Samples* samples, int strand, double prior_worlds) noexcept nogil:
     """How far this strand's luck moved the mean."""
-    cdef int64_t count = samples_in(tally)
-    return (tally.total[strand] - tally.count[strand] * mean_of(tally, 0)) / (count + prior_worlds) if count else 0
+    cdef int64_t count = samples_in(samples)
+    if not count:
+        return 0
+    return (samples.total[strand] - samples.count[strand] * mean_of(samples, 0)) / (count + prior_worlds)
 
 
 cdef inline double standard_error(
-    const Tally* favourite, const Tally* difference, double prior_worlds, double prior_share, double typical_spread
+    const Samples* favourite, const Samples* difference, double prior_worlds, double prior_share, double typical_spread
 ) noexcept nogil:
     """Of the sum of both estimates, or of the favourite's if it is given twice.
 

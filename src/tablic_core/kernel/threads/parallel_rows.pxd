@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 from ..base.budget cimport NO_DEADLINE, extend, watch_clock
 from ..base.platform cimport fetch_add, shared_read
 from ..movegen.worker cimport Worker
-from .thread_pool cimport Crew, run_together
+from .thread_pool cimport Threads, run_together
 
 cdef enum:
     MAX_THREADS = 1024
@@ -16,7 +16,7 @@ cdef enum:
 # Works on the rows from `first` up to `end`. Returns the row that failed, or else NO_ROW.
 ctypedef int64_t (*RowJob)(Worker* worker, void* task, int64_t first, int64_t end) noexcept nogil
 
-cdef struct Sweep:
+cdef struct RowRun:
     RowJob job
     void* task
     int64_t rows
@@ -27,24 +27,24 @@ cdef struct Sweep:
 
 
 cdef inline void work_on_rows(Worker* worker, void* task) noexcept nogil:
-    cdef Sweep* sweep = <Sweep*>task
+    cdef RowRun* work = <RowRun*>task
     cdef int64_t first, failed
-    while not shared_read(&sweep.failures):
-        first = fetch_add(&sweep.claimed, sweep.run)
+    while not shared_read(&work.failures):
+        first = fetch_add(&work.claimed, work.run)
         extend(&worker.budget, NO_DEADLINE)
-        if first >= sweep.rows or watch_clock(&worker.budget):
+        if first >= work.rows or watch_clock(&worker.budget):
             return
-        failed = sweep.job(worker, sweep.task, first, min(first + sweep.run, sweep.rows))
+        failed = work.job(worker, work.task, first, min(first + work.run, work.rows))
         if failed != NO_ROW:
-            sweep.failed[fetch_add(&sweep.failures, 1)] = failed
+            work.failed[fetch_add(&work.failures, 1)] = failed
 
 
-cdef inline int64_t sweep_rows(Crew* crew, RowJob job, void* task, int64_t rows, int64_t run) noexcept nogil:
-    """Returns the first row that failed, or NO_ROW. Ctrl-C and failures in a budget are left for the crew's owner."""
-    cdef Sweep sweep
+cdef inline int64_t share_rows(Threads* threads, RowJob job, void* task, int64_t rows, int64_t run) noexcept nogil:
+    """Returns the first row that failed, or NO_ROW. Ctrl-C and failures in a budget are left for the caller."""
+    cdef RowRun work
     cdef int64_t at, first = NO_ROW
-    sweep.job, sweep.task, sweep.rows, sweep.run, sweep.claimed, sweep.failures = job, task, rows, run, 0, 0
-    run_together(crew, work_on_rows, &sweep, (rows + run - 1) // run)
-    for at in range(sweep.failures):
-        first = sweep.failed[at] if at == 0 else min(first, sweep.failed[at])
+    work.job, work.task, work.rows, work.run, work.claimed, work.failures = job, task, rows, run, 0, 0
+    run_together(threads, work_on_rows, &work, (rows + run - 1) // run)
+    for at in range(work.failures):
+        first = work.failed[at] if at == 0 else min(first, work.failed[at])
     return first

@@ -16,15 +16,15 @@ cdef extern from "pythread.h" nogil:
 
 ctypedef void (*Job)(Worker* worker, void* task) noexcept nogil
 
-cdef struct Member:
+cdef struct Thread:
     Worker* worker
     Lock start
     Lock finished
     Job job  # none tells the thread to end
     void* task
 
-cdef struct Crew:
-    Member** members
+cdef struct Threads:
+    Thread** members
     int size  # how many take part in this call
     int64_t interrupted
 
@@ -40,7 +40,7 @@ cdef inline bint acquire_soon(Lock lock) noexcept nogil:
 
 
 cdef inline void serve(void* address) noexcept nogil:
-    cdef Member* member = <Member*>address
+    cdef Thread* member = <Thread*>address
     while True:
         if not acquire_soon(member.start):
             acquire(member.start, True)
@@ -51,26 +51,26 @@ cdef inline void serve(void* address) noexcept nogil:
     release(member.finished)
 
 
-cdef inline Worker* leader(Crew* crew) noexcept nogil:
-    return crew.members[0].worker
+cdef inline Worker* leader(Threads* threads) noexcept nogil:
+    return threads.members[0].worker
 
 
-cdef inline void brief(Crew* crew, const RuleSet* rules, double deadline, SignalCheck check) noexcept nogil:
+cdef inline void begin_call(Threads* threads, const RuleSet* rules, double deadline, SignalCheck check) noexcept nogil:
     cdef int at
-    crew.interrupted = 0
-    for at in range(crew.size):
-        use_rules(crew.members[at].worker, rules)
-        open_budget(&crew.members[at].worker.budget, deadline, &crew.interrupted, check if at == 0 else NULL)
+    threads.interrupted = 0
+    for at in range(threads.size):
+        use_rules(threads.members[at].worker, rules)
+        open_budget(&threads.members[at].worker.budget, deadline, &threads.interrupted, check if at == 0 else NULL)
 
 
-cdef inline void run_together(Crew* crew, Job job, void* task, int64_t pieces) noexcept nogil:
+cdef inline void run_together(Threads* threads, Job job, void* task, int64_t pieces) noexcept nogil:
     """Runs `job` on up to `pieces` threads at once, and returns when all are done."""
-    cdef int at, size = min(crew.size, pieces)
+    cdef int at, size = min(threads.size, pieces)
     for at in range(1, size):
-        crew.members[at].job, crew.members[at].task = job, task
-        release(crew.members[at].start)
-    job(leader(crew), task)
+        threads.members[at].job, threads.members[at].task = job, task
+        release(threads.members[at].start)
+    job(leader(threads), task)
     for at in range(1, size):
-        if not acquire_soon(crew.members[at].finished):
-            while not acquire_within(crew.members[at].finished, 10000, False):
-                watch_clock(&leader(crew).budget)
+        if not acquire_soon(threads.members[at].finished):
+            while not acquire_within(threads.members[at].finished, 10000, False):
+                watch_clock(&leader(threads).budget)

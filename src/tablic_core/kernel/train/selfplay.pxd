@@ -7,7 +7,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from ..base.budget cimport watch_clock
-from ..base.counts cimport CARDS, KIND_OF_CARD, KIND_PILE, KIND_RANK, RANKS, WHOLE_DECK, count_of, pile_of, size_of
+from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, WHOLE_DECK, count_of, size_of, to_counts
 from ..base.rng cimport Rng, below, next_word, stream, uniform
 from ..belief.beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms
 from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
@@ -74,7 +74,7 @@ cdef inline void make_step(
             top, step.chosen, step.play = noisy, value, worker.plays[at]
     worker.play_count = 0
 
-    advance(rules, &after, step.play.kind, step.play.take)
+    advance(rules, &after, step.play.kind, step.play.taken)
     step.lead = POINT * lead_of(rules, &after.score, rules.side_of[seat])
     step.lesson = run.lessons + run.words
     move_inputs(worker, &view, &after, KIND_RANK[step.play.kind], &inputs)
@@ -147,9 +147,9 @@ cdef inline void start_deal(const RuleSet* rules, State* state, Clues* clues, Rn
     cdef Clues first_round
     memset(state, 0, sizeof(State))
     memset(clues, 0, sizeof(Clues))
-    clues.known_stock = pile_of(shuffle_deck(rules, rng, deck))
+    clues.known_stock = to_counts(shuffle_deck(rules, rng, deck))
     for at in range(OPENING_CARDS):
-        state.table += KIND_PILE[KIND_OF_CARD[deck[at]]]
+        state.table += KIND_COUNTS[KIND_OF_CARD[deck[at]]]
     state.stock, state.score.last_capture = WHOLE_DECK - state.table - clues.known_stock, NOBODY
     memset(&first_round, 0, sizeof(Clues))
     deal_round(rules, state, &first_round, rng)
@@ -170,7 +170,7 @@ cdef inline void play_deal(Worker* worker, SelfPlay* run, int index) noexcept no
         if deal_is_due(rules, ply) and is_open_endgame(rules, &state):
             solved_at = ply
             if index % SOLVED_EVERY == 0:
-                solved = solve_endgame(worker, &state).score
+                solved = solve_endgame(worker, &state).value
             if not finish:
                 break
         make_step(worker, run, &state, &clues, &rng, &steps[ply])
