@@ -6,7 +6,7 @@ import pytest
 
 import tablic
 from positions import deal_at
-from tablic.cli.protocol import answer
+from tablic.protocol.commands import answer
 
 DEAL, LAST_CARD = deal_at(14, seed=0), deal_at(47, seed=0)
 VIEW, MOVE = DEAL.view(), DEAL.legal_moves()[-1]

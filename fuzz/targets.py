@@ -79,7 +79,7 @@ def record(data: bytes) -> None:
 
 
 def protocol(data: bytes) -> None:
-    from tablic.cli.protocol import answer
+    from tablic.protocol.commands import answer
 
     if _asks_for_much_work(data):
         return

@@ -11,10 +11,10 @@ import pytest
 import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, tablic_command
 from support import run_python
-from tablic.cli import options
+from tablic.cli.flags import options
+from tablic.cli.flags.numerals import read_seconds, read_whole
+from tablic.cli.flags.parser import Parser
 from tablic.cli.main import COMMANDS
-from tablic.cli.numerals import read_seconds, read_whole
-from tablic.cli.parser import Parser
 from tablic_core.errors import ArgumentError
 
 POSITION = ["--hand", HAND, "--table", TABLE]
@@ -40,7 +40,7 @@ def test_help_has_examples_that_the_command_accepts(name):
     assert examples
     for example in examples:
         parser = Parser()
-        import_module(f"tablic.cli.{name}").add_arguments(parser)
+        import_module(f"tablic.cli.commands.{name}").add_arguments(parser)
         words = shlex.split(
             example.partition(f"tablic {name}")[2].partition(" < ")[0].partition(" > ")[0], comments=True
         )

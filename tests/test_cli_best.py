@@ -8,7 +8,7 @@ import pytest
 import tablic
 from cli_support import HAND, REPEATABLE, TABLE, summary, summary_of, tablic_command
 from support import PRESET_RULES, random_deal, rules_id
-from tablic.cli.options import flag_of
+from tablic.cli.flags.options import flag_of
 from tablic_core.rules.rules import RULE_FIELDS
 
 POSITION = ["--hand", HAND, "--table", TABLE]

@@ -15,9 +15,9 @@ import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
 from support import random_deal
 from tablic._text import read_lines
-from tablic.cli.json_lines import MAX_LINE
-from tablic.cli.ordered_map import map_in_order
-from tablic.cli.position_file import read_rows
+from tablic.cli.position_files.ordered_map import map_in_order
+from tablic.cli.position_files.rows import read_rows
+from tablic.protocol.json_lines import MAX_LINE
 
 POSITIONS = [
     tablic.Position(hand=HAND, table=TABLE),

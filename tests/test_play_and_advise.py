@@ -14,9 +14,9 @@ import tablic
 from support import PRESET_RULES, laid_out_deal, lively_move, rules_id, texts
 from tablic import Record
 from tablic.bots import LEVELS
-from tablic.cli import felt
 from tablic.cli.main import main
-from tablic.cli.move_menu import MoveMenu
+from tablic.cli.output import table_view
+from tablic.session.move_menu import MoveMenu
 
 GAME = Path("game.tablic")
 PLAY = "play game.tablic --seed 1 --level casual --dealer 2"
@@ -184,7 +184,7 @@ def test_the_menus_pages_hold_every_distinct_move_once():
 @pytest.mark.parametrize("colours", ["256", None])
 def test_card_faces_need_a_colour_terminal(colours):
     console = Console(file=io.StringIO(), force_terminal=True, color_system=colours, width=80)
-    felt.show_cards(console, tablic.Position(hand="KS 9D", table="AH"), faces=True)
+    table_view.show_cards(console, tablic.Position(hand="KS 9D", table="AH"), faces=True)
     assert ("Hand   9D KS" in console.file.getvalue()) == (colours is None)
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
 from support import PRESET_RULES, laid_out_deal, random_deal, rules_id, texts
-from tablic.cli.json_lines import MAX_LINE
-from tablic.cli.protocol import answer
-from tablic.cli.request import KEYWORDS
+from tablic.protocol.commands import answer
+from tablic.protocol.json_lines import MAX_LINE
+from tablic.protocol.request import KEYWORDS
 
 POSITION = {"hand": HAND, "table": TABLE}
 

@@ -1,7 +1,4 @@
-"""The `tablic` command: finds the subcommand, runs it, and turns each way of ending into an exit status.
-
-A subcommand is a module of this package with DESCRIPTION, EXAMPLES, `add_arguments(parser)` and `run(args)`.
-"""
+"""The `tablic` command: finds the subcommand, runs it, and turns each way of ending into an exit status."""
 
 from __future__ import annotations
 
@@ -11,8 +8,8 @@ import sys
 from collections.abc import Sequence
 
 import tablic
-from tablic.cli import streams
-from tablic.cli.parser import Parser, examples_section
+from tablic.cli.flags.parser import Parser, examples_section
+from tablic.cli.output import streams
 from tablic_core.errors import TablicError
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import near_miss
@@ -89,7 +86,7 @@ def _build_parser(chosen: str | None) -> Parser:
 
 
 def _load_command(name: str, parser: argparse.ArgumentParser) -> None:
-    module = importlib.import_module(f"tablic.cli.{name}")
+    module = importlib.import_module(f"tablic.cli.commands.{name}")
     parser.description = module.DESCRIPTION
     parser.epilog = examples_section(module.EXAMPLES)
     parser.set_defaults(run_command=module.run)

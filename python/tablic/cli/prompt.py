@@ -15,17 +15,17 @@ from typing import NamedTuple
 from rich.text import Text
 
 from tablic import Analysis, Position, Rules
-from tablic.cli import options
-from tablic.cli.display import make_console, plain_table, safe
-from tablic.cli.game_file import COMMAND_NOTE, PLAYER_NOTE, GameFile, latest_unfinished
-from tablic.cli.numerals import read_whole
+from tablic.cli.flags import options
+from tablic.cli.flags.numerals import read_whole
+from tablic.cli.output.display import make_console, plain_table, safe
 from tablic.record import Record
 from tablic.record._script import as_label
+from tablic.session.game_file import COMMAND_NOTE, PLAYER_NOTE, GameFile, latest_unfinished
+from tablic.session.setup import YOU, Setup
 from tablic_core.errors import ArgumentError, NotationError, TablicError
 from tablic_core.notation.parser import MAX_TEXT, shown
 from tablic_core.rules.rules import parse_rule
 
-YOU = 0
 _MAX_SCORE = 100_000
 _THINKING_SECONDS = 0.3
 _TABLE_NAMES = {3: ("You", "East", "West"), 4: ("You", "East", "Partner", "West")}
@@ -177,16 +177,6 @@ def add_game_options(parser: argparse.ArgumentParser, command: str) -> argparse.
     group.add_argument("--dealer", metavar="WHO", help="who deals first: a name, or a number with you as 1")
     group.add_argument("--scores", metavar="A,B", help="the match score to start from, your side first")
     return group
-
-
-class Setup(NamedTuple):
-    """How a match starts."""
-
-    rules: Rules
-    names: tuple[str, ...]
-    scores: tuple[int, ...]
-    dealer: int | None
-    notes: dict[str, str]
 
 
 def setup_from(args: argparse.Namespace, file: GameFile, opponent: str) -> Setup:

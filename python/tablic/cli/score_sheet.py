@@ -7,11 +7,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from tablic import Card, Position
-from tablic.cli.sitting import YOU, Setup
 from tablic.record import Record
 from tablic.record._cards import is_jack
 from tablic.record._script import DealScript, Script, ScriptError, round_of, round_plies
 from tablic.record._writing import written_move
+from tablic.session.setup import YOU, Setup
 from tablic_core.errors import IllegalMoveError
 from tablic_core.notation.codes import SPECIAL
 from tablic_core.notation.parser import read_cards, read_move

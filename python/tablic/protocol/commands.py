@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import tablic
-from tablic.cli import json_lines
-from tablic.cli.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
+from tablic.protocol import json_lines
+from tablic.protocol.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
 from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
 from tablic_core.notation.parser import shown

@@ -8,7 +8,7 @@ import itertools
 import os
 from pathlib import Path
 
-from tablic.cli.streams import report
+from tablic.cli.output.streams import report
 from tablic.record import Record, read_records
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.runtime.files import write_atomically

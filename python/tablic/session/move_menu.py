@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Card, Move, Position, iter_captures
-from tablic.cli.display import draw_card, draw_groups, move_points, plain_table, plural
+from tablic.cli.output.display import draw_card, draw_groups, move_points, plain_table, plural
 from tablic_core.errors import ArgumentError
 from tablic_core.search.engine import thread_engine
 

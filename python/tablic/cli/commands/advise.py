@@ -8,14 +8,16 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from tablic import Analysis, Position
-from tablic.cli import felt, options
-from tablic.cli.display import move_in_words, plain_table
-from tablic.cli.game_file import GameFile
-from tablic.cli.numerals import read_whole
+from tablic.cli.flags import options
+from tablic.cli.flags.numerals import read_whole
+from tablic.cli.output import table_view
+from tablic.cli.output.display import move_in_words, plain_table
+from tablic.cli.prompt import Command, Sitting, add_game_options, numbered_names, read_player, setup_from
 from tablic.cli.score_sheet import Need, ScoreSheet
-from tablic.cli.sitting import YOU, Command, Sitting, add_game_options, numbered_names, read_player, setup_from
 from tablic.record import Record
 from tablic.record._script import round_of
+from tablic.session.game_file import GameFile
+from tablic.session.setup import YOU
 from tablic_core.errors import ArgumentError, IllegalMoveError
 
 DESCRIPTION = """\
@@ -63,7 +65,7 @@ class _Advise(Sitting):
         if len(record.names) > 2:
             self.note(f"The order of play is {', '.join(record.names)}.")
         if record.deals and record.deals[-1].moves:
-            felt.show_move(self.console, record, record.deals[-1], len(record.deals[-1].moves) - 1)
+            table_view.show_move(self.console, record, record.deals[-1], len(record.deals[-1].moves) - 1)
         self._show(in_full=True)
 
     def prompt(self) -> str:
@@ -81,7 +83,7 @@ class _Advise(Sitting):
             case Need.MOVE if sheet.turn == YOU:
                 return "Your move (`ok` for the advice)> "
             case Need.MOVE:
-                return f"{felt.does(record.names[sheet.turn], 'play')}> "
+                return f"{table_view.does(record.names[sheet.turn], 'play')}> "
         return "The match is over (`undo`, `fix` or `quit`)> "
 
     def answer(self, line: str) -> None:
@@ -93,7 +95,7 @@ class _Advise(Sitting):
             was_move = self._sheet.need is Need.MOVE
             self._keep(self._sheet.with_line(line))
             if was_move:
-                felt.show_move(self.console, self.record(), self.record().deals[-1], self._sheet.ply - 1)
+                table_view.show_move(self.console, self.record(), self.record().deals[-1], self._sheet.ply - 1)
             self._show()
 
     def commands(self) -> Mapping[str, Command]:
@@ -124,13 +126,13 @@ class _Advise(Sitting):
         """Show what the next line is typed against: a count, the table, or on the player's turn everything."""
         sheet, record, console = self._sheet, self.record(), self.console
         if record.deals and record.deals[-1].points is not None:
-            felt.show_count(console, record, len(record.deals) - 1)
+            table_view.show_count(console, record, len(record.deals) - 1)
         elif sheet.need is Need.MOVE:
             position = sheet.view()
             if sheet.turn == YOU or in_full:
                 console.print()
-                felt.show_score(console, record)
-            felt.show_cards(console, position, faces=False, with_hand=sheet.turn == YOU or in_full)
+                table_view.show_score(console, record)
+            table_view.show_cards(console, position, faces=False, with_hand=sheet.turn == YOU or in_full)
             if sheet.turn == YOU:
                 self._advice = self._advice or self.analyse(position)
                 self._show_advice(position, self._advice)
@@ -141,9 +143,11 @@ class _Advise(Sitting):
         words = move_in_words(advice.best, position.rules, position.table, ply=position.ply, guessed=position.guessed)
         self.console.print(Text.assemble("\n", ("Advice: ", "bold green"), words))
         chance = "" if advice.win_chance is None else f", and {advice.win_chance:.0%} to win the match"
-        self.note(f"Expect {advice.value:+.1f} ({felt.certainty(advice.exact, advice.error)}) in this deal{chance}.")
+        self.note(
+            f"Expect {advice.value:+.1f} ({table_view.certainty(advice.exact, advice.error)}) in this deal{chance}."
+        )
         others = [
-            Text.assemble(felt.draw_choice(scored.move, position), (f" ({scored.value:+.1f})", "dim"))
+            Text.assemble(table_view.draw_choice(scored.move, position), (f" ({scored.value:+.1f})", "dim"))
             for scored in advice.moves[1 : 1 + _RUNNERS_UP]
         ]
         if others:
@@ -161,14 +165,14 @@ class _Advise(Sitting):
 
     def _why(self, _: str) -> None:
         advice = self._current_advice()
-        felt.show_ranking(self.console, self._sheet.view(), advice)
+        table_view.show_ranking(self.console, self._sheet.view(), advice)
 
     def _out(self, _: str) -> None:
         if self._sheet.need is not Need.MOVE:
             raise ArgumentError("type the cards that are asked for first")
         record = self.record()
         names = [record.names[record.deals[-1].player_at(seat)] for seat in range(len(record.names))]
-        felt.show_unseen(self.console, self._sheet.view(), self._advice, names)
+        table_view.show_unseen(self.console, self._sheet.view(), self._advice, names)
 
     def _list_moves(self, _: str) -> None:
         record = self.record()

@@ -15,9 +15,10 @@ from tablic._executors import open_executor
 from tablic.arena._run import DEFAULT_DECKS, MAX_DECKS
 from tablic.bots import LEVELS, describe_level
 from tablic.bots._spec import DEFAULT_TIMEOUT
-from tablic.cli import options, streams
-from tablic.cli.display import make_console, plain_table, plural, progress, safe
-from tablic.cli.workers import add_worker_options
+from tablic.cli.flags import options
+from tablic.cli.flags.workers import add_worker_options
+from tablic.cli.output import streams
+from tablic.cli.output.display import make_console, plain_table, plural, progress, safe
 
 _BOT_FORMS = {
     "random, greedy": "the two simple policies",

@@ -10,7 +10,8 @@ from functools import partial
 from typing import NamedTuple
 
 import tablic
-from tablic.cli import display, options
+from tablic.cli.flags import options
+from tablic.cli.output import display
 from tablic_core.runtime import dispatch
 from tablic_core.search.limits import RANGES
 

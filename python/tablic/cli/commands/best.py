@@ -7,8 +7,9 @@ import os
 import sys
 from typing import Any
 
-from tablic.cli import json_lines, options
-from tablic.cli.request import NO_POSITION, analysis_fields, flattened, guess_fields, read_request
+from tablic.cli.flags import options
+from tablic.protocol import json_lines
+from tablic.protocol.request import NO_POSITION, analysis_fields, flattened, guess_fields, read_request
 from tablic_core.errors import ArgumentError
 from tablic_core.notation.parser import shown
 from tablic_core.position.position import POSITION_FIELDS
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     elif described and args.file != "-" and not os.path.exists(args.file):
         raise ArgumentError(f"there is no file {shown(args.file)}; put quotes around a list of cards")
 
-    from tablic.cli.best_file import answer_file
+    from tablic.cli.position_files.search import answer_file
 
     return answer_file(args, keywords)
 
@@ -78,12 +79,12 @@ def _answer_one(args: argparse.Namespace, keywords: dict[str, Any]) -> int:
     if args.json:
         print(json_lines.dump(analysis_fields(analysis) | guess_fields(position)))
     elif args.csv:
-        from tablic.cli import answers
-        from tablic.cli.position_file import Row
+        from tablic.cli.position_files import answers
+        from tablic.cli.position_files.rows import Row
 
         print(answers.CSV_HEADER, answers.as_csv(Row(0, {}), position, analysis), sep="\n")
     else:
-        from tablic.cli import display
+        from tablic.cli.output import display
 
         console = display.make_console()
         display.show_position(console, position)

@@ -11,7 +11,9 @@ from rich.text import Text
 
 import tablic
 from tablic import Card, Move, Rules
-from tablic.cli import display, json_lines, options
+from tablic.cli.flags import options
+from tablic.cli.output import display
+from tablic.protocol import json_lines
 from tablic_core.errors import ArgumentError, IllegalMoveError
 from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
 from tablic_core.notation.parser import card_text, parse_card, parse_lists, parse_move, read_cards

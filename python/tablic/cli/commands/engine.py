@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from tablic.cli import options
-from tablic.cli.json_lines import MAX_LINE
-from tablic.cli.protocol import answer
-from tablic.cli.streams import is_closed_pipe
+from tablic.cli.flags import options
+from tablic.cli.output.streams import is_closed_pipe
+from tablic.protocol.commands import answer
+from tablic.protocol.json_lines import MAX_LINE
 
 DESCRIPTION = """\
 Read one JSON object a line, and answer each with one line, until the input ends. For programs in any language.

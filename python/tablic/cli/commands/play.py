@@ -11,13 +11,15 @@ from rich.text import Text
 
 from tablic import Match, Move
 from tablic.bots import LEVELS, describe_level, make_bot
-from tablic.cli import felt, options
-from tablic.cli.display import draw_cards, move_in_words
-from tablic.cli.game_file import GameFile
-from tablic.cli.move_menu import MoveMenu
-from tablic.cli.numerals import read_whole
-from tablic.cli.sitting import YOU, Command, Setup, Sitting, add_game_options, refuse_change, setup_from
+from tablic.cli.flags import options
+from tablic.cli.flags.numerals import read_whole
+from tablic.cli.output import table_view
+from tablic.cli.output.display import draw_cards, move_in_words
+from tablic.cli.prompt import Command, Sitting, add_game_options, refuse_change, setup_from
 from tablic.record import Record
+from tablic.session.game_file import GameFile
+from tablic.session.move_menu import MoveMenu
+from tablic.session.setup import YOU, Setup
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
 from tablic_core.notation.codes import RANKS, rank_of
 from tablic_core.notation.parser import parse_number, read_cards
@@ -88,10 +90,10 @@ class _Play(Sitting):
             self.note(f"The order of play is {', '.join(self._names)}.")
         deal = self._record.deals[-1]
         if self._match.is_over:
-            felt.show_count(self.console, self._record, self._match.deal_number)
+            table_view.show_count(self.console, self._record, self._match.deal_number)
             return
         for ply in range(len(deal.moves))[1 - len(self._names) :]:
-            felt.show_move(self.console, self._record, deal, ply)
+            table_view.show_move(self.console, self._record, deal, ply)
         self._go_on()
 
     def prompt(self) -> str | None:
@@ -146,8 +148,8 @@ class _Play(Sitting):
         position = match.view()
         self._menu = MoveMenu(position)
         self.console.print()
-        felt.show_score(self.console, self._record)
-        felt.show_cards(self.console, position, faces=True)
+        table_view.show_score(self.console, self._record)
+        table_view.show_cards(self.console, position, faces=True)
         self._menu.show(self.console)
 
     def _play(self, move: Move | str) -> bool:
@@ -157,10 +159,10 @@ class _Play(Sitting):
         self._menu = None
         self._save()
         deal = self._record.deals[number]
-        felt.show_move(self.console, self._record, deal, ply)
+        table_view.show_move(self.console, self._record, deal, ply)
         if deal.points is None:
             return True
-        felt.show_count(self.console, self._record, number)
+        table_view.show_count(self.console, self._record, number)
         # On a terminal the next deal would push the count off the screen.
         return not (self._match.is_over or sys.stdin.isatty())
 
@@ -182,13 +184,13 @@ class _Play(Sitting):
 
     def _why(self, _: str) -> None:
         menu, position = self._open_menu(), self._match.view()
-        felt.show_ranking(self.console, position, self.analyse(position), menu.number_of)
+        table_view.show_ranking(self.console, position, self.analyse(position), menu.number_of)
 
     def _out(self, _: str) -> None:
         self._open_menu()
         position = self._match.view()
         names = [self._names[self._match.player_at(seat)] for seat in range(len(self._names))]
-        felt.show_unseen(self.console, position, self.analyse(position), names)
+        table_view.show_unseen(self.console, position, self.analyse(position), names)
 
     def _undo(self, _: str) -> None:
         if not any(deal.player_at(ply) == YOU for deal in self._record.deals[-2:] for ply in range(len(deal.moves))):

@@ -14,12 +14,13 @@ from rich.text import Text
 
 from tablic import Move, Position
 from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, review
-from tablic.cli import felt, options
-from tablic.cli.display import draw_cards, make_console, move_in_words, plain_table, plural, progress
-from tablic.cli.game_file import PLAYER_NOTE
-from tablic.cli.sitting import read_player
+from tablic.cli.flags import options
+from tablic.cli.output import table_view
+from tablic.cli.output.display import draw_cards, make_console, move_in_words, plain_table, plural, progress
+from tablic.cli.prompt import read_player
 from tablic.record import Record
 from tablic.record._record import read_stream
+from tablic.session.game_file import PLAYER_NOTE
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.parser import shown
 
@@ -130,7 +131,7 @@ def _as_json(game: int, record: Record, mistake: Mistake) -> dict[str, object]:
 
 
 def _show_review(console: Console, number: int, record: Record, found: Review) -> None:
-    sides = zip(felt.side_names(record), record.scores, strict=True)
+    sides = zip(table_view.side_names(record), record.scores, strict=True)
     score = ", ".join(f"{name} {total}" for name, total in sides) + ("" if record.is_over else " (unfinished)")
     console.print(Text.assemble((f"Game {number}: {score}", "bold"), (f"  {record.rules}", "dim")), end="\n\n")
     for mistake in found.mistakes:
@@ -149,7 +150,7 @@ def _show_review(console: Console, number: int, record: Record, found: Review) -
 
 def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
     position = mistake.position
-    cost = f"cost {mistake.cost:.1f} ({felt.certainty(mistake.exact, mistake.error)})"
+    cost = f"cost {mistake.cost:.1f} ({table_view.certainty(mistake.exact, mistake.error)})"
     if (mistake.chance_lost or 0) >= 0.005:
         chances = f"win chance {mistake.better.win_chance:.0%} to {mistake.played.win_chance:.0%}"
         cost = f"{cost}, {chances}" if mistake.cost > 0 else chances
@@ -161,7 +162,7 @@ def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
         ("Played", _in_words(mistake.played.move, position)),
         ("Better", _in_words(mistake.better.move, position)),
     ):
-        felt.show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
+        table_view.show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()
 
 

@@ -13,9 +13,10 @@ from typing import Any
 
 from tablic import Weights, training
 from tablic._executors import open_executor
-from tablic.cli import options, streams
-from tablic.cli.display import make_console, plural, progress, safe
-from tablic.cli.workers import add_worker_options
+from tablic.cli.flags import options
+from tablic.cli.flags.workers import add_worker_options
+from tablic.cli.output import streams
+from tablic.cli.output.display import make_console, plural, progress, safe
 from tablic_core.errors import ArgumentError
 from tablic_core.rules.rules import Rules, rule_text
 

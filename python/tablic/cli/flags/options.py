@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 import tablic
-from tablic.cli.numerals import read_seconds, read_whole
-from tablic.cli.parser import Switch
-from tablic.cli.search_keywords import read_search_value
+from tablic.cli.flags.numerals import read_seconds, read_whole
+from tablic.cli.flags.parser import Switch
+from tablic.cli.flags.search_keywords import read_search_value
 from tablic_core.errors import TablicError
 from tablic_core.rules.rules import PRESETS, RULE_FIELDS, parse_rule
 from tablic_core.search.limits import CHOICES, RANGES, SEARCH_KEYWORDS

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tablic.cli.numerals import read_seconds, read_whole
+from tablic.cli.flags.numerals import read_seconds, read_whole
 from tablic_core.checks import one_of
 from tablic_core.search.limits import CHOICES, RANGES
 

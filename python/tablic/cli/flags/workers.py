@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from tablic._executors import MAX_WORKERS
-from tablic.cli.options import whole
+from tablic.cli.flags.options import whole
 
 
 def add_worker_options(parser: argparse.ArgumentParser) -> None:

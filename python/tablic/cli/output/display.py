@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tablic import Analysis, Card, Move, Position, Rules, ScoredMove, from_mask, to_mask
-from tablic.cli.streams import safe
+from tablic.cli.output.streams import safe
 
 __all__ = [
     "draw_card",

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Analysis, Card, Move, Position, Rules, to_mask
-from tablic.cli.display import draw_card, draw_cards, draw_move, move_in_words, plain_table, plural
+from tablic.cli.output.display import draw_card, draw_cards, draw_move, move_in_words, plain_table, plural
 from tablic.record import DealRecord, Record
 from tablic.record._script import round_of, round_plies
 from tablic_core.notation.codes import RANKS

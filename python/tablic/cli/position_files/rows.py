@@ -12,10 +12,10 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from tablic._text import read_lines
-from tablic.cli import json_lines
-from tablic.cli.numerals import read_whole
-from tablic.cli.request import KEYWORDS
-from tablic.cli.search_keywords import read_search_value
+from tablic.cli.flags.numerals import read_whole
+from tablic.cli.flags.search_keywords import read_search_value
+from tablic.protocol import json_lines
+from tablic.protocol.request import KEYWORDS
 from tablic_core.errors import ArgumentError, FormatError, TablicError
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import RULE_FIELDS

@@ -12,10 +12,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any
 
 import tablic
-from tablic.cli import answers, options, streams
-from tablic.cli.ordered_map import map_in_order, usable_cores
-from tablic.cli.position_file import Row, read_rows
-from tablic.cli.request import NO_POSITION, read_request
+from tablic.cli.flags import options
+from tablic.cli.output import streams
+from tablic.cli.position_files import answers
+from tablic.cli.position_files.ordered_map import map_in_order, usable_cores
+from tablic.cli.position_files.rows import Row, read_rows
+from tablic.protocol.request import NO_POSITION, read_request
 from tablic_core.errors import ArgumentError, FormatError, TablicError
 
 
@@ -82,7 +84,7 @@ def _progress(stream: IO[bytes]) -> Iterator[Callable[[int, int], None]]:
         yield lambda line, answered: None
         return
 
-    from tablic.cli import display
+    from tablic.cli.output import display
 
     with display.progress("Searching", total=_count_lines(stream)) as update:
         yield lambda line, answered: update(line, display.plural(answered, "position"))

@@ -1,0 +1,1 @@
+"""The parser, and the flags that several commands share."""

@@ -1,0 +1,1 @@
+"""What the commands print. A plain string is never read as markup."""

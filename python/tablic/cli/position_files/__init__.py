@@ -1,0 +1,1 @@
+"""`tablic best FILE`: rows are read, searched on all cores, and answered in order."""
