@@ -14,7 +14,7 @@ CORE := $(VENV)/core.stamp
 extras = $(foreach name,$(1),$(VENV)/$(name).extra)
 
 # These hold the core against the oracle, so they run a second time on the portable processor path.
-RULE_TESTS := $(foreach name,cases captures solve playouts,tests/test_$(name).py)
+RULE_TESTS := $(addprefix tests/,rules/test_cases.py game/test_captures.py search/test_solve.py search/test_playouts.py)
 
 SANITIZED := build/sanitize
 # The interpreter was built without AddressSanitizer, so its runtime has to be loaded first.
@@ -40,7 +40,7 @@ test-all: test $(call extras,dev dask pettingzoo openspiel)
 lint: $(CORE) $(call extras,dev dask pettingzoo openspiel)
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*.pyx)
+	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)
 	$(PY) -m mypy --strict
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
 
@@ -53,7 +53,7 @@ sanitize: sanitized-core $(call extras,test)
 	TABLIC_KERNEL=portable $(SANITIZED_PY) -m pytest -q --capture=sys $(RULE_TESTS)
 
 soak: sanitized-core $(call extras,test)
-	$(SANITIZED_PY) tests/soak.py
+	$(SANITIZED_PY) tests/helpers/soak.py
 
 sanitized-core: $(CORE)
 	TABLIC_SANITIZE=1 $(PY) setup.py --quiet build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib

@@ -13,7 +13,7 @@ import tablic
 from positions import hands_and_tables
 
 ROOT = Path(__file__).parent.parent
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "helpers"))
 import oracle  # noqa: E402
 
 

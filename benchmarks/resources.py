@@ -12,7 +12,7 @@ import psutil
 
 import tablic
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests" / "helpers"))
 from endless import ENDLESS_CALLS
 from support import random_deal, run_python
 

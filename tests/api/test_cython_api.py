@@ -29,7 +29,7 @@ def api(tmp_path_factory):
     (folder / "tablic_core").mkdir()
     (folder / "tablic_core" / "__init__.py").touch()
     shutil.copy(Path(tablic.get_include(), "tablic_core", "api.pxd"), folder / "tablic_core")
-    shutil.copy(TESTS / "api_probe.pyx", folder)
+    shutil.copy(TESTS / "api" / "api_probe.pyx", folder)
     run(sys.executable, "-c", BUILD_PROBE, cwd=folder)
     [binary] = [*folder.glob("*.so"), *folder.glob("*.pyd")]
     spec = importlib.util.spec_from_file_location("api_probe", binary)

@@ -15,7 +15,7 @@ import pytest
 
 import sample_bots
 import tablic
-from support import PRESET_RULES, TESTS, rules_id
+from support import HELPERS, PRESET_RULES, rules_id
 from tablic import arena
 from tablic.bots import BotError, make_bot
 from tablic.cli.main import main
@@ -31,7 +31,7 @@ def totals(report):
 
 
 def program(*arguments):
-    return "run:" + " ".join(f'"{word}"' for word in (sys.executable, TESTS / "sample_bots.py", *arguments))
+    return "run:" + " ".join(f'"{word}"' for word in (sys.executable, HELPERS / "sample_bots.py", *arguments))
 
 
 def records_in(folder):

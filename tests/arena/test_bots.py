@@ -5,7 +5,7 @@ import pytest
 
 import sample_bots
 import tablic
-from support import PRESET_RULES, TESTS, random_deal, rules_id
+from support import HELPERS, PRESET_RULES, random_deal, rules_id
 from tablic import arena
 from tablic.bots import LEVELS, BotError, describe_level, make_bot
 
@@ -75,7 +75,7 @@ def test_a_used_bot_pickles_with_its_random_state():
 
 
 @pytest.mark.parametrize(
-    "spec", [sample_bots.lay_first, "sample_bots:lay_first", f"{TESTS / 'sample_bots.py'}:lay_first"]
+    "spec", [sample_bots.lay_first, "sample_bots:lay_first", f"{HELPERS / 'sample_bots.py'}:lay_first"]
 )
 def test_a_function_is_a_bot(spec):
     assert make_bot(spec)(POSITION) == tablic.Move("2C")

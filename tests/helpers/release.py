@@ -1,6 +1,6 @@
 """What a release has promised: its public surface, and the things that its users have stored.
 
-`python tests/release.py`, run by the release itself, writes the files in formats/ that the tests hold later code to.
+`python tests/helpers/release.py`, run by the release itself, writes the files in formats/ that later code is held to.
 """
 
 import importlib
@@ -21,7 +21,7 @@ import tablic
 from cli_support import HAND, TABLE, tablic_command
 from tablic import arena, batch, bots, training
 
-FORMATS = Path(__file__).parent / "formats"
+FORMATS = Path(__file__).parents[1] / "formats"
 MODULES = (
     "tablic",
     *(f"tablic.{name}" for name in ("arena", "batch", "bots", "match", "record", "tracker", "training")),

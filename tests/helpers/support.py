@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 import oracle
 import tablic
 
-TESTS = Path(__file__).parent
+HELPERS = Path(__file__).parent
+TESTS = HELPERS.parent
 PRESET_RULES = [
     tablic.Rules.preset(name, players=players)
     for name, counts in {
@@ -136,8 +137,8 @@ def snapshot(deal):
 
 
 def run_python(code, *arguments, **environment):
-    """What a fresh interpreter prints. It can import the modules in tests/; the timeout only catches a hang."""
-    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(TESTS)]))
+    """What a fresh interpreter prints. It can import the helpers; the timeout only catches a hang."""
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(HELPERS)]))
     done = subprocess.run(
         [sys.executable, "-c", code, *arguments],
         env=os.environ | {"PYTHONPATH": path} | environment,

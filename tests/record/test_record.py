@@ -16,7 +16,7 @@ from tablic import Record
 from tablic.record import parse_records, read_records, write_records
 from tablic_core.errors import ArgumentError, FormatError, PositionError
 
-FROZEN = Path(__file__).parent / "formats" / "record-1.tablic"
+FROZEN = Path(__file__).parents[1] / "formats" / "record-1.tablic"
 SHORT = """\
 tablic record 1
 player 1: Žarko
@@ -265,7 +265,7 @@ def test_wrong_arguments_are_refused(call):
 
 
 def test_the_examples_in_the_manual_work(capsys):
-    page = (Path(__file__).parents[1] / "docs" / "records.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "records.md").read_text(encoding="utf-8")
     records = [Record.parse(text) for text in re.findall(r"```text\n(.*?)```", page, re.DOTALL)]
     assert [len(record.deals[0].moves) for record in records] == [3, 3]
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})

@@ -43,7 +43,7 @@ def test_presets():
 
 
 def test_the_manual_lists_each_rule_with_its_value_in_each_preset():
-    manual = (Path(__file__).parent.parent / "docs" / "rules.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     rows = {cells[1]: cells for line in manual.splitlines() if len(cells := line.replace("`", "").split("|")) == 9}
     for name, field in RULE_FIELDS.items():
         values = [cell.strip() for cell in rows[f" {name} "][3:-1]]
