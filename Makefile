@@ -22,7 +22,7 @@ ASAN_RUNTIME ?= $(shell $(CC) -print-file-name=libasan.so)
 SANITIZED_PY = PYTHONPATH=$(abspath $(SANITIZED)/lib) LD_PRELOAD=$(ASAN_RUNTIME) PYTHONMALLOC=malloc \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 $(PY)
 
-.PHONY: run test test-all lint bench sanitize soak sanitized-core clean
+.PHONY: run test test-all lint bench headline sanitize soak sanitized-core clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -46,6 +46,9 @@ lint: $(CORE) $(call extras,dev dask pettingzoo openspiel)
 
 bench: $(CORE) $(call extras,test)
 	$(PYTEST) benchmarks --benchmark-only --benchmark-columns=median,iqr,ops --benchmark-sort=name
+
+headline: $(CORE)
+	$(PY) benchmarks/headline.py $(ARGS)
 
 # Only Python's own output is captured, or a sanitizer's report would be lost when it ends the process.
 sanitize: sanitized-core $(call extras,test)
