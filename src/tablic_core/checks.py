@@ -7,8 +7,7 @@ import os
 from collections.abc import Collection
 from typing import Any
 
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, shown
 
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 10**7

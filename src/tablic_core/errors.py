@@ -1,4 +1,10 @@
-"""The errors that the package raises."""
+"""The errors that the package raises, and the phrases that their messages share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_SHOWN_LENGTH = 40
 
 
 class TablicError(ValueError):
@@ -43,3 +49,33 @@ class FormatError(TablicError):
 
 class EngineBusyError(TablicError):
     """An Engine was called while it was already at work."""
+
+
+def shown(value: object) -> str:
+    """Any value as a short piece of one line, in which no control character survives. Text comes back in quotes."""
+    if isinstance(value, str):
+        text = str.__getitem__(value, slice(_SHOWN_LENGTH))
+        if len(repr(text)) <= _SHOWN_LENGTH:
+            return repr(text)
+        while len(repr(text + "...")) > _SHOWN_LENGTH:
+            text = text[:-1]
+        return repr(text + "...")
+    if type(value) is int and value.bit_length() > 128:
+        return "a huge number"
+    if value is None or type(value) in (bool, int, float):
+        return repr(value)
+    # The repr of anything else may be huge, slow or broken.
+    return f"a value of type {shown(type(value).__name__)[1:-1]}"
+
+
+def closest(name: object, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The one of `names` that was probably meant. Raise `cutoff` where `name` need not be a typo at all."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:100].strip().lower(), list(names), 1, cutoff) if isinstance(name, str) else []
+    return close[0] if close else None
+
+
+def did_you_mean(name: object, names: Iterable[str], otherwise: str = "", cutoff: float = 0.6) -> str:
+    """The end of a message about an unknown name."""
+    return f"did you mean {close}?" if (close := closest(name, names, cutoff)) else otherwise

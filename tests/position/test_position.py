@@ -372,7 +372,7 @@ def test_text_and_json_forms():
         (Position.from_json, '{"hand": "KS"', NotationError, "damaged"),
         (Position.from_json, '{"hand": "KS", "hand": "9D"}', NotationError, "given twice"),
         (Position.from_json, '["KS"]', NotationError, "a mapping"),
-        pytest.param(Position.from_json, "[" * 5000, NotationError, "at most 100 lists", id="deep"),
+        pytest.param(Position.from_json, "[" * 5000, NotationError, "nested more than 16", id="deep"),
         (Position.from_json, '{"format": true, "hand": "KS", "table": ""}', FormatError, "format True"),
         (Position.from_dict, {1: "KS"}, PositionError, "no field 1"),
     ],

@@ -10,9 +10,7 @@ from collections.abc import Sequence
 import tablic
 from tablic.cli.flags.parser import Parser, examples_section
 from tablic.cli.output import streams
-from tablic_core.errors import TablicError
-from tablic_core.notation.parser import shown
-from tablic_core.rules.rules import near_miss
+from tablic_core.errors import TablicError, did_you_mean, shown
 
 COMMANDS = {
     "best": "find the best move in a position, or in a file of positions",
@@ -63,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     parser = _build_parser(words[0] if words else None)
     if words and words[0] not in COMMANDS and not words[0].startswith("-"):
-        hint = near_miss(words[0], list(COMMANDS), f"choose from {', '.join(COMMANDS)}")
+        hint = did_you_mean(words[0], COMMANDS, f"choose from {', '.join(COMMANDS)}")
         parser.error(f"there is no command {shown(words[0])}; {hint}")
     try:
         args = parser.parse_args(words or ["--help"])

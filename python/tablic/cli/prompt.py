@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import difflib
 import os
 import shlex
 import sys
@@ -22,7 +21,7 @@ from tablic.record import Record
 from tablic.record._script import as_label
 from tablic.session.game_file import COMMAND_NOTE, PLAYER_NOTE, GameFile, latest_unfinished
 from tablic.session.setup import YOU, Setup
-from tablic_core.errors import ArgumentError, NotationError, TablicError
+from tablic_core.errors import ArgumentError, NotationError, TablicError, closest
 from tablic_core.notation.parser import MAX_TEXT, shown
 from tablic_core.rules.rules import parse_rule
 
@@ -134,9 +133,9 @@ class Sitting(ABC):
                 command.run(rest.strip())
         except TablicError as error:
             message = safe(str(error)).removeprefix("move: ")
-            if isinstance(error, NotationError) and command is None and len(word) > 2:
-                for close in difflib.get_close_matches(word.lower(), commands, n=1, cutoff=0.7):
-                    message = f"{shown(word)} is no card or command; did you mean `{close}`?"
+            may_be_command = isinstance(error, NotationError) and command is None and len(word) > 2
+            if may_be_command and (close := closest(word, commands, cutoff=0.7)):
+                message = f"{shown(word)} is no card or command; did you mean `{close}`?"
             self.console.print(Text.assemble(("Not done: ", "bold yellow"), message))
 
     def _show_help(self, _: str) -> None:

@@ -11,8 +11,7 @@ from tablic.protocol import json_lines
 from tablic.protocol.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
 from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
-from tablic_core.notation.parser import shown
-from tablic_core.rules.rules import near_miss
+from tablic_core.errors import did_you_mean, shown
 from tablic_core.search.engine import thread_engine
 
 PROTOCOL_VERSION = 1
@@ -65,7 +64,7 @@ def _command_of(request: _Fields) -> _Command:
     command = _COMMANDS[name]
     if not request.keys() <= command.keys:
         key = next(key for key in request if key not in command.keys)
-        hint = near_miss(key, sorted(command.keys), "see docs/protocol.md")
+        hint = did_you_mean(key, sorted(command.keys), "see docs/protocol.md")
         raise errors.ArgumentError(f"{name} has no key {shown(key)}; {hint}")
     return command
 

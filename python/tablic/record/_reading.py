@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -21,9 +20,9 @@ from tablic.record._script import (
     round_of,
     round_plies,
 )
-from tablic_core.errors import FormatError, NotationError, RulesError, TablicError
+from tablic_core.errors import FormatError, NotationError, RulesError, TablicError, closest, shown
 from tablic_core.notation.codes import counted
-from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move, shown
+from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
 MAX_LINE = MAX_TEXT
@@ -268,7 +267,7 @@ class GameReader:
             codes = tuple(read_move(text[numbered.end() :].strip() if numbered else text, "move"))
         except NotationError:
             keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
-            for close in difflib.get_close_matches(key[:40], keys, n=1, cutoff=0.75):
+            if close := closest(key, keys, cutoff=0.75):
                 raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
             raise
         deal = self._deal()

@@ -14,9 +14,8 @@ from tablic.record._reading import MAX_LINE, NOTE_KEY, read_games
 from tablic.record._replay import DealRecord, replay
 from tablic.record._script import Script, ScriptError, as_label, full_names, script_of
 from tablic.record._writing import write_game
-from tablic_core.errors import ArgumentError, FormatError
+from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.game.deal import Deal
-from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import Rules
 from tablic_core.runtime.files import write_atomically
 

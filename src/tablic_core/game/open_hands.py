@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from tablic_core.errors import ArgumentError, PositionError
-from tablic_core.notation.parser import read_cards, read_items, shown
+from tablic_core.errors import ArgumentError, PositionError, shown
+from tablic_core.notation.parser import read_cards, read_items
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 

@@ -18,8 +18,6 @@ JACKS = 0b1111 << 4 * RANKS.index("J")
 SPECIAL = 1 << CARD_INDEXES["2C"] | 1 << CARD_INDEXES["10D"]
 """The only two cards whose suit matters."""
 
-_SHOWN_LENGTH = 40
-
 
 def rank_of(code: int) -> int:
     """The rank, from 0 for an ace to 12 for a king."""
@@ -69,20 +67,3 @@ def hide_guesses(text: str, guessed: int) -> str:
 def counted(number: int, noun: str = "card") -> str:
     """A number with its noun: `1 card`, `2 cards`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def shown(value: object) -> str:
-    """Any value as a short piece of one line, in which no control character survives. Text comes back in quotes."""
-    if isinstance(value, str):
-        text = str.__getitem__(value, slice(_SHOWN_LENGTH))
-        if len(repr(text)) <= _SHOWN_LENGTH:
-            return repr(text)
-        while len(repr(text + "...")) > _SHOWN_LENGTH:
-            text = text[:-1]
-        return repr(text + "...")
-    if type(value) is int and value.bit_length() > 128:
-        return "a huge number"
-    if value is None or type(value) in (bool, int, float):
-        return repr(value)
-    # The repr of anything else may be huge, slow or broken.
-    return f"a value of type {shown(type(value).__name__)[1:-1]}"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from tablic_core.errors import IllegalMoveError, NotationError
+from tablic_core.errors import IllegalMoveError, NotationError, shown
 from tablic_core.notation.codes import (
     BARE,
     CARD_INDEXES,
@@ -17,7 +17,6 @@ from tablic_core.notation.codes import (
     mask_of,
     mask_text,
     move_text,
-    shown,
 )
 from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger, given_twice, refuse_doubt
 

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from tablic_core.errors import AmbiguousError, NotationError
-from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SUITS, shown
+from tablic_core.errors import AmbiguousError, NotationError, shown
+from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SUITS
 
 _RANK_NAMES = (
     "a ace kec кец \N{CYRILLIC SMALL LETTER A}",

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from tablic_core.errors import FormatError, NotationError, PositionError
-from tablic_core.notation.codes import mask_text, move_text, shown
+from tablic_core.errors import FormatError, NotationError, PositionError, did_you_mean, shown
+from tablic_core.notation.codes import mask_text, move_text
 from tablic_core.notation.parser import parse_number
 from tablic_core.position.facts import Facts
 from tablic_core.position.keywords import STOCK
-from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, as_rules, near_miss, parse_rule, rule_text
+from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, as_rules, parse_rule, rule_text
 
 FORMAT = 1
 MAX_FORM = 20_000
@@ -83,7 +83,7 @@ def read_mapping(mapping: object) -> dict[str, Any]:
             if value is not None:
                 overrides.append((key, parse_rule(key, value)))
         elif key != "format":
-            hint = near_miss(
+            hint = did_you_mean(
                 key, [*POSITION_FIELDS, *RULE_FIELDS], f"it has {', '.join(POSITION_FIELDS)} and each rule"
             )
             raise PositionError(f"a position has no field {shown(key)}; {hint}")
@@ -119,29 +119,15 @@ def read_text(text: object) -> dict[str, str]:
 
 
 def read_json(text: object) -> object:
-    """The value of a JSON text, in which no key may be repeated."""
-    import json
+    """The value of a position's JSON text."""
+    from tablic_core.notation import strict_json  # json is slow to import
 
     if isinstance(text, (bytes, bytearray)):
         text = text[: MAX_FORM + 1].decode(errors="replace")
-    text = _within_limit(text, "JSON").lstrip("\ufeff")
-    if text.count("[") + text.count("{") > 100:
-        raise NotationError("a position's JSON may hold at most 100 lists and objects")
     try:
-        return json.loads(text, object_pairs_hook=_unique_keys)
-    except NotationError:
-        raise
-    except ValueError as error:
+        return strict_json.read_json(_within_limit(text, "JSON").lstrip("\ufeff"))
+    except FormatError as error:
         raise NotationError(f"a position's JSON is damaged: {error}") from None
-
-
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise NotationError(f"{shown(key)} is given twice")
-        found[key] = value
-    return found
 
 
 @lru_cache(maxsize=64)

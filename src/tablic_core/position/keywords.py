@@ -7,8 +7,8 @@ from itertools import islice
 from operator import index
 from typing import Any
 
-from tablic_core.errors import NotationError, PositionError
-from tablic_core.notation.parser import MAX_TEXT, parse_number, read_cards, read_items, shown
+from tablic_core.errors import NotationError, PositionError, shown
+from tablic_core.notation.parser import MAX_TEXT, parse_number, read_cards, read_items
 from tablic_core.rules.rules import Rules
 
 STOCK = "stock"

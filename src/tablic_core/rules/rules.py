@@ -7,8 +7,8 @@ from functools import lru_cache
 from operator import index
 from typing import Any, Literal, NamedTuple, NoReturn, final
 
-from tablic_core.errors import FormatError, RulesError
-from tablic_core.notation.parser import parse_number, shown
+from tablic_core.errors import FormatError, RulesError, did_you_mean, shown
+from tablic_core.notation.parser import parse_number
 from tablic_core.rules.compiled import SUM_OF_PLAY, CompiledRules
 
 __all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
@@ -222,14 +222,6 @@ def rule_text(value: RuleValue) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def near_miss(name: object, names: list[str], otherwise: str) -> str:
-    """The end of a message about an unknown name: the one that was probably meant, if there is one."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(name[:100].lower(), names, n=1) if isinstance(name, str) else []
-    return f"did you mean {close[0]}?" if close else otherwise
-
-
 @lru_cache
 def _preset(name: str) -> Rules:
     return Rules(name)
@@ -246,7 +238,7 @@ def _preset_name(name: object) -> str:
 
 def _field(name: str) -> RuleField:
     if name not in RULE_FIELDS:
-        hint = near_miss(name, list(RULE_FIELDS), f"choose from {', '.join(RULE_FIELDS)}")
+        hint = did_you_mean(name, RULE_FIELDS, f"choose from {', '.join(RULE_FIELDS)}")
         raise RulesError(f"there is no rule {shown(name)}; {hint}")
     return RULE_FIELDS[name]
 

@@ -13,10 +13,10 @@ from tablic.cli.flags.numerals import read_whole
 from tablic.cli.output import table_view
 from tablic.cli.output.display import move_in_words, plain_table
 from tablic.cli.prompt import Command, Sitting, add_game_options, numbered_names, read_player, setup_from
-from tablic.cli.score_sheet import Need, ScoreSheet
 from tablic.record import Record
 from tablic.record._script import round_of
 from tablic.session.game_file import GameFile
+from tablic.session.score_sheet import Need, ScoreSheet
 from tablic.session.setup import YOU
 from tablic_core.errors import ArgumentError, IllegalMoveError
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import difflib
 import textwrap
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from tablic_core.errors import ArgumentError
+from tablic_core.errors import ArgumentError, did_you_mean
 from tablic_core.notation.parser import shown
 
 _SWITCH_WORDS = ("yes", "no", "true", "false", "on", "off", "y", "n", "da", "ne", "1", "0")
@@ -63,8 +62,8 @@ class Parser(argparse.ArgumentParser):
         namespace, unknown = super().parse_known_args(self._spelled_out(list(args or ())), namespace)
         if unknown and unknown[0].startswith("--"):
             flag = unknown[0].partition("=")[0]
-            close = difflib.get_close_matches(flag, self._option_string_actions, n=1, cutoff=0.75)
-            self.error(f"unknown flag {shown(flag)}" + (f"; did you mean {close[0]}?" if close else ""))
+            hint = did_you_mean(flag, self._option_string_actions, cutoff=0.75)
+            self.error(f"unknown flag {shown(flag)}" + (hint and f"; {hint}"))
         if unknown:
             self.error(f"unexpected {shown(unknown[0])}; put quotes around a value with spaces")
         return namespace, unknown

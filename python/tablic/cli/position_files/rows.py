@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import csv
-import difflib
 import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -16,8 +15,9 @@ from tablic.cli.flags.numerals import read_whole
 from tablic.cli.flags.search_keywords import read_search_value
 from tablic.protocol import json_lines
 from tablic.protocol.request import KEYWORDS
-from tablic_core.errors import ArgumentError, FormatError, TablicError
+from tablic_core.errors import ArgumentError, FormatError, TablicError, did_you_mean
 from tablic_core.notation.parser import shown
+from tablic_core.notation.strict_json import unique_keys
 from tablic_core.rules.rules import RULE_FIELDS
 from tablic_core.search.limits import SEARCH_KEYWORDS
 
@@ -96,8 +96,8 @@ class _Names:
         keyword = name if name in _COLUMNS else _keyword_of(name)
         if keyword is None and name not in self._ignored and len(self._ignored) < _MAX_IGNORED_NAMES_CHECKED:
             self._ignored.add(name)
-            for close in difflib.get_close_matches(name[:40].strip().lower(), _COLUMNS, n=1, cutoff=0.8):
-                self._warn(f"{shown(name)} is ignored; did you mean {close}?")
+            if hint := did_you_mean(name, _COLUMNS, cutoff=0.8):
+                self._warn(f"{shown(name)} is ignored; {hint}")
         return keyword
 
 
@@ -134,7 +134,7 @@ def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
             pairs = ((names.keyword(name), value) for name, value in json_lines.read_object(text).items())
             yield _row(
                 number,
-                json_lines.unique_keys((key, value) for key, value in pairs if key and not _is_missing(key, value)),
+                unique_keys((key, value) for key, value in pairs if key and not _is_missing(key, value)),
             )
         except TablicError as error:
             yield Row(number, {}, error=str(error))
