@@ -24,6 +24,7 @@ MODULES = [
     "position.view",
     "rules.compiled",
     "rules.movegen",
+    "rules.queries",
     "runtime.dispatch",
     "runtime.thread_pool",
     "search.analysis",

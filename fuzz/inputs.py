@@ -55,6 +55,7 @@ _WORDS = """
     format hand table rules seat turn played unseen piles captured points last_capture known stock history match_scores
     guessed players jack_value queen_value king_value mixed_aces jack_takes_table clearing_bonus last_card_bonus
     leftovers bury_jacks reshuffle target instant_bonus card_points most_cards multiple_groups must_capture show_bottom
+    two_of_clubs tied_most_cards
     tablic-classic tablanette sum dealer yes no true false null NaN 1e999 -1 \\ud800 command analyse moves position
     distinct limit id time nodes depth threads seed search expectimax rollouts objective evaluator plain
 """

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tablic_core.cards import Card, Move
-from tablic_core.checks import whole_number
+from tablic_core.checks import seed_or_fresh, whole_number
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
 from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
+from tablic_core.rules.queries import winner_at
 from tablic_core.rules.rules import Rules, as_rules
 
 __all__ = ["DealResult", "Match"]
@@ -83,9 +83,7 @@ class Match:
         match = cls.__new__(cls)
         match._rules = rules = as_rules(rules)
         match._given = _deal_out(decks, buried, rules)
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        match._seed = whole_number("seed", seed, 0, _ALL_64_BITS)
+        match._seed = seed_or_fresh(seed)
         match._starting_scores = _checked_scores(scores, rules)
         if dealer is None:
             dealer = _draw(match._seed, 0) % rules.players
@@ -276,20 +274,14 @@ class Match:
         return tuple(total + points for total, points in pairs)
 
     def _wins_on_bonuses(self, deal_side: int) -> bool:
-        return _winner_at(self._totals_with(self._deal.bonuses), self._rules) == self.match_side(deal_side)
+        return winner_at(self._rules, self._totals_with(self._deal.bonuses)) == self.match_side(deal_side)
 
     def _finish_deal(self, deal_points: tuple[int, ...]) -> None:
         totals = self._totals_with(deal_points)
         self._results.append(DealResult(self._deal, self.dealer, self._by_match_side(deal_points), totals))
-        self._winner = _winner_at(totals, self._rules)
+        self._winner = winner_at(self._rules, totals)
         if self._winner is None:
             self._deal = self._fresh_deal()
-
-
-def _winner_at(totals: tuple[int, ...], rules: Rules) -> int | None:
-    """The side that is at the target or beyond and ahead of all others."""
-    highest = max(totals)
-    return totals.index(highest) if highest >= rules.target and totals.count(highest) == 1 else None
 
 
 def _draw(seed: int, index: int) -> int:
@@ -313,7 +305,7 @@ def _checked_scores(scores: Sequence[int] | None, rules: Rules) -> tuple[int, ..
     totals = tuple(whole_number("scores", total, 0, _HIGHEST_SCORE) for total in _as_list("scores", scores, "totals"))
     if len(totals) != rules.sides:
         raise ArgumentError(f"scores needs one total for each of the {rules.sides} sides, not {len(totals)}")
-    winner = _winner_at(totals, rules)
+    winner = winner_at(rules, totals)
     if winner is not None:
         raise ArgumentError(f"scores: at {totals[winner]}, side {winner} has already won a match to {rules.target}")
     return totals

@@ -25,6 +25,7 @@ from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, PLIES, History, Outcome, replay
 from tablic_core.position.keywords import read_number
 from tablic_core.position.position import Cards, Position
+from tablic_core.rules.queries import check_move, hand_sizes
 from tablic_core.rules.rules import Rules, as_rules
 
 __all__ = ["Tracker"]
@@ -112,7 +113,7 @@ class Tracker:
                 self._account_for_bottom(ledger, (TABLE, _GONE), IllegalMoveError)
         (index,), taken_mask = ledger.cards(card), ledger.mask(taken)
         try:
-            self._rules._check_move(index, taken_mask, (ledger.mask_at(TABLE) | taken_mask) & ~(1 << index))
+            check_move(self._rules, index, taken_mask, (ledger.mask_at(TABLE) | taken_mask) & ~(1 << index))
         except IllegalMoveError as error:
             raise IllegalMoveError(hide_guesses(str(error), ledger.guessed())) from None
 
@@ -273,8 +274,9 @@ class Tracker:
     def scores(self) -> tuple[int, ...]:
         """Each side's points so far; at the end, with the leftovers and most cards."""
         scores, captured = list(points_after(self._rules, self._outcome())), self.captured
-        if self.is_over and captured.count(max(captured)) == 1:
-            scores[captured.index(max(captured))] += self._rules.most_cards
+        if self.is_over and (captured.count(max(captured)) == 1 or self._rules.tied_most_cards):
+            for side, cards in enumerate(captured):
+                scores[side] += self._rules.most_cards * (cards == max(captured))
         return tuple(scores)
 
     def __repr__(self) -> str:
@@ -295,7 +297,7 @@ class Tracker:
 
     def _with_hand(self, hand: Cards) -> _State:
         state, codes = self._states[-1], read_cards(hand, "hand")
-        size = self._rules._hand_sizes(self.ply)[self._seat]
+        size = hand_sizes(self._rules, self.ply)[self._seat]
         if len(codes) > size:
             raise PositionError(f"hand: {CODE_TEXTS[codes[size]]} is one too many, since this round deals {size} cards")
         if len(codes) < size:
@@ -333,14 +335,14 @@ class Tracker:
             raise error(f"the shown bottom card, {self._start[2]}, must be among the dealer's last cards")
 
     def _in_last_round(self) -> bool:
-        return self.ply + sum(self._rules._hand_sizes(self.ply)) == PLIES
+        return self.ply + sum(hand_sizes(self._rules, self.ply)) == PLIES
 
     def _holds_bottom(self, seat: int) -> bool:
         return self._rules.show_bottom and seat == self._rules.players - 1 and self._in_last_round()
 
     def _jacks_return(self) -> int:
         """The ply from which buried jacks may be in a hand."""
-        first_round = sum(self._rules._hand_sizes(0))
+        first_round = sum(hand_sizes(self._rules, 0))
         return first_round if self._rules.reshuffle else (PLIES - 1) // first_round * first_round
 
     def _history(self) -> History:

@@ -18,7 +18,8 @@ from .kernel.game.view cimport SeatView, view_board
 from .kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from .kernel.movegen.worker cimport Worker, free_worker, new_worker, use_rules
 from .kernel.search.query cimport Answer, Query
-from .rules.compiled cimport CompiledRules, compiled_rules, illegal
+from .rules.compiled cimport CompiledRules
+from .rules.queries cimport compiled_rules, illegal
 from .runtime.signals cimport check_signals, raise_failure
 from .search.engine cimport Engine
 from .search.single_thread cimport card_of, has_failed, search_alone

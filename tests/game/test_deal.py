@@ -71,7 +71,7 @@ def test_all_52_cards_are_always_somewhere(rules, seed):
 
 @given(house_rules(), seeds)
 def test_a_deal_is_worth_25_or_22_points_and_its_bonuses(rules, seed):
-    deal = random_deal(rules.replace(card_points=True, most_cards=3), seed, 48)
+    deal = random_deal(rules.replace(card_points=True, two_of_clubs=1, most_cards=3, tied_most_cards=False), seed, 48)
     tied = deal.captured.count(max(deal.captured)) > 1
     assert sum(deal.captured) == 52
     assert sum(deal.scores) - sum(deal.bonuses) == (22 if tied else 25)

@@ -30,7 +30,9 @@ class Rules:
     target: int = 101
     instant_bonus: bool = False
     card_points: bool = True
+    two_of_clubs: int = 1
     most_cards: int = 3
+    tied_most_cards: bool = False
     multiple_groups: bool = True
     must_capture: bool = False
     show_bottom: bool = False
@@ -93,7 +95,7 @@ def card_points(pile, rules):
     if not rules.card_points:
         return 0
     honours = sum(rank(card) in ("A", "10", "J", "Q", "K") for card in pile)
-    return honours + (TWO_OF_CLUBS in pile) + (TEN_OF_DIAMONDS in pile)
+    return honours + rules.two_of_clubs * (TWO_OF_CLUBS in pile) + (TEN_OF_DIAMONDS in pile)
 
 
 def takes_whole_table(card, rules):
@@ -220,8 +222,10 @@ class Deal:
     def scores(self):
         sizes = [len(pile) for pile in self.piles]
         scores = [card_points(pile, self.rules) + bonus for pile, bonus in zip(self.piles, self.bonuses, strict=True)]
-        if self.is_over and sizes.count(max(sizes)) == 1:
-            scores[sizes.index(max(sizes))] += self.rules.most_cards
+        leaders = [side for side, size in enumerate(sizes) if size == max(sizes)]
+        if self.is_over and (len(leaders) == 1 or self.rules.tied_most_cards):
+            for side in leaders:
+                scores[side] += self.rules.most_cards
         return tuple(scores)
 
     def legal_moves(self):

@@ -29,7 +29,7 @@ TABLE = {
     "instant_bonus": (False, False, True, True),
 }
 COMMON = {"players": 2, "card_points": True, "most_cards": 3, "multiple_groups": True}
-COMMON |= {"must_capture": False, "show_bottom": False}
+COMMON |= {"must_capture": False, "show_bottom": False, "two_of_clubs": 1, "tied_most_cards": False}
 
 
 def test_presets():

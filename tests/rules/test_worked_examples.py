@@ -146,3 +146,20 @@ def test_a_card_that_could_capture_may_be_laid_unless_the_rules_forbid_it():
     with pytest.raises(tablic.IllegalMoveError):
         strict.play("9S")
     assert not strict.play("3C").is_capture
+
+
+@pytest.mark.parametrize("points", [0, 1, 2])
+def test_the_two_of_clubs_scores_what_the_rules_say(points):
+    rules = tablic.Rules.preset(two_of_clubs=points)
+    assert played(tablic.Deal.from_deck(stacked_deck("2C 5C 6C 9C", "7S"), rules), "7S:2C+5C").scores == (points, 0)
+    assert set(tablic.playouts(20, rules=rules.replace(most_cards=0, clearing_bonus=0)).sum(axis=1)) == {21 + points}
+    assert not tablic.playouts(20, rules=rules.replace(card_points=False, clearing_bonus=0)).max() % 3
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_sides_that_share_the_most_cards_can_each_score_them(players):
+    rules = tablic.Rules.preset(players=players, card_points=False, clearing_bonus=0)
+    strict, shared = (tablic.playouts(300, rules=rules.replace(tied_most_cards=tied)) for tied in (False, True))
+    ties = strict.sum(axis=1) == 0
+    assert set(shared[ties].sum(axis=1)) == {6}
+    assert (shared[~ties] == strict[~ties]).all()

@@ -93,3 +93,16 @@ def test_training_can_go_on_from_other_weights(trained):
         for weights in (trained, train("tablic", 1, start=trained))
     )
     assert after == pytest.approx(before, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "label"),
+    [
+        ({"tied_most_cards": True}, "learned"),
+        ({"tied_most_cards": True, "players": 3}, "borrowed"),
+        ({"two_of_clubs": 2}, "borrowed"),
+    ],
+)
+def test_tabinet_house_rules_keep_a_network(overrides, label):
+    position = tablic.Deal.new(tablic.Rules.preset("tablic-classic", **overrides), seed=0).view()
+    assert tablic.analyse(position, depth=1).evaluator == label

@@ -12,6 +12,7 @@ from tablic_core.cards import Card, Move, from_mask
 from tablic_core.checks import whole_number
 from tablic_core.errors import IllegalMoveError
 from tablic_core.game.deal import Deal
+from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
 CARDS = 52
@@ -34,7 +35,7 @@ class Round(NamedTuple):
 def rounds_of(rules: Rules) -> tuple[Round, ...]:
     rounds, ply = [], 0
     while ply < PLIES:
-        size, first = rules._hand_sizes(ply)[0], OPENING_CARDS + ply
+        size, first = hand_sizes(rules, ply)[0], OPENING_CARDS + ply
         hands = tuple(range(first + seat * size, first + (seat + 1) * size) for seat in range(rules.players))
         rounds.append(Round(range(ply, ply + size * rules.players), hands))
         ply += size * rules.players

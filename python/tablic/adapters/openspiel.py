@@ -17,6 +17,7 @@ from tablic_core.cards import Move
 from tablic_core.checks import one_of, whole_number, wrong_type
 from tablic_core.errors import ArgumentError, IllegalMoveError, PositionError
 from tablic_core.position.position import Position
+from tablic_core.rules.queries import card_points
 from tablic_core.rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -206,7 +207,7 @@ def _highest_lead(rules: Rules) -> int:
         bonuses = 4 * (sum(range(2, 12)) + rules.jack_value + rules.queen_value + rules.king_value)
     else:
         bonuses = CARDS // 2 * rules.clearing_bonus
-    return rules._points_of(2**CARDS - 1) + rules.most_cards + bonuses
+    return card_points(rules, 2**CARDS - 1) + rules.most_cards + bonuses
 
 
 def _game_type(zero_sum: bool) -> pyspiel.GameType:

@@ -8,6 +8,7 @@ from tablic.record._script import DEAL_MOVES, TABLE_CARDS, Codes, DealScript, bl
 from tablic_core.errors import IllegalMoveError, PositionError
 from tablic_core.notation.codes import CODE_TEXTS, RANKS, indexes_of, mask_of, rank_of
 from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger
+from tablic_core.rules.queries import check_move
 from tablic_core.rules.rules import Rules
 
 _STOCK = "in the stock"
@@ -102,7 +103,7 @@ class _Follower:
         key = slice(first.start, ledger.note(taken, (TABLE,), _GONE, field).stop)
         card, *others = ledger.cards(key)
         try:
-            self._rules._check_move(card, mask_of(others), ledger.mask_at(TABLE) & ~(1 << card) | mask_of(others))
+            check_move(self._rules, card, mask_of(others), ledger.mask_at(TABLE) & ~(1 << card) | mask_of(others))
         except IllegalMoveError as error:
             reason = str(error)
             for guess in indexes_of(ledger.guessed()):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from tablic_core.cards import Card
 from tablic_core.errors import ArgumentError, TablicError
 from tablic_core.game.deal import Deal
+from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
 FORMAT_VERSION = 1
@@ -80,7 +81,7 @@ def round_plies(rules: Rules) -> list[range]:
     rounds = []
     ply = 0
     while ply < DEAL_MOVES:
-        rounds.append(range(ply, ply + sum(rules._hand_sizes(ply))))
+        rounds.append(range(ply, ply + sum(hand_sizes(rules, ply))))
         ply = rounds[-1].stop
     return rounds
 

@@ -14,7 +14,8 @@ from ..kernel.game.dealing cimport shuffle_deck
 from ..kernel.game.ruleset cimport PLIES, RuleSet
 from ..kernel.game.state cimport lead_of
 from ..kernel.game.view cimport SeatView, view_board
-from ..rules.compiled cimport CompiledRules, compiled_rules
+from ..rules.compiled cimport CompiledRules
+from ..rules.queries cimport compiled_rules
 from .arrays cimport Column, address_of, cells, column_of
 
 import numpy

@@ -12,7 +12,7 @@ from ..kernel.game.ruleset cimport RuleSet
 from ..kernel.game.state cimport Score
 from ..kernel.game.view cimport UNKNOWN, likely_score
 from ..position.view cimport View, as_mover, as_view
-from ..rules.compiled cimport illegal
+from ..rules.queries cimport illegal
 from .arrays cimport address_of
 
 import numpy

@@ -13,7 +13,8 @@ from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, fr
 from ..kernel.movegen.worker cimport Worker
 from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
 from ..kernel.threads.thread_pool cimport Threads
-from ..rules.compiled cimport CompiledRules, compiled_rules
+from ..rules.compiled cimport CompiledRules
+from ..rules.queries cimport compiled_rules
 from ..runtime.thread_pool cimport ThreadPool, local_pool
 from .arrays cimport Column, address_of, cells, column_of
 

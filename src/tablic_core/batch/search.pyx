@@ -17,7 +17,8 @@ from ..kernel.movegen.worker cimport Worker
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
 from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
 from ..kernel.threads.thread_pool cimport Threads, leader
-from ..rules.compiled cimport CompiledRules, compiled_rules
+from ..rules.compiled cimport CompiledRules
+from ..rules.queries cimport compiled_rules
 from ..runtime.dispatch cimport kernel
 from ..search.engine cimport Engine, thread_engine
 from ..search.single_thread cimport card_of, has_failed, search_alone, start_clock

@@ -16,7 +16,7 @@ from ..kernel.game.state cimport NOBODY
 from ..kernel.game.view cimport view_board
 from ..kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from ..position.view cimport View, as_view, set_match_scores
-from ..rules.compiled cimport compiled_rules, illegal
+from ..rules.queries cimport compiled_rules, illegal
 from ..rules.movegen cimport named_moves
 from ..runtime.signals cimport check_signals, raise_failure
 

@@ -7,6 +7,7 @@ from typing import Any
 from tablic_core.errors import ArgumentError, PositionError, shown
 from tablic_core.notation.parser import read_cards, read_items
 from tablic_core.position.position import Position
+from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
 _PAST = ("seat", "played", "unseen", "piles", "captured", "points", "last_capture", "history", "match_scores")
@@ -23,7 +24,7 @@ def open_position(hands: Any, table: Any, rules: Rules, past: dict[str, Any]) ->
     held = [hand if isinstance(hand, str) else read_items(hand, "hands", "a list of cards", 52) for hand in items]
     sizes = tuple(len(read_cards(hand, "hands")) for hand in held)
     ply = _PLIES - sum(sizes)
-    if not 0 <= ply < _PLIES or rules._hand_sizes(ply) != sizes:
+    if not 0 <= ply < _PLIES or hand_sizes(rules, ply) != sizes:
         raise PositionError(
             f"no last round has hands of {', '.join(map(str, sizes))} cards: "
             "seat 0 leads, so the seats that have played come first and hold one card fewer"

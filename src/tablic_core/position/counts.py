@@ -11,6 +11,7 @@ from tablic_core.errors import PositionError
 from tablic_core.notation.codes import DECK, JACKS, card_text, counted, indexes_of, mask_text
 from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, PLIES
+from tablic_core.rules.queries import card_points, hand_sizes
 from tablic_core.rules.rules import Rules
 
 HAND_SIZE = 6
@@ -51,7 +52,7 @@ def _moments(rules: Rules, hand_size: int, seat: int | None, turn: int | None) -
     for ply in reversed(range(PLIES)):
         mover = ply % rules.players
         viewer = mover if seat is None else seat
-        if (viewer if turn is None else turn) == mover and rules._hand_sizes(ply)[viewer] == hand_size:
+        if (viewer if turn is None else turn) == mover and hand_sizes(rules, ply)[viewer] == hand_size:
             moments.append((viewer, ply))
     return sorted(moments, key=lambda moment: moment[0])
 
@@ -68,7 +69,7 @@ def _seat_at(rules: Rules, facts: Facts, ply: int) -> int:
 
 def _fault(rules: Rules, facts: Facts, ply: int, seat: int) -> str:
     """Why the facts cannot hold for this seat after `ply` cards, or nothing if they can."""
-    sizes = rules._hand_sizes(ply)
+    sizes = hand_sizes(rules, ply)
     on_table = facts.table.bit_count()
     gone = OPENING_SIZE + ply - on_table
     if facts.hand.bit_count() != sizes[seat]:
@@ -120,7 +121,7 @@ def _capture_fault(rules: Rules, facts: Facts, ply: int, gone: int) -> str:
 def _points_fault(rules: Rules, facts: Facts, ply: int, gone: int) -> str:
     if facts.points is None:
         return ""
-    in_play = rules._points_of(DECK & ~(facts.hand | facts.table) if facts.played is None else facts.played)
+    in_play = card_points(rules, DECK & ~(facts.hand | facts.table) if facts.played is None else facts.played)
     # A deal whose past points are unknown starts level, at an even share of the card points, rounded up. Its views
     # must be readable, so where the piles do not say otherwise each side may have that share whatever its cards.
     share = 0 if facts.piles or not gone else -(-in_play // rules.sides)
@@ -131,11 +132,11 @@ def _points_fault(rules: Rules, facts: Facts, ply: int, gone: int) -> str:
         most_bonus = _most_bonus(rules, cards, len(range(side, ply, rules.sides)))
         most_bonuses += most_bonus
         if facts.piles:
-            least = most = rules._points_of(facts.piles[side])
+            least = most = card_points(rules, facts.piles[side])
             if (bonus := rules.clearing_bonus) != "sum" and bonus and points > least and (points - least) % bonus:
                 return f"points: side {side}'s pile scores {least}, and bonuses of {bonus} never make that {points}"
         else:
-            least, most = 0, min(in_play, cards + 1 if cards else 0) + level  # only the 10♦ scores 2
+            least, most = 0, min(in_play, cards + max(1, rules.two_of_clubs) if cards else 0) + level
         if points < least:
             return f"points: side {side}'s pile alone scores {least}, which is more than {points}"
         if points > most + most_bonus:

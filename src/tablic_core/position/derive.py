@@ -13,6 +13,7 @@ from tablic_core.position.facts import Facts
 from tablic_core.position.history import OPENING_SIZE, Outcome, read_history, replay
 from tablic_core.position.keywords import MAX_SCORE, STOCK, read_by_side, read_known, read_number, read_piles
 from tablic_core.position.suits import Lists, checked_mask, choose_suits
+from tablic_core.rules.queries import card_points
 from tablic_core.rules.rules import Rules
 
 _Value = TypeVar("_Value", int, tuple[int, ...])
@@ -79,7 +80,7 @@ def read_match_scores(match_scores: object, rules: Rules) -> tuple[int, ...]:
 
 def points_after(rules: Rules, outcome: Outcome) -> tuple[int, ...]:
     """Each side's card points and bonuses."""
-    return tuple([rules._points_of(pile) + bonus for pile, bonus in zip(outcome.piles, outcome.bonuses, strict=True)])
+    return tuple([card_points(rules, pile) + bonus for pile, bonus in zip(outcome.piles, outcome.bonuses, strict=True)])
 
 
 def _derive(
@@ -149,7 +150,7 @@ def _derive(
         played = 0
         piles = captured = (0,) * rules.sides
     if piles and points is None:
-        points = tuple([rules._points_of(pile) for pile in piles])
+        points = tuple([card_points(rules, pile) for pile in piles])
     if gone and captured and gone in captured:
         last_capture = captured.index(gone) if last_capture is None else last_capture
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tablic_core.errors import IllegalMoveError, NotationError, PositionError
 from tablic_core.notation.codes import CARD_INDEXES, JACKS, card_text, counted, mask_of, mask_text, move_text
 from tablic_core.notation.parser import MAX_TEXT, read_card, read_cards, read_items, read_marked, read_move
+from tablic_core.rules.queries import check_move, clearing_bonus
 from tablic_core.rules.rules import Rules
 
 OPENING_SIZE = 4
@@ -79,14 +80,14 @@ def replay(rules: Rules, history: History) -> Outcome:
             if len(codes) == 1:
                 taken = 0
                 if must_capture:
-                    rules._check_move(card, 0, table)
+                    check_move(rules, card, 0, table)
                 table |= bit
             else:
                 taken = mask_of(codes) ^ bit
-                rules._check_move(card, taken, table)
+                check_move(rules, card, taken, table)
                 last_capture = len(moves) % sides
                 if taken == table:
-                    bonuses[last_capture] += rules._move_bonus(card, taken, table, len(moves))
+                    bonuses[last_capture] += clearing_bonus(rules, card, taken, table, len(moves))
                 piles[last_capture] |= taken | bit
                 table ^= taken
             moves.append((card, taken))

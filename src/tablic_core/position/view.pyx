@@ -6,9 +6,10 @@ from ..cards cimport checked_mask
 from ..kernel.base.counts cimport CARDS, Mask, card_bit
 from ..kernel.base.platform cimport count_bits
 from ..kernel.game.board cimport LEGAL, fault_on_table
+from ..kernel.game.reachable cimport likely_ply
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
-from ..kernel.game.view cimport UNKNOWN, likely_ply
-from ..rules.compiled cimport compiled_rules
+from ..kernel.game.view cimport UNKNOWN
+from ..rules.queries cimport compiled_rules
 
 from ..checks import whole_number, wrong_type
 from ..errors import PositionError

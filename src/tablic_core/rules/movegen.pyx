@@ -12,7 +12,8 @@ from ..kernel.game.legality cimport can_capture, is_capture
 from ..kernel.movegen.captures cimport CaptureList, capture_variants, free_captures, list_captures
 from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMoves, first_naming, free_named, list_named, next_naming
 from ..runtime.signals cimport check_signals, raise_failure
-from .compiled cimport CompiledRules, compiled_rules
+from .compiled cimport CompiledRules
+from .queries cimport compiled_rules
 
 from ..checks import switch
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, final
 
 from tablic_core.errors import FormatError, RulesError, did_you_mean, shown
 from tablic_core.notation.parser import parse_number
-from tablic_core.rules.compiled import SUM_OF_PLAY, CompiledRules
+from tablic_core.rules.compiled import CompiledRules, compile_rules
 
 __all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
 
@@ -54,7 +54,9 @@ RULE_FIELDS = {
     "target": _number(1, 10000, "The points that win a match"),
     "instant_bonus": _switch("A clearing bonus counts at once, and can end the match in mid-deal"),
     "card_points": _switch("Aces, tens, court cards and the 2 of clubs score"),
+    "two_of_clubs": _number(0, 2, "What the 2 of clubs scores, where cards do"),
     "most_cards": _number(0, 50, "Points for capturing the most cards"),
+    "tied_most_cards": _switch("Sides that share the most cards each get those points"),
     "multiple_groups": _switch("One capture may take several groups"),
     "must_capture": _switch("A card that can capture may not be laid"),
     "show_bottom": _switch("The bottom card of the stock, the dealer's last, is shown"),
@@ -75,7 +77,9 @@ _TABLIC: dict[str, RuleValue] = {
     "target": 101,
     "instant_bonus": False,
     "card_points": True,
+    "two_of_clubs": 1,
     "most_cards": 3,
+    "tied_most_cards": False,
     "multiple_groups": True,
     "must_capture": False,
     "show_bottom": False,
@@ -125,7 +129,9 @@ class Rules(CompiledRules):
     target: int
     instant_bonus: bool
     card_points: bool
+    two_of_clubs: int
     most_cards: int
+    tied_most_cards: bool
     multiple_groups: bool
     must_capture: bool
     show_bottom: bool
@@ -145,10 +151,7 @@ class Rules(CompiledRules):
         }
         for key, value in (values | derived).items():
             getattr(cls, key).__set__(self, value)
-        values["leftovers_to_dealer"] = values.pop("leftovers") == "dealer"
-        if values["clearing_bonus"] == "sum":
-            values["clearing_bonus"] = SUM_OF_PLAY
-        self._compile(**values)
+        compile_rules(self)
         return self
 
     @staticmethod

@@ -15,7 +15,7 @@ from ..kernel.movegen.worker cimport new_play
 from ..kernel.search.explain cimport LINE_CARDS
 from ..kernel.search.query cimport EXACT
 from ..kernel.threads.thread_pool cimport Threads, leader
-from ..rules.compiled cimport illegal
+from ..rules.queries cimport illegal
 from ..rules.movegen cimport named_moves
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool

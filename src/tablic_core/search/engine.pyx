@@ -20,7 +20,7 @@ from ..kernel.playout.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
 from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
 from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport View, as_mover, as_view
-from ..rules.compiled cimport compiled_rules
+from ..rules.queries cimport compiled_rules
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport local_pool
 from ..weights.evaluation cimport evaluation_for

@@ -18,12 +18,13 @@ SHIPPED = {
     "tablanette-2": ("tablanette", 2),
     "tablanette-classic-2": ("tablanette-classic", 2),
 }
-_PLAY_FIELDS = tuple(field for field in RULE_FIELDS if field not in ("target", "instant_bonus"))
 
 
 def differences(rules: Rules, other: Rules) -> int:
     """In how many rules the play of a deal differs."""
-    return sum(getattr(rules, field) != getattr(other, field) for field in _PLAY_FIELDS)
+    # Between two sides a tie for most cards leaves the lead as it is, whoever scores for it.
+    idle = ("target", "instant_bonus", *(["tied_most_cards"] if rules.sides == 2 else []))
+    return sum(getattr(rules, field) != getattr(other, field) for field in RULE_FIELDS if field not in idle)
 
 
 def _has_like_stakes(rules: Rules, trained: Rules) -> bool:

@@ -9,7 +9,7 @@ from ..kernel.base.platform cimport free_table, new_table
 from ..kernel.belief.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
 from ..kernel.eval.evaluator cimport INPUTS
 from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
-from ..rules.compiled cimport compiled_rules
+from ..rules.queries cimport compiled_rules
 
 import os
 

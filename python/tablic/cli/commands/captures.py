@@ -17,6 +17,7 @@ from tablic.protocol import json_lines
 from tablic_core.errors import ArgumentError, IllegalMoveError
 from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
 from tablic_core.notation.parser import card_text, parse_card, parse_lists, parse_move, read_cards
+from tablic_core.rules.queries import capture_groups, card_points, check_move, clearing_bonus
 
 DESCRIPTION = """\
 List what a card can take from the table, most points first, with each capture's groups and what its aces count.
@@ -95,7 +96,7 @@ def _ranked_captures(question: _Question, distinct: bool) -> tuple[list[Move], i
 
     def worth(move: Move) -> tuple[int, int, int]:
         taken = move.taken_mask
-        points = rules._points_of(taken) + rules._move_bonus(card.index, taken, table_mask, 0)
+        points = card_points(rules, taken) + clearing_bonus(rules, card.index, taken, table_mask, 0)
         return -points, -taken.bit_count(), taken
 
     return sorted(moves, key=worth), count
@@ -108,7 +109,7 @@ def _judge(question: _Question, taken: str, as_json: bool) -> int:
         move = Move.from_masks(*parse_move(f"{card_text(card.index)} {taken}", table=table_mask))
         if not move.is_capture:
             raise ArgumentError("--take names no card")
-        rules._check_move(card.index, move.taken_mask, table_mask)
+        check_move(rules, card.index, move.taken_mask, table_mask)
     except IllegalMoveError as error:
         if as_json:
             _print_json(question, allowed=False, reason=str(error))
@@ -159,7 +160,7 @@ def _groups_in_words(question: _Question, move: Move) -> Text:
 
 def _ace_value(move: Move, rules: Rules) -> int:
     """What the played ace counts. It is 1 only where it takes aces that count 1, each on its own."""
-    groups = rules._groups(move.card.index, move.taken_mask)
+    groups = capture_groups(rules, move.card.index, move.taken_mask)
     takes_low_ace = any(
         mask.bit_count() == 1 and tablic.from_mask(mask)[0].rank == "A" and not high for mask, high in groups
     )
@@ -167,7 +168,7 @@ def _ace_value(move: Move, rules: Rules) -> int:
 
 
 def _capture_fields(question: _Question, move: Move) -> dict[str, Any]:
-    groups = question.rules._groups(move.card.index, move.taken_mask)
+    groups = capture_groups(question.rules, move.card.index, move.taken_mask)
     high_aces = sum(high for _, high in groups)
     if move.card.rank == "A" and _ace_value(move, question.rules) == 11:
         high_aces |= move.card.mask

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from tablic import Analysis, Card, Move, Position, Rules, ScoredMove, from_mask, to_mask
 from tablic.cli.output.streams import safe
+from tablic_core.rules.queries import capture_groups, card_points, clearing_bonus
 
 __all__ = [
     "draw_card",
@@ -108,7 +109,7 @@ def draw_groups(move: Move, rules: Rules, guessed: Collection[Card] = ()) -> Tex
             drawn.append("(0)")
         return drawn
 
-    groups = sorted(rules._groups(move.card.index, move.taken_mask), key=lambda group: group[0] & -group[0])
+    groups = sorted(capture_groups(rules, move.card.index, move.taken_mask), key=lambda group: group[0] & -group[0])
     return Text(" | ").join(Text(" + ").join(term(card, high) for card in from_mask(mask)) for mask, high in groups)
 
 
@@ -125,8 +126,8 @@ def move_points(move: Move, rules: Rules, table: Iterable[Card], ply: int | None
     """The card points and the clearing bonus of a legal move. With no `ply` it is not the deal's last card."""
     if not move.is_capture:
         return 0, 0
-    bonus = rules._move_bonus(move.card.index, move.taken_mask, to_mask(table), ply or 0)
-    return rules._points_of(move.card.mask | move.taken_mask), bonus
+    bonus = clearing_bonus(rules, move.card.index, move.taken_mask, to_mask(table), ply or 0)
+    return card_points(rules, move.card.mask | move.taken_mask), bonus
 
 
 def move_in_words(

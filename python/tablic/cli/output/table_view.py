@@ -13,6 +13,7 @@ from tablic.cli.output.display import draw_card, draw_cards, draw_move, move_in_
 from tablic.record import DealRecord, Record
 from tablic.record._script import round_of, round_plies
 from tablic_core.notation.codes import RANKS
+from tablic_core.rules.queries import card_points
 
 _LABEL_WIDTH = 7
 _FACE_WIDTH = 5
@@ -178,7 +179,7 @@ def _count_rows(rules: Rules, deal: DealRecord) -> Iterable[tuple[str | Text, Se
     piles = [played.piles[side] for side in _by_match_side(deal, range(rules.sides))] if played.piles else []
 
     def points(counts: Callable[[Card], bool]) -> list[int]:
-        return [rules._points_of(to_mask(card for card in pile if counts(card))) for pile in piles]
+        return [card_points(rules, to_mask(card for card in pile if counts(card))) for pile in piles]
 
     bonuses = _by_match_side(deal, played.bonuses)
     if rules.card_points:

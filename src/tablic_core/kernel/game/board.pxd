@@ -72,17 +72,21 @@ cdef inline Fault fault_of(const RuleSet* rules, const Board* board, int card, M
     return fault_on_table(rules, card, taken, board.table)
 
 
+cdef inline void play_on_table(const RuleSet* rules, Board* board, int card, Mask taken) noexcept nogil:
+    """All of a legal move that everyone sees: the hands are left alone."""
+    if taken:
+        score_capture(rules, &board.score, board.ply, KIND_OF_CARD[card], to_counts(taken), to_counts(board.table))
+        board.piles[rules.side_of[rules.seat_at[board.ply]]] |= taken | card_bit(card)
+    board.table ^= taken if taken else card_bit(card)
+    board.ply += 1
+
+
 cdef inline void make_move(
     const RuleSet* rules, Board* board, const uint8_t* deck, int card, Mask taken
 ) noexcept nogil:
     """Plays a legal move, and deals the next round if it is due."""
-    cdef int seat = rules.seat_at[board.ply]
-    board.hands[seat] ^= card_bit(card)
-    if taken:
-        score_capture(rules, &board.score, board.ply, KIND_OF_CARD[card], to_counts(taken), to_counts(board.table))
-        board.piles[rules.side_of[seat]] |= taken | card_bit(card)
-    board.table ^= taken if taken else card_bit(card)
-    board.ply += 1
+    board.hands[rules.seat_at[board.ply]] ^= card_bit(card)
+    play_on_table(rules, board, card, taken)
     if board.ply < PLIES and deal_is_due(rules, board.ply):
         deal_hands(rules, board, deck)
 

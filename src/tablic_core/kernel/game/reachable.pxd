@@ -5,8 +5,8 @@
 from ..base.counts cimport ALL_CARDS, JACK, Mask, one, to_counts
 from ..base.platform cimport count_bits
 from .dealing cimport OPENING_CARDS
-from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, points_of
-from .view cimport UNKNOWN, SeatView, likely_ply
+from .ruleset cimport BONUS_IS_SUM, MAX_SEATS, MAX_VALUE, PLIES, RuleSet, points_of
+from .view cimport UNKNOWN, SeatView
 
 
 cdef inline int cards_within_reach(const RuleSet* rules, int ply, int side) noexcept nogil:
@@ -40,7 +40,7 @@ cdef inline bint points_fit(const RuleSet* rules, const SeatView* seen, int ply,
     for side in range(rules.sides):
         cards = seen.captured[side] if seen.has_captured else min(gone, cards_within_reach(rules, ply, side))
         bonus = most_bonus(rules, cards, (ply + rules.sides - 1 - side) // rules.sides)
-        if seen.points[side] > min(in_play, cards + 1 if cards else 0) + level + bonus:  # only the 10D scores 2
+        if seen.points[side] > min(in_play, cards + 1 + (rules.doubled != 0) if cards else 0) + level + bonus:
             return False
         bonuses, total = bonuses + bonus, total + seen.points[side]
     bonuses = min(bonuses, most_bonus(rules, gone, ply))
@@ -108,6 +108,40 @@ cdef inline bint count_gone(const RuleSet* rules, SeatView* seen) noexcept nogil
             seen.last_capture = side
     seen.ply = count_bits(seen.table) + gone - OPENING_CARDS
     return 0 <= seen.ply < PLIES
+
+
+cdef inline bint fits_ply(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
+    """Whether the cards can be counted off for a deal at `ply`. All code that follows relies on it."""
+    cdef int other, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat, captured = 0
+    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
+    if seen.turn != UNKNOWN and seen.turn != rules.seat_at[ply] or rules.held[ply][seat] != count_bits(seen.hand):
+        return False
+    if gone < 0 or gone == 1 or gone and not ply or not gone and seen.last_capture != UNKNOWN:
+        return False
+    for other in range(MAX_SEATS):
+        if count_bits(seen.known[other]) > (rules.held[ply][other] if other != seat else 0):
+            return False
+    for other in range(rules.sides):
+        captured += seen.captured[other]
+    return (
+        count_bits(seen.known_stock) <= PLIES - rules.round_end[ply]
+        and (not seen.has_played or count_bits(seen.played) == gone) and (not seen.has_captured or captured == gone)
+    )
+
+
+cdef inline int likely_ply(const RuleSet* rules, const SeatView* seen) noexcept nogil:
+    """The ply, or else the earliest that fits and leaves time for the points scored; UNKNOWN if none fits."""
+    cdef int ply, found = UNKNOWN, points = seen.points[0] + seen.points[1] + seen.points[2]
+    if seen.ply != UNKNOWN:
+        return seen.ply if fits_ply(rules, seen, seen.ply) else UNKNOWN
+    for ply in range(PLIES + 1):
+        if ply == 0 and rules.bury_jacks and seen.table & (15 * one(JACK)):
+            continue
+        if (ply < PLIES or found == UNKNOWN) and fits_ply(rules, seen, ply):
+            found = ply
+            if ply + OPENING_CARDS - count_bits(seen.table) >= 2 * points:
+                break
+    return found
 
 
 cdef inline int complete_view(const RuleSet* rules, SeatView* seen) noexcept nogil:

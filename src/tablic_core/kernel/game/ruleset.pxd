@@ -42,11 +42,13 @@ cdef struct RuleSet:
     int target
     bint instant_bonus
     int most_cards
+    bint tied_most_cards
     bint multiple_groups
     bint must_capture
     bint show_bottom
-    uint64_t capture_signature  # equal for rules under which captures and their points are the same
+    uint64_t signature  # a hash of every rule, never 0: what is cached under one is not used under another
     Counts scoring  # the nibbles that count as card points
+    Counts doubled  # the 2C's flag where it counts twice
     Counts free_jacks  # the jacks' nibble where they are worth 0
     Counts reach[13]  # for each rank, all bits of every rank that it can take
     uint8_t value[13]  # an ace is 1 here
@@ -61,7 +63,7 @@ cdef struct RuleSet:
 
 
 cdef inline int points_of(const RuleSet* rules, Counts cards) noexcept nogil:
-    return nibble_sum(cards & rules.scoring)
+    return nibble_sum((cards & rules.scoring) + (cards & rules.doubled))
 
 
 cdef inline int played_value(const RuleSet* rules, int rank) noexcept nogil:

@@ -59,7 +59,7 @@ cdef inline void settle(const RuleSet* rules, Score* score, Counts table) noexce
     cdef int side
     credit(rules, score, leftover_side(rules, score), table)
     for side in range(rules.sides):
-        if card_lead(rules, score, side) > 0:
+        if card_lead(rules, score, side) + rules.tied_most_cards > 0:
             score.points[side] += rules.most_cards
 
 

@@ -2,7 +2,7 @@
 from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memset
 
-from ..base.counts cimport ALL_CARDS, CARDS, JACK, Mask, card_bit, one, to_counts
+from ..base.counts cimport ALL_CARDS, CARDS, WHOLE_DECK, Mask, card_bit, to_counts
 from ..base.platform cimport count_bits
 from .board cimport Board, History, stock_of
 from .dealing cimport OPENING_CARDS
@@ -57,46 +57,14 @@ cdef inline void view_board(
         seen.known[dealer] = bottom & board.hands[dealer]
 
 
-cdef inline bint fits_ply(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
-    """Whether the cards can be counted off for a deal at `ply`. All code that follows relies on it."""
-    cdef int other, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat, captured = 0
-    cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
-    if seen.turn != UNKNOWN and seen.turn != rules.seat_at[ply] or rules.held[ply][seat] != count_bits(seen.hand):
-        return False
-    if gone < 0 or gone == 1 or gone and not ply or not gone and seen.last_capture != UNKNOWN:
-        return False
-    for other in range(MAX_SEATS):
-        if count_bits(seen.known[other]) > (rules.held[ply][other] if other != seat else 0):
-            return False
-    for other in range(rules.sides):
-        captured += seen.captured[other]
-    return (
-        count_bits(seen.known_stock) <= PLIES - rules.round_end[ply]
-        and (not seen.has_played or count_bits(seen.played) == gone) and (not seen.has_captured or captured == gone)
-    )
-
-
-cdef inline int likely_ply(const RuleSet* rules, const SeatView* seen) noexcept nogil:
-    """The ply, or else the earliest that fits and leaves time for the points scored; UNKNOWN if none fits."""
-    cdef int ply, found = UNKNOWN, points = seen.points[0] + seen.points[1] + seen.points[2]
-    if seen.ply != UNKNOWN:
-        return seen.ply if fits_ply(rules, seen, seen.ply) else UNKNOWN
-    for ply in range(PLIES + 1):
-        if ply == 0 and rules.bury_jacks and seen.table & (15 * one(JACK)):
-            continue
-        if (ply < PLIES or found == UNKNOWN) and fits_ply(rules, seen, ply):
-            found = ply
-            if ply + OPENING_CARDS - count_bits(seen.table) >= 2 * points:
-                break
-    return found
-
-
 cdef inline Score likely_score(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
     """The score so far. Unknown cards are shared evenly, and unknown points are level."""
     cdef Score score
     cdef int side, gone = ply + OPENING_CARDS - count_bits(seen.table)
     cdef int sharing = max(1, min(rules.sides, gone // 2, ply)), latest = dealer_side(rules)
-    cdef int card_points = points_of(rules, to_counts(seen.played)) if seen.has_played else gone * 22 // CARDS
+    cdef int card_points = gone * points_of(rules, WHOLE_DECK) // CARDS
+    if seen.has_played:
+        card_points = points_of(rules, to_counts(seen.played))
     memset(&score, 0, sizeof(Score))
     if ply:
         latest = rules.side_of[rules.seat_at[ply - 1]] if seen.last_capture == UNKNOWN else seen.last_capture

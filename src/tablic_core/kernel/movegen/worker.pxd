@@ -82,7 +82,7 @@ cdef struct Worker:
     CachedChoice choices[1 << CHOICE_BITS]
     Budget budget
     const RuleSet* rules
-    uint64_t capture_signature
+    uint64_t rules_signature
     uint64_t epoch
     CaptureList captures
     Play* plays  # a stack, which moves when it grows: hold places in it, not pointers
@@ -127,9 +127,9 @@ cdef inline void clear_captures(CaptureCache* cache) noexcept nogil:
 cdef inline void use_rules(Worker* worker, const RuleSet* rules) noexcept nogil:
     worker.rules = rules
     worker.play_count = 0
-    if worker.capture_signature == rules.capture_signature:
+    if worker.rules_signature == rules.signature:
         return
-    worker.capture_signature = rules.capture_signature
+    worker.rules_signature = rules.signature
     worker.epoch += <uint64_t>1 << EPOCH_SHIFT
     if worker.epoch == 0:
         worker.epoch = <uint64_t>1 << EPOCH_SHIFT

@@ -67,6 +67,7 @@ cdef inline int first_side_cards(Past past) noexcept nogil:
 
 
 cdef inline int majority(const RuleSet* rules, int cards) noexcept nogil:
+    """Side 0's gain on the other. A tie gives none, whether both get the points or neither."""
     return rules.most_cards * ((cards > 26) - (cards < 26))
 
 
