@@ -14,6 +14,7 @@ from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.parser import shown
+from tablic_core.rules.rules import Rules
 
 _FORMAT = "tablic-arena"
 _VERSION = 1
@@ -70,6 +71,8 @@ class ResultsFile:
             raise FormatError(f"{self._path} exists and is not an arena results file")
         if header.get("version") != _VERSION:
             raise FormatError(f"{self._path} has format version {shown(header.get('version'))}, not {_VERSION}")
+        if isinstance(header.get("rules"), dict):  # A rule that is newer than the file was played at its default.
+            header["rules"] = describe_rules(Rules.preset()) | header["rules"]
         for key, value in self._header.items():
             if header.get(key) != value:
                 raise ArgumentError(
