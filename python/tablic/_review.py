@@ -10,8 +10,7 @@ from typing import NamedTuple
 from tablic.record import Record
 from tablic_core.cards import Move
 from tablic_core.checks import whole_number
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import Position
 from tablic_core.search.engine import Engine, thread_engine
 from tablic_core.search.scored import ScoredMove

@@ -55,9 +55,11 @@ def test_people_see_the_move_in_words_and_the_alternatives():
     out = tablic_command("best", *ENDING).out
     assert "Best move: Take AH + 8S with 9S: 3 cards, 1 point, and 1 more for clearing the table\n" in out
     assert re.search(r"1 +9S:AH\+8S +2 +\+4\.00 +exact\n", out)
-    assert re.search(r"2 +lay 9S +-5\.00 +exact\n", out)
+    assert re.search(r"2 +lay 9S +-5\.00 +9\.00 +exact\n", out)
     assert "Expected line: 9S:AH+8S, 10D\n" in out
     assert "Win chance" not in out
+    assert "Value is your side's lead" in out
+    assert "Value is your side's average lead" in tablic_command("best", *POSITION, *REPEATABLE).out
 
 
 def test_the_match_score_adds_win_chances():

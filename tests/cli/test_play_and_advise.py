@@ -157,7 +157,7 @@ def test_names_stay_text(run):
 def test_the_menu_starts_with_the_richest_capture_on_any_table(size):
     deal = laid_out_deal("tablic", 2, size)
     menu, console = MoveMenu(deal.view()), Console(file=io.StringIO(), width=80)
-    menu.show(console)
+    table_view.show_menu(console, menu, menu.first_page)
     gains = []
     for move in (menu.pick(1), tablic.Engine().policy_move(deal.view(), "greedy", seed=0)):
         after = deal.copy()
@@ -171,10 +171,10 @@ def test_the_menus_pages_hold_every_distinct_move_once():
     position = tablic.Position("KS QH JD 9C 7D 2H", "AH 2C 3D 4S 5H 6C 7S 9D")
     moves = position.legal_moves(distinct=True)
     menu, console = MoveMenu(position), Console(file=io.StringIO(), width=200)
-    menu.show(console)
+    table_view.show_menu(console, menu, menu.first_page)
     with pytest.raises(ValueError, match="no more captures"):
         while True:
-            menu.show_more(console)
+            table_view.show_menu(console, menu, menu.next_page())
     numbers = list(range(1, len(moves) + 1))
     assert len(moves) > 20
     assert [int(number) for number in re.findall(r"\[(\d+)\]", console.file.getvalue())] == numbers
@@ -285,6 +285,8 @@ def test_advise_counts_the_cards_and_advises_as_the_engine_does(run):
     assert row("Opponent holds", printed) == [round(100 * chance) for chance in analysis.beliefs[1].values()]
     assert "Not seen yet: 10D" in printed
     assert "Hand   2C 4 5 7 9 K" in printed
+    assert f"On average you end this deal at {analysis.value:+.1f}, with {analysis.win_chance:.0%} to win" in printed
+    assert re.search(r"Next best: .*? \(loses (.*?)\)", printed)[1] == f"{analysis.value - analysis.moves[1].value:.1f}"
     assert moves_saved() == [str(analysis.best)]
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import argparse
 import importlib
 import sys
 from collections.abc import Sequence
 
 import tablic
-from tablic.cli.flags.parser import Parser, examples_section
+from tablic.cli.flags.parser import Parser
 from tablic.cli.output import streams
 from tablic_core.errors import TablicError, did_you_mean, shown
 
@@ -73,19 +72,16 @@ def _run(words: list[str]) -> int:
 
 def _build_parser(chosen: str | None) -> Parser:
     """Only the chosen command is imported, so that none pays for the libraries of another."""
-    parser = Parser(prog="tablic", description="An engine for the card game Tablić.", epilog=examples_section(EXAMPLES))
+    parser = Parser(prog="tablic")
+    parser.operands.append("COMMAND")
+    parser.describe("An engine for the card game Tablić.", EXAMPLES)
     parser.add_argument("--version", action="version", version=f"tablic {tablic.__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(prog="tablic", title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name == chosen:
-            _load_command(name, command)
+            module = importlib.import_module(f"tablic.cli.commands.{name}")
+            module.add_arguments(command)
+            command.describe(module.DESCRIPTION, module.EXAMPLES)
+            command.set_defaults(run_command=module.run)
     return parser
-
-
-def _load_command(name: str, parser: argparse.ArgumentParser) -> None:
-    module = importlib.import_module(f"tablic.cli.commands.{name}")
-    parser.description = module.DESCRIPTION
-    parser.epilog = examples_section(module.EXAMPLES)
-    parser.set_defaults(run_command=module.run)
-    module.add_arguments(parser)

@@ -1,11 +1,9 @@
-"""What `play` and `advise` share: their flags, and a prompt that survives any line."""
+"""The prompt of `play` and `advise`, which survives any line."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
-import os
-import shlex
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -13,21 +11,16 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from tablic import Analysis, Position, Rules
+from tablic import Analysis, Position
 from tablic.cli.flags import options
-from tablic.cli.flags.numerals import read_whole
-from tablic.cli.output.display import make_console, plain_table, safe
+from tablic.cli.output.console import command_line, make_console, plain_table
+from tablic.cli.output.streams import safe
 from tablic.record import Record
-from tablic.record._script import as_label
-from tablic.session.game_file import COMMAND_NOTE, PLAYER_NOTE, GameFile, latest_unfinished
-from tablic.session.setup import YOU, Setup
+from tablic.session.game_file import GameFile, latest_unfinished
 from tablic_core.errors import ArgumentError, NotationError, TablicError, closest
 from tablic_core.notation.parser import MAX_TEXT, shown
-from tablic_core.rules.rules import parse_rule
 
-_MAX_SCORE = 100_000
 _THINKING_SECONDS = 0.3
-_TABLE_NAMES = {3: ("You", "East", "West"), 4: ("You", "East", "Partner", "West")}
 # No short form may be a card: `q` is a queen.
 _ALIASES = {"u": "undo", "h": "hint", "m": "more", "?": "help", "exit": "quit"}
 
@@ -45,7 +38,7 @@ class _QuitError(Exception):
     pass
 
 
-class Sitting(ABC):
+class Prompt(ABC):
     """One run of a game at the prompt."""
 
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
@@ -66,8 +59,8 @@ class Sitting(ABC):
         """Greet the player and show where the game stands."""
 
     @abstractmethod
-    def prompt(self) -> str | None:
-        """What to ask for next, or None if the sitting is over."""
+    def question(self) -> str | None:
+        """What to ask for next, or None to stop."""
 
     @abstractmethod
     def answer(self, line: str) -> None:
@@ -83,15 +76,14 @@ class Sitting(ABC):
 
     def run(self) -> int:
         """Play until the game or the input ends, and say how to go on."""
-        if self.file.record is None:
-            earlier = None if self._file_was_named else latest_unfinished(self.file.command)
-            self.file.start(self.record())
-            if earlier is not None:
-                self.note(f"This is a new game. To go on with your last: {_command_line(self.file.command, earlier)}")
+        earlier = None if self._file_was_named or self.file.record else latest_unfinished(self.file.command)
+        self.file.start(self.record())
+        if earlier is not None:
+            self.note(f"This is a new game. To go on with your last: {command_line(self.file.command, earlier)}")
         try:
             self.begin()
-            while (prompt := self.prompt()) is not None:
-                self._obey(_read_line(prompt))
+            while (question := self.question()) is not None:
+                self._obey(_read_line(question))
         except _QuitError:
             pass
         except EOFError:
@@ -157,104 +149,9 @@ class Sitting(ABC):
                 f"The game could not be saved. Here it is, to paste into a file:\n\n{record}", soft_wrap=True
             )
         elif record.is_over:
-            self.console.print(f"Saved. To see your mistakes: {_command_line('review', path)}", soft_wrap=True)
+            self.console.print(f"Saved. To see your mistakes: {command_line('review', path)}", soft_wrap=True)
         else:
-            self.console.print(f"Saved. To go on: {_command_line(self.file.command, path)}", soft_wrap=True)
-
-
-def add_game_options(parser: argparse.ArgumentParser, command: str) -> argparse._ArgumentGroup:
-    """Add the file and the flags that set up a match, and return their group."""
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="FILE",
-        help=f"where the game is saved; if it exists, that game goes on (default: a new {command}-N.tablic)",
-    )
-    group = parser.add_argument_group("game")
-    group.add_argument("--resume", action="store_true", help="go on with the latest unfinished game in this folder")
-    group.add_argument("--names", metavar="A,B", help="the players in order of play, you first")
-    group.add_argument("--dealer", metavar="WHO", help="who deals first: a name, or a number with you as 1")
-    group.add_argument("--scores", metavar="A,B", help="the match score to start from, your side first")
-    return group
-
-
-def setup_from(args: argparse.Namespace, file: GameFile, opponent: str) -> Setup:
-    """The match that the flags ask for, or the saved one, which they may rename but not contradict."""
-    saved = file.record
-    if saved is None:
-        rules = options.rules_from(args)
-        names = _TABLE_NAMES.get(rules.players, ("You", opponent))
-        setup = Setup(rules, names, (0,) * rules.sides, None, {COMMAND_NOTE: file.command, PLAYER_NOTE: str(YOU + 1)})
-    else:
-        scores = saved.match_scores or (0,) * saved.rules.sides
-        dealer = saved.deals[0].dealer if saved.deals else None
-        setup = Setup(saved.rules, saved.names, scores, dealer, dict(saved.notes))
-        for flag, text in options.rule_flags(args).items():
-            if flag == "rules":
-                refuse_change(file, "--rules", Rules.preset(text).name, saved.rules.name)
-            else:
-                refuse_change(file, options.flag_of(flag), parse_rule(flag, text), getattr(saved.rules, flag))
-    if args.names is not None:
-        setup = setup._replace(names=_read_names(args.names, setup.names))
-    if args.scores is not None:
-        scores = _read_scores(args.scores, setup.rules.sides)
-        refuse_change(file, "--scores", scores, setup.scores)
-        setup = setup._replace(scores=scores)
-    if args.dealer is not None:
-        dealer = read_player(args.dealer, setup.names)
-        refuse_change(file, "--dealer", dealer, setup.dealer)
-        setup = setup._replace(dealer=dealer)
-    return setup
-
-
-def refuse_change(file: GameFile, flag: str, asked: object, saved: object) -> None:
-    """Refuse a flag that contradicts the saved game, if there is one."""
-    if file.record is not None and saved is not None and asked != saved:
-        raise ArgumentError(
-            f"{file.path} holds a game that was started with another {flag}: "
-            "leave the flag out to go on with it, or name another file for a new game"
-        )
-
-
-def read_player(text: str, names: Sequence[str]) -> int:
-    """A player from a number that counts from 1, a name, or `me`."""
-    word = as_label(text).casefold()
-    numbers = [str(player + 1) for player in range(len(names))]
-    named = [player for player, name in enumerate(names) if name.casefold() == word]
-    if word in numbers:
-        return numbers.index(word)
-    if len(named) == 1:
-        return named[0]
-    if word in ("me", "you") and not named:
-        return YOU
-    raise ArgumentError(f"{shown(text)} does not name one player: choose {numbered_names(names)}")
-
-
-def numbered_names(names: Sequence[str]) -> str:
-    """`1 You, 2 Ana`."""
-    return ", ".join(f"{player + 1} {name}" for player, name in enumerate(names))
-
-
-def _read_names(text: str, defaults: tuple[str, ...]) -> tuple[str, ...]:
-    names = [as_label(name) for name in text.split(",")]
-    if len(names) > len(defaults):
-        raise ArgumentError(f"--names has {len(names)} names for {len(defaults)} players; --players sets how many play")
-    return (*(name or default for name, default in zip(names, defaults, strict=False)), *defaults[len(names) :])
-
-
-def _read_scores(text: str, sides: int) -> tuple[int, ...]:
-    words = text.translate(str.maketrans(",:", "  ")).split()
-    if len(words) == 1:
-        words = words[0].split("-")
-    if len(words) != sides:
-        raise ArgumentError(f"--scores needs a total for each of the {sides} sides, with commas, not {shown(text)}")
-    return tuple(read_whole("--scores", word, 0, _MAX_SCORE) for word in words)
-
-
-def _command_line(command: str, path: os.PathLike[str]) -> str:
-    name = os.fspath(path)
-    quoted = (f'"{name}"' if " " in name else name) if os.name == "nt" else shlex.quote(name)
-    return safe(f"tablic {command} {quoted}")
+            self.console.print(f"Saved. To go on: {command_line(self.file.command, path)}", soft_wrap=True)
 
 
 def _quit(_: str) -> None:

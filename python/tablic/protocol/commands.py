@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import tablic
 from tablic.protocol import json_lines
-from tablic.protocol.request import KEYWORDS, analysis_fields, as_whole, guess_fields, read_request
+from tablic.protocol.replies import analysis_fields, guess_fields
+from tablic.protocol.request import KEYWORDS, as_whole, read_request
 from tablic_core import errors
 from tablic_core.checks import one_of, whole_number
 from tablic_core.errors import did_you_mean, shown

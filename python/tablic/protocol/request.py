@@ -1,17 +1,16 @@
-"""From flat keywords to a search and from its result to JSON, the same for flags, files and the protocol."""
+"""From flat keywords to a position and a search, the same for flags, files and the protocol."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from tablic import Analysis, Position, ScoredMove
+from tablic import Position
 from tablic_core.errors import ArgumentError
 from tablic_core.position.forms import POSITION_FIELDS, read_text
 from tablic_core.rules.rules import RULE_FIELDS
 from tablic_core.search.limits import RANGES, SEARCH_KEYWORDS
 
-NO_POSITION = "give --hand and --table, or a file of positions (see `tablic best --help`)"
 KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS))
 
 
@@ -40,45 +39,3 @@ def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
     elif not isinstance(whole, dict):
         raise ArgumentError("position must be a position's one-line text or its JSON object")
     return {name: value for name, value in whole.items() if value is not None} | keywords
-
-
-def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = True) -> dict[str, Any]:
-    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure.
-
-    The line and the beliefs are worked out only when they are read, so leaving them out saves time.
-    """
-    fields = {
-        "best": str(analysis.best),
-        **_worth(analysis),
-        "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
-    }
-    if line:
-        fields["line"] = [str(move) for move in analysis.line]
-    if beliefs:
-        fields["beliefs"] = {
-            str(seat): {rank: round(chance, 4) for rank, chance in chances.items()}
-            for seat, chances in analysis.beliefs.items()
-        }
-    return fields | {
-        "nodes": analysis.nodes,
-        "depth": analysis.depth,
-        "elapsed": round(analysis.elapsed, 6),
-        "search": analysis.search,
-        "objective": analysis.objective,
-        "evaluator": analysis.evaluator,
-    }
-
-
-def guess_fields(position: Position) -> dict[str, Any]:
-    """The cards whose suits were made up, so that a program knows to read them as bare ranks."""
-    guessed = position.guessed
-    return {"guessed": [str(card) for card in guessed]} if guessed else {}
-
-
-def _worth(scored: Analysis | ScoredMove) -> dict[str, Any]:
-    return {
-        "value": round(scored.value, 4),
-        "stderr": round(scored.error, 4),
-        "exact": scored.exact,
-        "win_chance": None if scored.win_chance is None else round(scored.win_chance, 6),
-    }

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import itertools
 import os
+from collections.abc import Callable
 from pathlib import Path
 
-from tablic.cli.output.streams import report
 from tablic.record import Record, read_records
+from tablic.session.setup import COMMAND_NOTE
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.runtime.files import write_atomically
-
-COMMAND_NOTE = "command"
-PLAYER_NOTE = "you"
 
 
 class GameFile:
     """Replaces only what it has read or written itself, so no other game is ever lost."""
 
-    def __init__(self, command: str, path: Path | None) -> None:
+    def __init__(self, command: str, path: Path | None, warn: Callable[[str], None] = lambda message: None) -> None:
+        self._warn = warn
         self.command = command
         self.path = path or _free_path(Path(command + ".tablic"))
         self.is_current = True
@@ -29,20 +27,10 @@ class GameFile:
         self.record = None if self._stamp is None else self._load()
         """The game that the file held at the start."""
 
-    @classmethod
-    def from_args(cls, command: str, args: argparse.Namespace) -> GameFile:
-        """The file that was named, the latest unfinished game for a bare --resume, or else a new file."""
-        path = None if args.file is None else Path(args.file)
-        if args.resume and path is None and (path := latest_unfinished(command)) is None:
-            raise ArgumentError(f"this folder has no unfinished {command}-N.tablic: name the file to resume")
-        file = cls(command, path)
-        if args.resume and file.record is None:
-            raise ArgumentError(f"{file.path}: there is no game to resume")
-        return file
-
     def start(self, record: Record) -> None:
-        """The first save, which fails aloud while there is still nothing to lose."""
-        self._write(record)
+        """Save a new game, and fail aloud while there is still nothing to lose."""
+        if self.record is None:
+            self._write(record)
 
     def save(self, record: Record) -> None:
         """Save, or say why not: the game goes on either way, and the next save tries again."""
@@ -51,12 +39,12 @@ class GameFile:
             self._write(record)
             self.is_current = True
         except OSError as error:
-            report(f"could not save to {self.path}: {error.strerror or error}", "warning")
+            self._warn(f"could not save to {self.path}: {error.strerror or error}")
 
     def _write(self, record: Record) -> None:
         if _stamp(self.path) not in (None, self._stamp):
             taken, self.path, self._stamp = self.path, _free_path(self.path), None
-            report(f"something else has written to {taken}, so this game goes on in {self.path}", "warning")
+            self._warn(f"something else has written to {taken}, so this game goes on in {self.path}")
         write_atomically(self.path, str(record).encode())
         self._stamp = _stamp(self.path)
 

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablic import Rules
+from tablic.record import Record
+from tablic.record._script import as_label
+from tablic_core.errors import ArgumentError, shown
 
 YOU = 0
 """The person's player number."""
+COMMAND_NOTE = "command"
+PLAYER_NOTE = "you"
+
+_OPPONENTS = {"play": "Engine", "advise": "Opponent"}
+_TABLE_NAMES = {3: ("You", "East", "West"), 4: ("You", "East", "Partner", "West")}
 
 
 class Setup(NamedTuple):
@@ -18,3 +27,40 @@ class Setup(NamedTuple):
     scores: tuple[int, ...]
     dealer: int | None
     notes: dict[str, str]
+
+    @staticmethod
+    def new(command: str, rules: Rules) -> Setup:
+        """A new match of "play" or "advise"."""
+        names = _TABLE_NAMES.get(rules.players, ("You", _OPPONENTS[command]))
+        return Setup(rules, names, (0,) * rules.sides, None, {COMMAND_NOTE: command, PLAYER_NOTE: str(YOU + 1)})
+
+    @staticmethod
+    def of(saved: Record) -> Setup:
+        """How a saved match started."""
+        scores = saved.match_scores or (0,) * saved.rules.sides
+        dealer = saved.deals[0].dealer if saved.deals else None
+        return Setup(saved.rules, saved.names, scores, dealer, dict(saved.notes))
+
+
+def own_player(record: Record) -> int | None:
+    """The player whose game this is, if the record says."""
+    return {str(player + 1): player for player in range(len(record.names))}.get(record.notes.get(PLAYER_NOTE, ""))
+
+
+def read_player(text: str, names: Sequence[str]) -> int:
+    """A player from a number that counts from 1, a name, or `me`."""
+    word = as_label(text).casefold()
+    numbers = [str(player + 1) for player in range(len(names))]
+    named = [player for player, name in enumerate(names) if name.casefold() == word]
+    if word in numbers:
+        return numbers.index(word)
+    if len(named) == 1:
+        return named[0]
+    if word in ("me", "you") and not named:
+        return YOU
+    raise ArgumentError(f"{shown(text)} does not name one player: choose {numbered_names(names)}")
+
+
+def numbered_names(names: Sequence[str]) -> str:
+    """`1 You, 2 Ana`."""
+    return ", ".join(f"{player + 1} {name}" for player, name in enumerate(names))

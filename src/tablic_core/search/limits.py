@@ -13,6 +13,17 @@ CHOICES = {
     "evaluator": ("auto", "plain"),
 }
 SEARCH_KEYWORDS = ("time", *RANGES, *CHOICES)
+MEANINGS = {
+    "time": "time for one search (0.1 if no limit is given; of several, the first reached counts)",
+    "nodes": "nodes for one search; with a seed, every run gives the same result",
+    "depth": "cards to look ahead, 1 to 48",
+    "threads": "threads in one search (default: 1)",
+    "seed": "seed of the search's randomness (default: fresh)",
+    "search": "auto is the strongest",
+    "objective": "auto is match if the match score is known",
+    "evaluator": "auto is the learned network, and plain counts only points and cards",
+}
+"""For the help. The first of a keyword's choices is its default."""
 
 
 def checked_keyword(name: str, value: Any) -> Any:

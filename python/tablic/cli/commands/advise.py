@@ -5,19 +5,19 @@ from __future__ import annotations
 import argparse
 from collections.abc import Mapping, Sequence
 
-from rich.text import Text
-
-from tablic import Analysis, Position
+from tablic import Analysis
 from tablic.cli.flags import options
-from tablic.cli.flags.numerals import read_whole
+from tablic.cli.flags.game import add_game_options, file_from, setup_from
+from tablic.cli.flags.values import read_whole
 from tablic.cli.output import table_view
-from tablic.cli.output.display import move_in_words, plain_table
-from tablic.cli.prompt import Command, Sitting, add_game_options, numbered_names, read_player, setup_from
+from tablic.cli.output.analysis import show_advice, show_ranking, show_unseen
+from tablic.cli.output.console import does, plain_table
+from tablic.cli.prompt import Command, Prompt
 from tablic.record import Record
 from tablic.record._script import round_of
 from tablic.session.game_file import GameFile
 from tablic.session.score_sheet import Need, ScoreSheet
-from tablic.session.setup import YOU
+from tablic.session.setup import YOU, numbered_names, read_player
 from tablic_core.errors import ArgumentError, IllegalMoveError
 
 DESCRIPTION = """\
@@ -32,8 +32,6 @@ tablic advise --resume
 tablic advise friday.tablic --names Ana,Bora --dealer Bora
 tablic advise --players 4 --scores 48,61"""
 
-_RUNNERS_UP = 3
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the flags of `advise`."""
@@ -45,13 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Follow the game until the input ends."""
-    return _Advise(args, GameFile.from_args("advise", args)).run()
+    return _Advise(args, file_from(args, "advise")).run()
 
 
-class _Advise(Sitting):
+class _Advise(Prompt):
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
         super().__init__(args, file)
-        self._sheet = ScoreSheet.start(setup_from(args, file, "Opponent"), file.record)
+        self._sheet = ScoreSheet.start(setup_from(args, file), file.record)
         self._advice: Analysis | None = None
         """None unless it is the player's turn."""
 
@@ -68,7 +66,7 @@ class _Advise(Sitting):
             table_view.show_move(self.console, record, record.deals[-1], len(record.deals[-1].moves) - 1)
         self._show(in_full=True)
 
-    def prompt(self) -> str:
+    def question(self) -> str:
         sheet, record = self._sheet, self.record()
         match sheet.need:
             case Need.DEALER:
@@ -83,7 +81,7 @@ class _Advise(Sitting):
             case Need.MOVE if sheet.turn == YOU:
                 return "Your move (`ok` for the advice)> "
             case Need.MOVE:
-                return f"{table_view.does(record.names[sheet.turn], 'play')}> "
+                return f"{does(record.names[sheet.turn], 'play')}> "
         return "The match is over (`undo`, `fix` or `quit`)> "
 
     def answer(self, line: str) -> None:
@@ -135,23 +133,9 @@ class _Advise(Sitting):
             table_view.show_cards(console, position, faces=False, with_hand=sheet.turn == YOU or in_full)
             if sheet.turn == YOU:
                 self._advice = self._advice or self.analyse(position)
-                self._show_advice(position, self._advice)
-
-    def _show_advice(self, position: Position, advice: Analysis) -> None:
-        self.console.print()
-        self._out("")
-        words = move_in_words(advice.best, position.rules, position.table, ply=position.ply, guessed=position.guessed)
-        self.console.print(Text.assemble("\n", ("Advice: ", "bold green"), words))
-        chance = "" if advice.win_chance is None else f", and {advice.win_chance:.0%} to win the match"
-        self.note(
-            f"Expect {advice.value:+.1f} ({table_view.certainty(advice.exact, advice.error)}) in this deal{chance}."
-        )
-        others = [
-            Text.assemble(table_view.draw_choice(scored.move, position), (f" ({scored.value:+.1f})", "dim"))
-            for scored in advice.moves[1 : 1 + _RUNNERS_UP]
-        ]
-        if others:
-            self.console.print(Text.assemble(("Next best: ", "dim"), Text(", ").join(others)))
+                console.print()
+                self._out("")
+                show_advice(console, position, self._advice)
 
     def _current_advice(self) -> Analysis:
         if self._advice is None:
@@ -165,14 +149,14 @@ class _Advise(Sitting):
 
     def _why(self, _: str) -> None:
         advice = self._current_advice()
-        table_view.show_ranking(self.console, self._sheet.view(), advice)
+        show_ranking(self.console, self._sheet.view(), advice)
 
     def _out(self, _: str) -> None:
         if self._sheet.need is not Need.MOVE:
             raise ArgumentError("type the cards that are asked for first")
         record = self.record()
         names = [record.names[record.deals[-1].player_at(seat)] for seat in range(len(record.names))]
-        table_view.show_unseen(self.console, self._sheet.view(), self._advice, names)
+        show_unseen(self.console, self._sheet.view(), self._advice, names)
 
     def _list_moves(self, _: str) -> None:
         record = self.record()

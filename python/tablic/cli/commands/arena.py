@@ -18,7 +18,8 @@ from tablic.bots._spec import DEFAULT_TIMEOUT
 from tablic.cli.flags import options
 from tablic.cli.flags.workers import add_worker_options
 from tablic.cli.output import streams
-from tablic.cli.output.display import make_console, plain_table, plural, progress, safe
+from tablic.cli.output.console import make_console, plain_table, plural, progress
+from tablic.cli.output.streams import safe
 
 _BOT_FORMS = {
     "random, greedy": "the two simple policies",

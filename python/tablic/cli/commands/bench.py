@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import tablic
 from tablic.cli.flags import options
-from tablic.cli.output import display
+from tablic.cli.output.console import make_console, plain_table, plural
 from tablic_core.runtime import dispatch
 from tablic_core.search.limits import RANGES
 
@@ -70,14 +70,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show(results: list[_Result], total: _Result, rules: tablic.Rules, threads: int) -> None:
-    table = display.plain_table("Search", ">Positions", ">Nodes", ">Seconds", ">Nodes a second")
+    table = plain_table("Search", ">Positions", ">Nodes", ">Seconds", ">Nodes a second")
     for row in (*results, total):
         table.add_row(
             row.search, str(row.positions), f"{row.nodes:,}", f"{row.seconds:.3f}", f"{row.nodes_per_second:,}"
         )
-    console = display.make_console()
+    console = make_console()
     console.print(table)
-    console.print(f"Rules: {rules}. Processor path: {dispatch.KERNEL}, {display.plural(threads, 'thread')}.")
+    console.print(f"Rules: {rules}. Processor path: {dispatch.KERNEL}, {plural(threads, 'thread')}.")
     console.print(f"Signature: {total.nodes}")
 
 

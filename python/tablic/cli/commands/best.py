@@ -8,10 +8,11 @@ import sys
 from typing import Any
 
 from tablic.cli.flags import options
+from tablic.cli.position_files import NO_POSITION
 from tablic.protocol import json_lines
-from tablic.protocol.request import NO_POSITION, analysis_fields, flattened, guess_fields, read_request
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic.protocol.replies import analysis_fields, guess_fields
+from tablic.protocol.request import flattened, read_request
+from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import POSITION_FIELDS
 
 DESCRIPTION = """\
@@ -84,9 +85,8 @@ def _answer_one(args: argparse.Namespace, keywords: dict[str, Any]) -> int:
 
         print(answers.CSV_HEADER, answers.as_csv(Row(0, {}), position, analysis), sep="\n")
     else:
-        from tablic.cli.output import display
+        from tablic.cli.output.analysis import show_analysis
+        from tablic.cli.output.console import make_console
 
-        console = display.make_console()
-        display.show_position(console, position)
-        display.show_analysis(console, position, analysis, top=args.top)
+        show_analysis(make_console(), position, analysis, args.top)
     return 0

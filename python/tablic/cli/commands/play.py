@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import argparse
-import random
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rich.text import Text
 
-from tablic import Match, Move
-from tablic.bots import LEVELS, describe_level, make_bot
+from tablic import Move
+from tablic.bots import LEVELS, describe_level
 from tablic.cli.flags import options
-from tablic.cli.flags.numerals import read_whole
+from tablic.cli.flags.game import add_game_options, file_from, refuse_change, setup_from
 from tablic.cli.output import table_view
-from tablic.cli.output.display import draw_cards, move_in_words
-from tablic.cli.prompt import Command, Sitting, add_game_options, refuse_change, setup_from
+from tablic.cli.output.analysis import show_ranking, show_unseen
+from tablic.cli.output.cards import draw_card, move_in_words
+from tablic.cli.prompt import Command, Prompt
 from tablic.record import Record
+from tablic.session.engine_match import DEFAULT_LEVEL, EngineMatch
 from tablic.session.game_file import GameFile
 from tablic.session.move_menu import MoveMenu
-from tablic.session.setup import YOU, Setup
-from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
+from tablic.session.setup import YOU
+from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.codes import RANKS, rank_of
 from tablic_core.notation.parser import parse_number, read_cards
-
-_DEFAULT_LEVEL = "expert"
-_LEARNED_LEVELS = LEVELS[LEVELS.index("expert") :]
 
 DESCRIPTION = (
     "Play a match against the engine. Type a move's number, or its cards, as in `K 6 8`; `help` lists the rest. "
@@ -41,15 +40,15 @@ tablic play --rules tablic-classic --players 3 --target 51"""
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the flags of `play`."""
-    group = add_game_options(parser, "play")
-    group.add_argument(
+    add_game_options(parser, "play")
+    parser.add_argument(
         "--level",
         type=str.lower,
         choices=LEVELS,
         metavar="LEVEL",
-        help=f"how well the engine plays (default: {_DEFAULT_LEVEL})",
+        help=f"how well the engine plays (default: {DEFAULT_LEVEL})",
     )
-    group.add_argument("--seed", type=options.seed, metavar="N", help="the same seed deals the same cards")
+    parser.add_argument("--seed", type=options.seed, metavar="N", help="the same seed deals the same cards")
     options.add_rule_options(parser)
     options.add_search_options(parser, skip=("seed",))
     options.add_engine_options(parser)
@@ -57,46 +56,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Play until the match or the input ends."""
-    return _Play(args, GameFile.from_args("play", args)).run()
+    return _Play(args, file_from(args, "play")).run()
 
 
-class _Play(Sitting):
+class _Play(Prompt):
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
         super().__init__(args, file)
-        setup = setup_from(args, file, "Engine")
-        if file.record is None:
-            self._match = Match.new(setup.rules, args.seed, setup.scores, setup.dealer)
-        else:
-            self._match = _resumed(file, file.record, setup)
-            if args.seed is not None:
-                refuse_change(file, "--seed", args.seed, self._match.seed)
-        self._level = args.level or setup.notes.get("level", _DEFAULT_LEVEL)
-        if self._level not in LEVELS:
-            raise FormatError(f"{file.path}: its level is unknown: choose one with --level")
-        weights = options.weights_from(args) if self._level in _LEARNED_LEVELS else None
-        self._bot = make_bot(self._level) if weights is None else make_bot(self._level, weights=weights)
-        self._names = setup.names
-        self._notes = setup.notes | {"level": self._level, "seed": str(self._match.seed)}
-        self._record = self._recorded()
+        setup, weights = setup_from(args, file), options.weights_from(args)
+        try:
+            self._game = EngineMatch(setup, file.record, args.seed, args.level, weights)
+        except FormatError as error:
+            raise FormatError(f"{file.path}: {error}") from None
+        self._match, self._names = self._game.match, setup.names
+        if args.seed is not None:
+            refuse_change(file, "--seed", args.seed, self._match.seed)
         self._menu: MoveMenu | None = None
         """None unless it is the player's turn."""
 
     def record(self) -> Record:
-        return self._record
+        return self._game.record
 
     def begin(self) -> None:
-        self.console.print(f"Rules: {self._match.rules}. Level: {self._level}. Type `help` for help.")
+        self.console.print(f"Rules: {self._match.rules}. Level: {self._game.level}. Type `help` for help.")
         if self._match.rules.players > 2:
             self.note(f"The order of play is {', '.join(self._names)}.")
-        deal = self._record.deals[-1]
+        deal = self.record().deals[-1]
         if self._match.is_over:
-            table_view.show_count(self.console, self._record, self._match.deal_number)
+            table_view.show_count(self.console, self.record(), self._match.deal_number)
             return
         for ply in range(len(deal.moves))[1 - len(self._names) :]:
-            table_view.show_move(self.console, self._record, deal, ply)
+            table_view.show_move(self.console, self.record(), deal, ply)
         self._go_on()
 
-    def prompt(self) -> str | None:
+    def question(self) -> str | None:
         if self._match.is_over:
             return None
         return "Your move (its number, or cards)> " if self._menu else "Press Enter for the next deal> "
@@ -130,39 +122,30 @@ class _Play(Sitting):
             ("Enter", "see the table again"),
         ]
 
-    def _recorded(self) -> Record:
-        return Record.from_match(self._match, self._names, self._notes)
-
-    def _save(self) -> None:
-        self._record = self._recorded()
-        self.file.save(self._record)
-
     def _go_on(self) -> None:
         """Let the others move, and then show the player their turn."""
         match = self._match
         while match.turn != YOU:
-            # Seeded by the moment, so that undoing and resuming do not change the engine's answers.
-            self._bot.reseed(random.Random(f"{match.seed} {match.deal_number} {match.deal.ply}").getrandbits(64))
-            if not self._play(self._bot(match.view())):
+            if not self._play(self._game.engine_move()):
                 return
         position = match.view()
         self._menu = MoveMenu(position)
         self.console.print()
-        table_view.show_score(self.console, self._record)
+        table_view.show_score(self.console, self.record())
         table_view.show_cards(self.console, position, faces=True)
-        self._menu.show(self.console)
+        table_view.show_menu(self.console, self._menu, self._menu.first_page)
 
     def _play(self, move: Move | str) -> bool:
         """Play, save and announce a move, and say whether play goes straight on."""
         number, ply = self._match.deal_number, self._match.deal.ply
-        self._match.play(move)
+        self._game.play(move)
         self._menu = None
-        self._save()
-        deal = self._record.deals[number]
-        table_view.show_move(self.console, self._record, deal, ply)
+        self.file.save(self.record())
+        deal = self.record().deals[number]
+        table_view.show_move(self.console, self.record(), deal, ply)
         if deal.points is None:
             return True
-        table_view.show_count(self.console, self._record, number)
+        table_view.show_count(self.console, self.record(), number)
         # On a terminal the next deal would push the count off the screen.
         return not (self._match.is_over or sys.stdin.isatty())
 
@@ -172,47 +155,27 @@ class _Play(Sitting):
         return self._menu
 
     def _more(self, cards: str) -> None:
-        self._open_menu().show_more(self.console, [RANKS[rank_of(code)] for code in read_cards(cards, "more")])
+        menu = self._open_menu()
+        page = menu.next_page([RANKS[rank_of(code)] for code in read_cards(cards, "more")])
+        table_view.show_menu(self.console, menu, page)
 
     def _hint(self, _: str) -> None:
-        menu, position = self._open_menu(), self._match.view()
-        analysis = self.analyse(position)
-        number = menu.number_of(analysis.best)
-        tag = "" if number is None else f"[{number}] "
-        words = move_in_words(analysis.best, position.rules, position.table, ply=position.ply)
-        self.console.print(Text.assemble(("Hint: ", "bold green"), (tag, "cyan"), words))
+        menu = self._open_menu()
+        best = self.analyse(menu.position).best
+        parts = Text("Hint:", "bold green"), table_view.menu_tag(menu, best), move_in_words(best, menu.position)
+        self.console.print(Text(" ").join(filter(None, parts)))
 
     def _why(self, _: str) -> None:
-        menu, position = self._open_menu(), self._match.view()
-        table_view.show_ranking(self.console, position, self.analyse(position), menu.number_of)
+        menu = self._open_menu()
+        show_ranking(self.console, menu.position, self.analyse(menu.position), tag=partial(table_view.menu_tag, menu))
 
     def _out(self, _: str) -> None:
-        self._open_menu()
-        position = self._match.view()
+        position = self._open_menu().position
         names = [self._names[self._match.player_at(seat)] for seat in range(len(self._names))]
-        table_view.show_unseen(self.console, position, self.analyse(position), names)
+        show_unseen(self.console, position, self.analyse(position), names)
 
     def _undo(self, _: str) -> None:
-        if not any(deal.player_at(ply) == YOU for deal in self._record.deals[-2:] for ply in range(len(deal.moves))):
-            raise IllegalMoveError("you have no move to take back")
-        move = self._match.undo()
-        while self._match.turn != YOU:
-            move = self._match.undo()
-        self._save()
-        self.console.print(Text.assemble("Took back your ", draw_cards([move.card]), "."))
+        move = self._game.undo()
+        self.file.save(self.record())
+        self.console.print(Text.assemble("Took back your ", draw_card(move.card), "."))
         self._go_on()
-
-
-def _resumed(file: GameFile, record: Record, setup: Setup) -> Match:
-    """The saved match, dealt again from its seed so that the deals still to come are the same too."""
-    try:
-        seed = read_whole("seed", record.notes.get("seed", ""), 0, 2**64 - 1)
-        match = Match.new(setup.rules, seed, setup.scores, setup.dealer)
-        for deal in record.deals:
-            for move in deal.moves:
-                match.play(move)
-        if Record.from_match(match).deals[: len(record.deals)] == record.deals:
-            return match
-    except TablicError:
-        pass
-    raise FormatError(f"{file.path}: its cards are not those that its `note seed` deals, so it cannot be played on")

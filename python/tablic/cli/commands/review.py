@@ -12,17 +12,16 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from tablic import Move, Position
 from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, review
 from tablic.cli.flags import options
 from tablic.cli.output import table_view
-from tablic.cli.output.display import draw_cards, make_console, move_in_words, plain_table, plural, progress
-from tablic.cli.prompt import read_player
+from tablic.cli.output.analysis import certainty
+from tablic.cli.output.cards import draw_cards, move_in_words
+from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
 from tablic.record import Record
 from tablic.record._record import read_stream
-from tablic.session.game_file import PLAYER_NOTE
-from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.notation.parser import shown
+from tablic.session.setup import own_player, read_player
+from tablic_core.errors import ArgumentError, FormatError, shown
 
 DESCRIPTION = """\
 List each move of a recorded game that lost value, with the better move and the cost. A move is judged only on what \
@@ -108,9 +107,9 @@ def _games(args: argparse.Namespace) -> Iterator[tuple[int, Record]]:
 
 
 def _players(who: str | None, record: Record) -> list[int] | None:
-    if who is None and record.notes.get(PLAYER_NOTE) in [str(player + 1) for player in range(len(record.names))]:
-        who = record.notes[PLAYER_NOTE]
-    return None if who is None or who.lower() == "all" else [read_player(who, record.names)]
+    if who is None:
+        return None if (own := own_player(record)) is None else [own]
+    return None if who.lower() == "all" else [read_player(who, record.names)]
 
 
 def _as_json(game: int, record: Record, mistake: Mistake) -> dict[str, object]:
@@ -150,7 +149,7 @@ def _show_review(console: Console, number: int, record: Record, found: Review) -
 
 def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
     position = mistake.position
-    cost = f"cost {mistake.cost:.1f} ({table_view.certainty(mistake.exact, mistake.error)})"
+    cost = f"cost {mistake.cost:.1f} ({certainty(mistake, digits=1)})"
     if (mistake.chance_lost or 0) >= 0.005:
         chances = f"win chance {mistake.better.win_chance:.0%} to {mistake.played.win_chance:.0%}"
         cost = f"{cost}, {chances}" if mistake.cost > 0 else chances
@@ -159,12 +158,8 @@ def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
     for label, text in (
         ("Table", draw_cards(position.table, position.guessed, "empty")),
         ("Hand", draw_cards(position.hand, position.guessed)),
-        ("Played", _in_words(mistake.played.move, position)),
-        ("Better", _in_words(mistake.better.move, position)),
+        ("Played", move_in_words(mistake.played.move, position)),
+        ("Better", move_in_words(mistake.better.move, position)),
     ):
-        table_view.show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
+        show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()
-
-
-def _in_words(move: Move, position: Position) -> Text:
-    return move_in_words(move, position.rules, position.table, ply=position.ply, guessed=position.guessed)

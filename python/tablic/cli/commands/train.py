@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import argparse
 import math
-import shlex
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -16,7 +13,8 @@ from tablic._executors import open_executor
 from tablic.cli.flags import options
 from tablic.cli.flags.workers import add_worker_options
 from tablic.cli.output import streams
-from tablic.cli.output.display import make_console, plural, progress, safe
+from tablic.cli.output.console import command_line, make_console, plural, progress
+from tablic.cli.output.streams import safe
 from tablic_core.errors import ArgumentError
 from tablic_core.rules.rules import Rules, rule_text
 
@@ -126,12 +124,11 @@ def _explain_use(output: str, rules: Rules, deals: int) -> None:
     flags = [] if rules.name == "tablic" else ["--rules", rules.name]
     for field, value in rules.overrides.items():
         flags += [options.flag_of(field), rule_text(value)]
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     uses = {
-        "Measure it against what the engine uses without it:": join(
-            ["tablic", "arena", f"expert:weights={output}", "expert", *flags]
+        "Measure it against what the engine uses without it:": command_line(
+            "arena", f"expert:weights={output}", "expert", *flags
         ),
-        "Use it with best, advise, play, review or engine:": join(["tablic", "play", "--weights", output, *flags]),
+        "Use it with best, advise, play, review or engine:": command_line("play", "--weights", output, *flags),
         "Or in Python:": f"tablic.Engine(weights=tablic.Weights.load({output!r}))",
     }
     console = make_console()

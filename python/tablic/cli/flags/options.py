@@ -8,25 +8,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 import tablic
-from tablic.cli.flags.numerals import read_seconds, read_whole
-from tablic.cli.flags.parser import Switch
-from tablic.cli.flags.search_keywords import read_search_value
+from tablic.cli.flags.values import read_search_value, read_seconds, read_whole
 from tablic_core.errors import TablicError
 from tablic_core.rules.rules import PRESETS, RULE_FIELDS, parse_rule
-from tablic_core.search.limits import CHOICES, RANGES, SEARCH_KEYWORDS
+from tablic_core.search.limits import CHOICES, MEANINGS, RANGES, SEARCH_KEYWORDS
 
 _T = TypeVar("_T")
-
-_SEARCH_HELP = {
-    "time": ("SECONDS", "time for one search (0.1 if no limit is given; of several, the first reached counts)"),
-    "nodes": ("N", "nodes for one search; with --seed, every run gives the same result"),
-    "depth": ("N", "cards to look ahead, 1 to 48"),
-    "threads": ("N", "threads in one search (default: 1)"),
-    "seed": ("N", "seed of the search's randomness (default: fresh)"),
-    "search": ("KIND", f"{', '.join(CHOICES['search'])} (default: auto, the strongest)"),
-    "objective": ("GOAL", "points, match, or auto (default): match if the match score is known"),
-    "evaluator": ("KIND", "auto (default) for the learned network, or plain to count only points and cards"),
-}
 
 
 def _argument_type(read: Callable[[str], _T]) -> Callable[[str], _T]:
@@ -72,7 +59,7 @@ def add_rule_options(parser: argparse.ArgumentParser) -> None:
     for name, field in RULE_FIELDS.items():
         meaning = as_help(field.help)
         if field.type is bool:
-            group.add_argument(flag_of(name), action=Switch, metavar="[yes|no]", help=meaning)
+            group.add_argument(flag_of(name), metavar="[yes|no]", help=meaning)
         else:
             group.add_argument(
                 flag_of(name), metavar="N" if field.numbers else "WHO", help=f"{meaning} ({field.values})"
@@ -95,7 +82,10 @@ def add_search_options(parser: argparse.ArgumentParser, *, skip: Collection[str]
     group = parser.add_argument_group("search")
     added = [name for name in SEARCH_KEYWORDS if name not in skip]
     for name in added:
-        metavar, meaning = _SEARCH_HELP[name]
+        metavar, meaning = "N" if name in RANGES else "SECONDS", MEANINGS.get(name, "")
+        if name in CHOICES:
+            default, *others = CHOICES[name]
+            metavar, meaning = "KIND", f"{default} (default), {', '.join(others)}; {meaning}".removesuffix("; ")
         group.add_argument(
             flag_of(name), type=_argument_type(partial(read_search_value, name)), metavar=metavar, help=meaning
         )

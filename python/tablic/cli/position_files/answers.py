@@ -11,7 +11,7 @@ from tablic import Analysis, Position
 from tablic.cli.output.streams import safe
 from tablic.cli.position_files.rows import Row
 from tablic.protocol import json_lines
-from tablic.protocol.request import analysis_fields, guess_fields
+from tablic.protocol.replies import analysis_fields, guess_fields
 
 Writer = Callable[[Row, Position, Analysis], str]
 
@@ -40,9 +40,9 @@ def as_csv(row: Row, position: Position, analysis: Analysis) -> str:
 
 def as_words(row: Row, position: Position, analysis: Analysis) -> str:
     """`line 2 (game 7): Take 6D + 8H with KS: 3 cards, 1 point. Value +1.20 ±0.31`."""
-    from tablic.cli.output import display  # rich is slow to import, and the other forms do without it.
+    from tablic.cli.output.analysis import verdict  # rich is slow to import, and the other forms do without it.
 
-    return f"{place_of(row)}: {display.verdict(position, analysis).plain}"
+    return f"{place_of(row)}: {verdict(position, analysis).plain}"
 
 
 def place_of(row: Row) -> str:

@@ -11,12 +11,10 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from tablic._text import read_lines
-from tablic.cli.flags.numerals import read_whole
-from tablic.cli.flags.search_keywords import read_search_value
+from tablic.cli.flags.values import read_search_value, read_whole
 from tablic.protocol import json_lines
 from tablic.protocol.request import KEYWORDS
-from tablic_core.errors import ArgumentError, FormatError, TablicError, did_you_mean
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, FormatError, TablicError, did_you_mean, shown
 from tablic_core.notation.strict_json import unique_keys
 from tablic_core.rules.rules import RULE_FIELDS
 from tablic_core.search.limits import SEARCH_KEYWORDS

@@ -14,10 +14,10 @@ from typing import IO, Any
 import tablic
 from tablic.cli.flags import options
 from tablic.cli.output import streams
-from tablic.cli.position_files import answers
+from tablic.cli.position_files import NO_POSITION, answers
 from tablic.cli.position_files.ordered_map import map_in_order, usable_cores
 from tablic.cli.position_files.rows import Row, read_rows
-from tablic.protocol.request import NO_POSITION, read_request
+from tablic.protocol.request import read_request
 from tablic_core.errors import ArgumentError, FormatError, TablicError
 
 
@@ -84,10 +84,10 @@ def _progress(stream: IO[bytes]) -> Iterator[Callable[[int, int], None]]:
         yield lambda line, answered: None
         return
 
-    from tablic.cli.output import display
+    from tablic.cli.output.console import plural, progress
 
-    with display.progress("Searching", total=_count_lines(stream)) as update:
-        yield lambda line, answered: update(line, display.plural(answered, "position"))
+    with progress("Searching", total=_count_lines(stream)) as update:
+        yield lambda line, answered: update(line, plural(answered, "position"))
 
 
 def _count_lines(stream: IO[bytes]) -> int | None:

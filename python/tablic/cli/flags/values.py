@@ -1,13 +1,13 @@
-"""Numbers as people and spreadsheets write them."""
+"""Numbers and search keywords as people and spreadsheets write them: the same for flags and cells."""
 
 from __future__ import annotations
 
 import math
 import re
 
-from tablic_core.checks import MAX_SECONDS
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.checks import MAX_SECONDS, one_of
+from tablic_core.errors import ArgumentError, shown
+from tablic_core.search.limits import CHOICES, RANGES
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
 _THOUSANDS = re.compile(r"\+?([1-9][0-9]{0,2}([.,'’_\s])[0-9]{3}(\2[0-9]{3})*)((?!\2)[.,]0+)?")
@@ -44,6 +44,15 @@ def read_seconds(name: str, text: str) -> float:
     if "," in text and _THOUSANDS.fullmatch(text):
         raise ArgumentError(f"{name} {shown(text)} could mean two things: write {value:g} or {text.replace(',', '')}")
     return value
+
+
+def read_search_value(name: str, text: str) -> float | int | str:
+    """The value of one of SEARCH_KEYWORDS."""
+    if name in RANGES:
+        return read_whole(name, text, *RANGES[name])
+    if name in CHOICES:
+        return one_of(name, text.strip().lower(), CHOICES[name])
+    return read_seconds(name, text)
 
 
 def _decimal(text: str) -> float:

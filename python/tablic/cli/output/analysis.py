@@ -1,0 +1,131 @@
+"""Draws what a search found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from tablic import Analysis, Move, Position, Rules, ScoredMove
+from tablic.cli.output.cards import draw_cards, draw_choice, draw_move, move_in_words
+from tablic.cli.output.console import does, plain_table, plural
+from tablic.session.moves import move_points
+from tablic_core.notation.codes import RANKS, SPECIAL
+
+if TYPE_CHECKING:
+    from tablic import Mistake
+
+_LINE_MOVES_SHOWN = 12
+_RUNNERS_UP = 3
+
+
+def verdict(position: Position, analysis: Analysis) -> Text:
+    """The best move and its worth, on one line."""
+    chance = "" if analysis.win_chance is None else f", win chance {analysis.win_chance:.1%}"
+    return Text.assemble(
+        move_in_words(analysis.best, position), f". Value {analysis.value:+.2f} ({certainty(analysis)}){chance}"
+    )
+
+
+def show_analysis(console: Console, position: Position, analysis: Analysis, top: int) -> None:
+    """The cards as they were understood, the `top` moves, the line expected, and how the search went."""
+    if position.rules != Rules.preset():
+        console.print(f"Rules: {position.rules}")
+    console.print(Text.assemble("Hand:  ", draw_cards(position.hand, position.guessed)))
+    console.print(Text.assemble("Table: ", draw_cards(position.table, position.guessed, "empty")), end="\n\n")
+    console.print(Text.assemble(("Best move: ", "bold green"), move_in_words(analysis.best, position)), end="\n\n")
+    show_ranking(console, position, analysis, top)
+    console.print()
+    if len(analysis.line) > 1:
+        line = Text(", ").join(draw_move(move, position.guessed) for move in analysis.line[:_LINE_MOVES_SHOWN])
+        console.print(Text.assemble("Expected line: ", line))
+    console.print(
+        f"Search: {analysis.search}, {plural(analysis.depth, 'card')} deep, "
+        f"{plural(analysis.nodes, 'node')} in {analysis.elapsed:.3f} s.",
+        style="dim",
+    )
+    if analysis.evaluator == "borrowed":
+        note = "These rules have no trained evaluator, so the nearest one was borrowed. `tablic train` makes one."
+        console.print(note, style="dim")
+
+
+def show_ranking(
+    console: Console, position: Position, analysis: Analysis, top: int = 8, tag: Callable[[Move], Text] | None = None
+) -> None:
+    """The best moves with their values, each under its place or else the `tag` that a menu gave it."""
+    chances = [] if analysis.win_chance is None else [">Win chance"]
+    table = plain_table(">#", "Move", ">Points", ">Value", ">Loss", ">Error", *chances)
+    for place, scored in enumerate(analysis.moves[:top], start=1):
+        table.add_row(
+            str(place) if tag is None else tag(scored.move),
+            draw_choice(scored.move, position.guessed),
+            str(sum(move_points(scored.move, position))) if scored.move.is_capture else "",
+            f"{scored.value:+.2f}",
+            f"{analysis.value - scored.value:.2f}" if place > 1 else "",
+            certainty(scored),
+            *([] if scored.win_chance is None else [f"{scored.win_chance:.1%}"]),
+        )
+    console.print(table)
+    if len(analysis.moves) > top:
+        console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
+    lead = "lead" if analysis.exact else "average lead"
+    rival = " over the best other player" if position.rules.sides > 2 else ""
+    console.print(f"Value is your side's {lead}{rival} at the end of the deal, in points.", style="dim")
+    if analysis.objective == "match":
+        console.print("Moves are ranked by the chance of winning the match.", style="dim")
+
+
+def show_advice(console: Console, position: Position, advice: Analysis) -> None:
+    """The move to play, what it leads to, and what the next best would lose."""
+    console.print(Text.assemble("\n", ("Advice: ", "bold green"), move_in_words(advice.best, position)))
+    outcome = "With best play" if advice.exact else "On average"
+    chance = "" if advice.win_chance is None else f", with {advice.win_chance:.0%} to win the match"
+    console.print(f"{outcome} you end this deal at {advice.value:+.1f}{chance}.", style="dim")
+    others = [
+        Text.assemble(draw_choice(other.move, position.guessed), (f" ({_loss(advice.value - other.value)})", "dim"))
+        for other in advice.moves[1 : 1 + _RUNNERS_UP]
+    ]
+    if others:
+        console.print(Text.assemble(("Next best: ", "dim"), Text(", ").join(others)))
+
+
+def _loss(points: float) -> str:
+    """A move that is worse for the match can be better in points."""
+    return f"{'loses' if round(points, 1) >= 0 else 'gains'} {abs(points):.1f}"
+
+
+def certainty(scored: Analysis | ScoredMove | Mistake, digits: int = 2) -> str:
+    """How far a value can be trusted."""
+    if scored.exact:
+        return "exact"
+    return f"±{max(scored.error, 0.1**digits):.{digits}f}" if scored.error else "estimate"
+
+
+def show_unseen(console: Console, position: Position, analysis: Analysis | None, seat_names: Sequence[str]) -> None:
+    """How many of each rank are still out and, given an analysis, the chance that each other seat holds one."""
+    unseen = position.unseen or ()
+    counts = Counter(card.rank for card in unseen)
+    table = plain_table("", *(f">{rank}" for rank in RANKS))
+    table.padding = (0, 0, 0, 1)
+    for column in table.columns[1:]:
+        column.min_width = 3
+    table.add_row("Still out", *(str(counts[rank] or ".") for rank in RANKS))
+    for later in range(1, len(seat_names)):
+        seat = ((position.seat or 0) + later) % len(seat_names)
+        chances = analysis.beliefs.get(seat, {}) if analysis else {}
+        if any(chances.values()):
+            table.add_row(f"{does(seat_names[seat], 'hold')}, %", *(_percent(chances.get(rank, 0)) for rank in RANKS))
+    console.print(table)
+    if position.rules.card_points and (prizes := [card for card in unseen if card.mask & SPECIAL]):
+        console.print(Text.assemble(("Not seen yet: ", "dim"), draw_cards(prizes)))
+
+
+def _percent(chance: float) -> Text:
+    """Only a certainty reads as 100, and only an impossibility as a dot."""
+    if chance <= 0:
+        return Text(".")
+    percent = 100 if chance > 1 - 1e-6 else min(max(round(100 * chance), 1), 99)
+    return Text(str(percent), "bold" if percent >= 60 else "")

@@ -1,0 +1,69 @@
+"""Results as JSON values, the same for the protocol and for the `--json` of the commands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from tablic import Analysis, Card, Move, Position, ScoredMove
+from tablic.session.moves import Table, move_points, reading_of
+
+Fields = dict[str, Any]
+
+
+def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = True) -> Fields:
+    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure.
+
+    The line and the beliefs are worked out only when they are read, so leaving them out saves time.
+    """
+    fields = {
+        "best": str(analysis.best),
+        **_worth(analysis),
+        "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
+    }
+    if line:
+        fields["line"] = texts(analysis.line)
+    if beliefs:
+        fields["beliefs"] = {
+            str(seat): {rank: round(chance, 4) for rank, chance in chances.items()}
+            for seat, chances in analysis.beliefs.items()
+        }
+    return fields | {
+        "nodes": analysis.nodes,
+        "depth": analysis.depth,
+        "elapsed": round(analysis.elapsed, 6),
+        "search": analysis.search,
+        "objective": analysis.objective,
+        "evaluator": analysis.evaluator,
+    }
+
+
+def move_fields(move: Move, before: Position | Table) -> Fields:
+    """What a legal move scores, and how it adds up. The bonus is not among the points."""
+    reading, (points, bonus) = reading_of(move, before.rules), move_points(move, before)
+    return {
+        "move": str(move),
+        "groups": [texts(group) for group in reading.groups],
+        "aces_as_11": texts(sorted(card for card, value in reading.values.items() if value == 11)),
+        "points": points,
+        "bonus": bonus,
+    }
+
+
+def guess_fields(position: Position | Table) -> Fields:
+    """The cards whose suits were made up, so that a program knows to read them as bare ranks."""
+    return {"guessed": texts(guessed)} if (guessed := position.guessed) else {}
+
+
+def texts(cards: Iterable[Card | Move]) -> list[str]:
+    """Cards or moves in machine form."""
+    return [str(card) for card in cards]
+
+
+def _worth(scored: Analysis | ScoredMove) -> Fields:
+    return {
+        "value": round(scored.value, 4),
+        "stderr": round(scored.error, 4),
+        "exact": scored.exact,
+        "win_chance": None if scored.win_chance is None else round(scored.win_chance, 6),
+    }

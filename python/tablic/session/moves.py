@@ -1,0 +1,78 @@
+"""What a move scores, how a capture adds up, and which captures are the richest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from tablic import Card, Move, Position, Rules, from_mask, iter_captures, to_mask
+from tablic_core.rules.queries import capture_groups, card_points, clearing_bonus
+from tablic_core.search.engine import thread_engine
+
+
+class Table(NamedTuple):
+    """As much of a Position as it takes to describe a move."""
+
+    rules: Rules
+    table: tuple[Card, ...]
+    """The cards before the move."""
+    guessed: tuple[Card, ...] = ()
+    ply: int | None = None
+    """If it is unknown, the move is not the deal's last."""
+
+
+class Reading(NamedTuple):
+    """How a capture adds up. Of several readings, the highest."""
+
+    groups: list[tuple[Card, ...]]
+    values: dict[Card, int]
+    """What each ace counts, the played one too, and each jack that is worth nothing."""
+    takes_table: bool
+    """Whether the card is a jack that takes the table, whatever it adds up to."""
+
+
+def move_points(move: Move, before: Position | Table) -> tuple[int, int]:
+    """The card points and the clearing bonus of a legal move."""
+    return _points(move, before.rules, to_mask(before.table), before.ply)
+
+
+def reading_of(move: Move, rules: Rules) -> Reading:
+    """The reading of a legal move."""
+    masks = capture_groups(rules, move.card.index, move.taken_mask)
+    groups, high_aces = [from_mask(mask) for mask, _ in masks], sum(high for _, high in masks)
+    if move.card.rank == "J" and rules.jack_takes_table:
+        return Reading(groups, {}, move.is_capture)
+    values = {card: 11 if card.mask & high_aces else 1 for card in move.taken if card.rank == "A"}
+    if move.card.rank == "A" and move.is_capture:
+        values[move.card] = 1 if any(len(group) == 1 and values.get(group[0]) == 1 for group in groups) else 11
+    if rules.jack_value == 0:
+        values |= {card: 0 for card in move.taken if card.rank == "J"}
+    return Reading(groups, values, False)
+
+
+def richest_first(moves: Iterable[Move], before: Position | Table) -> list[Move]:
+    """The moves by points, and then by cards."""
+    rules, table, ply = before.rules, to_mask(before.table), before.ply
+
+    def order(move: Move) -> tuple[int, ...]:
+        return -sum(_points(move, rules, table, ply)), -move.taken_mask.bit_count(), move.card.index, move.taken_mask
+
+    return sorted(moves, key=order)
+
+
+def ranked_captures(card: Card, before: Position | Table, *, distinct: bool, most: int) -> tuple[list[Move], bool]:
+    """A card's captures, richest first, and whether that is all. Of over `most`: the richest, and some others."""
+    moves = list(islice(iter_captures(card, before.table, before.rules, distinct), most + 1))
+    is_all = len(moves) <= most
+    if not is_all:
+        best = thread_engine().policy_move(Position([card], before.table, before.rules), "greedy", seed=0)
+        moves = [best, *(move for move in moves if not (move.is_equivalent(best) if distinct else move == best))]
+    return richest_first(moves, before), is_all
+
+
+def _points(move: Move, rules: Rules, table: int, ply: int | None) -> tuple[int, int]:
+    if not move.is_capture:
+        return 0, 0
+    bonus = clearing_bonus(rules, move.card.index, move.taken_mask, table, ply or 0)
+    return card_points(rules, move.card.mask | move.taken_mask), bonus
