@@ -233,6 +233,17 @@ def test_the_results_of_another_run_are_left_alone(change, tmp_path):
     assert path.read_bytes() == before
 
 
+def test_a_rule_that_is_newer_than_the_results_has_its_default_there(tmp_path):
+    path = tmp_path / "run.jsonl"
+    run("beginner", results=path)
+    older = path.read_text().replace(', "must_capture": false', "")
+    assert older != path.read_text()
+    path.write_text(older)
+    assert totals(run("beginner", results=path, decks=5)) == totals(run("beginner", decks=5))
+    with pytest.raises(tablic.ArgumentError, match='"rules" setting differs'):
+        run("beginner", results=path, rules=tablic.Rules.preset(must_capture=True))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
