@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from tablic.arena._games import Deck, Game, Setup
 from tablic.arena._report import describe_rules
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot
-from tablic_core.errors import ArgumentError, FormatError, RulesError
+from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import Rules
 
@@ -74,8 +73,6 @@ class ResultsFile:
             raise FormatError(f"{self._path} has format version {shown(header.get('version'))}, not {_VERSION}")
         if isinstance(header.get("rules"), dict):  # A rule that is newer than the file was played at its default.
             header["rules"] = describe_rules(Rules.preset()) | header["rules"]
-        with suppress(TypeError, KeyError, RulesError):  # A rule that is newer than the file has its default there.
-            header["rules"] = describe_rules(Rules.preset(**header["rules"]))
         for key, value in self._header.items():
             if header.get(key) != value:
                 raise ArgumentError(
