@@ -1,5 +1,6 @@
 """Every way of writing cards and moves gives the right ones, or the stated refusal."""
 
+import contextlib
 import itertools
 import unicodedata
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import tablic
 from support import run_python
 from tablic_core.errors import AmbiguousError, IllegalMoveError, NotationError
+from tablic_core.notation.languages import LANGUAGES
 from tablic_core.notation.parser import (
     MAX_TEXT,
     card_text,
@@ -74,6 +76,17 @@ def test_a_list_in_mixed_spellings(data, cards, separator):
         ("ŽANDAR HERC", "JH"),
         ("дама пик", "QS"),
         ("К♠", "KS"),
+        ("dama pika, 2 trefa, kralj herca, 7 пика, 9 kara", "QS 2C KH 7S 9D"),
+        ("7pika pikA karoT hercq", "7S AS 10D QH"),
+        ("Dh, D karo, Д♠, Ž♠, Žc, Ж херц", "QH QD QS JS JC JH"),
+        ("mala dvojka Velika Desetka", "2C 10D"),
+        ("мала двојка", "2C"),
+        ("8 de treflă, valet de cupă, damă de romb, rege de pică, as de caro", "8C JH QD KS AD"),
+        ("8 de trefla valet de cupa şapte de pica", "8C JH 7S"),
+        ("10 baklava 2 detelina K list A srce", "10D 2C KS AH"),
+        ("10 баклава, 2 детелина, К лист, џандар срце", "10D 2C KS JH"),
+        ("2 спатия, асо купа, поп пика, вале каро, ДВОЙКА КУПА", "2C AH KS JD 2H"),
+        ("queen_of_spades 10-diamonds 0H SPADE_KING AceOfClubs", "QS 10D 10H KS AC"),
         ("as", "AS"),
         ("AS karo", "AD"),
         ("tref as", "AC"),
@@ -108,6 +121,10 @@ def test_any_iterable_of_cards_or_their_texts():
     ("text", "cards"),
     [
         ("K 9 4 2♣ 7 5", "KC 9C 4C 2C 7C 5C"),
+        ("K D 9 4", "KC QC 9C 4C"),
+        ("D K", "QC KC"),
+        ("K, D", "KC QC"),
+        ("K D karo", "KC QD"),
         ("2 10 T", "2D 10C 10H"),
         ("K KC", "KD KC"),
         ("2 2 2 2", "2D 2H 2S 2C"),
@@ -145,6 +162,8 @@ def test_guesses_in_several_lists_avoid_each_other():
             for number in ("1", "11", "12", "13", "14")
             for suit in ("", "S", " pik")
         ),
+        ("10 D", "write 10 Q or 10D"),
+        *((text, "write K Q or KD") for text in ("K D", "k d", "K D 9 D", "2C K D")),
         ("♠12", "write A, J, Q or K"),
         ("K pik 9", "write KS 9 or K 9S"),
         ("K ♠ 9 ♦ 5", "write KS 9 or K 9S"),
@@ -163,6 +182,9 @@ def test_what_could_mean_two_things_is_refused_with_a_form_that_works(text, advi
         ("7C 7D 7H 7S 7", "7 would be a fifth 7"),
         ("KS ZZ", "'ZZ' is not a card"),
         ("15S", "'15S' is not a card"),
+        *((word, "is not a card") for word in ("karot", "listas", "K-D", "KS-9D", "0", "20D", "mala", "AŠ")),
+        ("pika", "a suit without a rank"),
+        ("8c x 2d", "belongs in a move"),
         ("kings", "'kings' is not a card"),
         ("🂬", "is not a card"),
         ("🃏", "is not a card"),
@@ -189,8 +211,38 @@ def test_refusals_name_the_cause(cards, message):
         parse_cards(cards, field="hand")
 
 
+def spellings_of(field):
+    entries = [entry for language in LANGUAGES.values() for entry in enumerate(getattr(language, field).split(","))]
+    return [(word, number) for number, words in entries for word in words.split() if word.isalpha()]
+
+
+def test_no_word_has_two_meanings():
+    for word, rank in spellings_of("ranks"):
+        assert parse_card(f"{word} ♥") == 4 * rank + 2, word
+    for word, suit in spellings_of("suits"):
+        assert parse_card(f"7 {word}") == 24 + suit, word
+
+
+ENDINGS = [*"abcdefghijklmnopqrstuvwxyzăабвгдеијклмнорстуъя", "as", "om", "ul", "ta", "ova", "ima", "ас", "ом", "та"]
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper, str.title])
+def test_an_ending_never_makes_a_card_that_was_not_typed(case):
+    meant = {f"{word}{end} ♥": 4 * rank + 2 for word, rank in spellings_of("ranks") if word[2:] for end in ENDINGS}
+    for form in ("7 {}", "{} 7", "7{}"):
+        meant |= {form.format(word + end): 24 + suit for word, suit in spellings_of("suits") for end in ENDINGS}
+    for text, card in meant.items():
+        with contextlib.suppress(NotationError):
+            assert parse_cards(case(text)) == [card], text
+
+
 @pytest.mark.parametrize(
-    "text", ["KS:6D+8H", "ks:8h+6d", "KS 6D 8H", " K♠ : 6♦ + 8♥ ", "K pik: 6 karo, 8 herc", "K 6 8", "K:6+8", "k 8 6D"]
+    "text",
+    [
+        *("KS:6D+8H", "ks:8h+6d", "KS 6D 8H", " K♠ : 6♦ + 8♥ ", "K pik: 6 karo, 8 herc", "K 6 8", "K:6+8", "k 8 6D"),
+        *("ks x 6d 8h", "KSx6D+8H", "Kx6 8", "ks takes 6d 8h", "K nosi 6 8", "ks -> 6d, 8h", "K→6 8"),
+        *("Take 6♦ + 8♥ with K♠", "Take 6 + 8 with K: 3 cards, 1 point", "KS takes 6D + 8H"),
+    ],
 )
 def test_moves(text):
     assert move_text(*parse_move(text, hand=mask("KS 9D"), table=mask("AH 6D 8H"))) == "KS:6D+8H"
@@ -200,6 +252,8 @@ def test_moves(text):
     ("text", "hand", "table", "move"),
     [
         ("10", "10D 9S", "", "10D"),
+        ("Lay 10", "10D 9S", "", "10D"),
+        ("9♠ takes A♥(1) + 8♠ | 3♣ + 6♦", None, None, "9S:AH+3C+6D+8S"),
         ("2 2", "2H", "2C", "2H:2C"),
         ("4 2 2", "4S", "2C 2H", "4S:2C+2H"),
         ("4 2 2C", "4S", "2C 2H 2S", "4S:2C+2H"),
@@ -222,6 +276,7 @@ def test_a_bare_rank_in_a_move_is_a_card_that_is_there(text, hand, table, move):
         ("K 7 7", IllegalMoveError, "no 7 on the table"),
         ("K 6 6 6", IllegalMoveError, "no other 6 on the table"),
         ("KS:6D+6D", NotationError, "6D is given twice"),
+        ("lay K 6", NotationError, "'lay' is not a card"),
         ("KS:KS", NotationError, "KS is given twice"),
         *((text, NotationError, "is not a move") for text in ("", "KS:", ":6D", "KS:6D+", "KS 6D:8H", "KS::6D")),
         (5, NotationError, "not 5"),

@@ -109,7 +109,7 @@ def read_cards(cards: object, field: str) -> list[int]:
                     return []
         codes, marks = read_marked(cards, field)
         if any(":" in mark for mark in marks):
-            raise NotationError(f"{field}: {shown(cards)} has a colon, which belongs in a move, not in a list of cards")
+            raise NotationError(f"{field}: {shown(cards)} has a colon or a word for taking, which belongs in a move")
         return codes
     if type(cards).__name__ == "Card":
         return [read_card(cards, field)]
@@ -141,7 +141,7 @@ def read_move(move: object, field: str) -> list[int]:
     try:
         codes = [CARD_INDEXES[word] for word in ((card, *taken.split("+")) if colon else (card,))]
     except KeyError:
-        codes, marks = read_marked(move, field)
+        codes, marks = read_marked(move, field, is_move=True)
         colons = [place for place, mark in enumerate(marks) for _ in range(mark.count(":"))]
         if not codes or colons not in ([], [1]) or marks[-1].strip(",") or marks[0]:
             raise NotationError(
@@ -155,14 +155,14 @@ def read_move(move: object, field: str) -> list[int]:
     return codes
 
 
-def read_marked(text: str, field: str) -> tuple[list[int], list[str]]:
+def read_marked(text: str, field: str, is_move: bool = False) -> tuple[list[int], list[str]]:
     """The codes in any text, and the marks before each and after the last."""
     if len(text) > MAX_TEXT:
         raise NotationError(f"{field}: the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
-    from tablic_core.notation.words import scan  # machine text never needs it
+    from tablic_core.notation.words import scan, unworded  # machine text never needs it
 
     try:
-        return scan(text)
+        return scan(unworded(text) if is_move else text)
     except NotationError as error:
         raise type(error)(f"{field}: {error}") from None
 

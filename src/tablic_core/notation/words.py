@@ -1,4 +1,4 @@
-"""Reads cards as people write them: any case, symbols, Serbian and English words, ranks alone."""
+"""Reads cards as people write them: any case, symbols, words in several languages, ranks alone."""
 
 from __future__ import annotations
 
@@ -7,35 +7,27 @@ import unicodedata
 from typing import NamedTuple
 
 from tablic_core.errors import AmbiguousError, NotationError, shown
-from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SUITS
+from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SPECIAL, SUITS, indexes_of
+from tablic_core.notation.languages import ACE_BESIDE_A_SUIT, LANGUAGES
 
-_RANK_NAMES = (
-    "a ace kec кец \N{CYRILLIC SMALL LETTER A}",
-    "2 two dvojka двојка",
-    "3 three trojka тројка",
-    "4 four četvorka cetvorka четворка",
-    "5 five petica петица",
-    "6 six šestica sestica шестица",
-    "7 seven sedmica седмица",
-    "8 eight osmica осмица",
-    "9 nine devetka деветка",
-    "10 t ten desetka десетка",
-    "j jack žandar zandar pub жандар пуб \N{CYRILLIC SMALL LETTER JE}",
-    "q queen dama дама",
-    "k king kralj краљ к",
-)
-_SUIT_NAMES = (
-    "♣ ♧ club clubs tref треф",
-    "♦ ♢ diamond diamonds karo каро",
-    "♥ ♡ ❤ heart hearts herc херц",
-    "♠ ♤ spade spades pik пик",
-)
-_RANK_WORDS = {word: rank for rank, words in enumerate(_RANK_NAMES) for word in words.split()}
-_SUIT_WORDS = {word: suit for suit, words in enumerate(_SUIT_NAMES) for word in words.split()}
+
+def _plain(word: str) -> str:
+    """In lower case and, unless it is as short as a rank and a suit letter, without accents."""
+    if len(word) <= 2 or word.isascii():
+        return word.lower()
+    return "".join(char for char in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(char))
+
+
+def _words(field: str) -> dict[str, int]:
+    """The spellings of one field in all languages, each with the number of its entry."""
+    entries = (entry for language in LANGUAGES.values() for entry in enumerate(getattr(language, field).split(",")))
+    return {_plain(word): number for number, spellings in entries for word in spellings.split()}
+
+
+_RANK_WORDS, _SUIT_WORDS, _TAKES_WORDS, _OF_WORDS = map(_words, ("ranks", "suits", "takes", "of"))
+_NAMED_CARDS = {name: indexes_of(SPECIAL)[number] for name, number in _words("scoring_cards").items()}
 _SUIT_LETTERS = {letter: suit for suit, letter in enumerate(SUITS.lower())}
-# These are the ace only beside a suit. Alone, the Latin one is the ace of spades and the Cyrillic one looks like AC.
-_ACE_WORDS = ("as", "\N{CYRILLIC SMALL LETTER A}\N{CYRILLIC SMALL LETTER ES}")
-_RANKS_BESIDE_SUITS = _RANK_WORDS | dict.fromkeys(_ACE_WORDS, 0)
+_RANKS_BESIDE_SUITS = _RANK_WORDS | dict.fromkeys(ACE_BESIDE_A_SUIT, 0)
 _LONGEST_WORD = 20
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"))
@@ -43,6 +35,12 @@ _MARKS = {":": ":", "+": "+", "|": "|", ",": ",", ";": ","} | dict.fromkeys("()[
 _PLAYING_CARDS = "\U0001f0a0-\U0001f0ff"
 _CHUNK = rf"[:+|,;()\[\]{{}}'\"{_PLAYING_CARDS}]|[^\s:+|,;()\[\]{{}}'\"{_PLAYING_CARDS}]+"
 _PIECE = r"[0-9]+|[^\W0-9_]+|."
+_TAKES_SIGN = r"(?i)[-=]?>|[→\N{MULTIPLICATION SIGN}]|(?<=[0-9ajqkcdhs♣♦♥♠])x(?=[0-9ajqkt])"
+# A move as the commands print it: `lay KS`, `Take 6D + 8H with KS: 3 cards, 1 point`, `AH(1) + 8S`.
+_LAY = r"(?is)\s*lays?\s(.*)"
+_TAKE_WITH = r"(?is)\s*takes?\s([^:]*)\swith\s([^:]*)"
+_GAIN = r": [0-9]+ cards, [0-9]+ points?\b.*"
+_COUNTS_AS = r"(?<=\S)\((?:0|1|11)\)"
 
 _CARD, _RANK, _SUIT, _MARK = range(4)
 
@@ -55,10 +53,12 @@ class _Token(NamedTuple):
 
 def scan(text: str) -> tuple[list[int], list[str]]:
     """The codes of the cards in `text`, and the marks (`:`, `+`, `|`, `,`) before each and after the last."""
-    chunks = re.findall(_CHUNK, unicodedata.normalize("NFKC", text.translate(_INVISIBLE)))
+    text = re.sub(_TAKES_SIGN, ":", unicodedata.normalize("NFKC", text.translate(_INVISIBLE)))
+    tokens = _attach_loose_suits(_tokens(re.findall(_CHUNK, text)))
+    _refuse_queen_or_diamonds(tokens)
     codes: list[int] = []
     marks = [""]
-    for token in _attach_loose_suits(_tokens(chunks)):
+    for token in tokens:
         if token.kind == _MARK:
             marks[-1] += _MARKS[token.text].strip()
         else:
@@ -67,29 +67,43 @@ def scan(text: str) -> tuple[list[int], list[str]]:
     return codes, marks
 
 
+def unworded(move: str) -> str:
+    """A move that was printed as a sentence, as the card and then what it takes."""
+    move = re.sub(_COUNTS_AS, "", re.sub(_GAIN, "", move))
+    if capture := re.fullmatch(_TAKE_WITH, move):
+        return f"{capture[2]}:{capture[1]}"
+    if (lay := re.fullmatch(_LAY, move)) and len(scan(lay[1])[0]) == 1:
+        return lay[1]
+    return move
+
+
 def _tokens(chunks: list[str]) -> list[_Token]:
     """Each chunk as a mark, whole cards, or a loose rank or suit."""
     tokens: list[_Token] = []
-    words = [chunk.lower() for chunk in chunks]
+    words = [_plain(chunk) for chunk in chunks]
     place = 0
     while place < len(words):
         chunk, word, following = chunks[place], words[place], words[place + 1 : place + 3]
-        if word in _MARKS:
-            tokens.append(_Token(_MARK, 0, word))
-        elif word in _RANKS_BESIDE_SUITS and len(following) == 2 and following[0] == "of":
+        if word in _MARKS or word in _TAKES_WORDS:
+            tokens.append(_Token(_MARK, 0, word if word in _MARKS else ":"))
+        elif word in _RANKS_BESIDE_SUITS and len(following) == 2 and following[0] in _OF_WORDS:
             phrase = " ".join(chunks[place : place + 3])
             if following[1] not in _SUIT_WORDS:
                 raise _refusal(phrase)
             tokens.append(_Token(_CARD, 4 * _RANKS_BESIDE_SUITS[word] + _SUIT_WORDS[following[1]], phrase))
             place += 2
-        elif word in _ACE_WORDS and ((following and following[0] in _SUIT_WORDS) or _suit_awaits_rank(tokens)):
+        elif following and (name := f"{word}-{following[0]}") in _NAMED_CARDS:
+            tokens.append(_Token(_CARD, _NAMED_CARDS[name], chunk))
+            place += 1
+        elif word in ACE_BESIDE_A_SUIT and ((following and following[0] in _SUIT_WORDS) or _suit_awaits_rank(tokens)):
             tokens.append(_Token(_RANK, 0, chunk))
         elif word in _RANK_WORDS:
             tokens.append(_Token(_RANK, _RANK_WORDS[word], chunk))
-        elif word in _SUIT_WORDS:
+        elif word in _SUIT_WORDS and not _is_set_off(chunk, len(chunk) - 1):
             tokens.append(_Token(_SUIT, _SUIT_WORDS[word], chunk))
         else:
-            tokens.extend(_Token(_CARD, index, chunk) for index in _whole_cards(chunk))
+            beside_rank = any(other in _RANKS_BESIDE_SUITS for other in (*words[place - 1 : place], *following[:1]))
+            tokens.extend(_Token(_CARD, index, chunk) for index in _whole_cards(chunk, beside_rank))
         place += 1
     return tokens
 
@@ -104,21 +118,26 @@ def _suit_awaits_rank(tokens: list[_Token]) -> bool:
     return False
 
 
-def _whole_cards(chunk: str) -> list[int]:
-    """The cards in text without a gap: `10d`, `herc10`, `Kpik`, `K♠9♦` or one Unicode playing card."""
+def _whole_cards(chunk: str, beside_rank: bool) -> list[int]:
+    """The cards in text without a gap: `10d`, `herc10`, `Kpik`, `K♠9♦`, `queen_of_spades` or a Unicode playing card."""
     if len(chunk) == 1 and 0x1F0A0 <= ord(chunk) <= 0x1F0DF:
         row, column = divmod(ord(chunk) - 0x1F0A0, 16)
         if column in (0, 12, 15):  # the back, the knights and the jokers
             raise _refusal(chunk)
         return [4 * (column - 1 if column < 12 else column - 2) + 3 - row]
-    pieces = re.findall(_PIECE, chunk.lower())
+    parts = [part for part in re.split("[-_]", _plain(chunk)) if part not in _OF_WORDS]
+    if len(parts) == 2 and parts[1] not in _SUIT_LETTERS and (card := _pair(*parts)) is not None:
+        return [card]
+    if len(chunk) == 2 and chunk[0] == "0" and (card := _pair("10", chunk[1].lower())) is not None:
+        return [card]
+    pieces = re.findall(_PIECE, chunk)
     cards = []
     place = 0
     while place < len(pieces):
-        card = _pair(pieces[place], pieces[place + 1]) if place + 1 < len(pieces) else None
+        card = _pair(_plain(pieces[place]), _plain(pieces[place + 1])) if place + 1 < len(pieces) else None
         if card is not None:
             place += 1
-        elif (card := _split_word(pieces[place])) is None:
+        elif (card := _split_word(pieces[place], beside_rank)) is None:
             raise _refusal(chunk)
         cards.append(card)
         place += 1
@@ -136,12 +155,43 @@ def _pair(first: str, second: str) -> int | None:
     return None
 
 
-def _split_word(word: str) -> int | None:
-    if len(word) <= _LONGEST_WORD:
-        for cut in range(1, len(word)):
-            if (card := _pair(word[:cut], word[cut:])) is not None:
-                return card
+def _split_word(word: str, beside_rank: bool) -> int | None:
+    """The card whose rank and suit were typed as one word."""
+    if len(word) > _LONGEST_WORD:
+        return None
+    for cut in range(1, len(word)):
+        first, second = _plain(word[:cut]), _plain(word[cut:])
+        # A letter or two after a suit word are its ending, as in `karot`. J, Q and K end no word, but a rank nearby is
+        # a likelier owner of the suit.
+        may_be_ending = first in _SUIT_WORDS and len(second) <= 2 and (beside_rank or second not in ("j", "q", "k"))
+        if may_be_ending and not _is_set_off(word, cut):
+            continue
+        if (card := _pair(first, second.removeprefix("of"))) is not None:
+            return card
     return None
+
+
+def _is_set_off(word: str, cut: int) -> bool:
+    """Whether a capital starts a new word at `cut`, as in `pikA`."""
+    return word[cut - 1].islower() and word[cut].isupper()
+
+
+def _refuse_queen_or_diamonds(tokens: list[_Token]) -> None:
+    """A loose D is a queen, unless reading it as diamonds would give every rank a suit."""
+    pairs, waiting = [], None
+    for token in tokens:
+        if waiting is None:
+            waiting = token if token.kind == _RANK else None
+        elif token.kind == _RANK and token.text in "dD":
+            pairs.append(waiting)
+            waiting = None
+        else:
+            return
+    if pairs and waiting is None:
+        rank = RANKS[pairs[0].value]
+        raise AmbiguousError(
+            f"in {shown(f'{pairs[0].text} D')} the D could be a queen or diamonds: write {rank} Q or {rank}D"
+        )
 
 
 def _attach_loose_suits(tokens: list[_Token]) -> list[_Token]:
