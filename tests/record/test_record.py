@@ -149,6 +149,12 @@ def test_a_record_as_a_person_types_it():
     [
         ("tablic record 1", "our game", "line 1: a record starts with"),
         ("record 1", "record 2", "line 1: this record has format 2"),
+        ("tablic record 1", "rules: tablanette\ntablic record 1", "line 1: a record starts with"),
+        ("tablic record 1", "word\n" * 21 + "tablic record 1", "line 1: a record starts with"),
+        ("player 2: Đurđa", "jokers: 2", "line 3: 'jokers: 2' is no move or rule; for free text, put `note`"),
+        ("3. 9D", "\nthe end", "line 9: .*'the' is not a card"),
+        ("3. 9D", "9X\ntablic record 1", "line 8: .*'9X' is not a card"),
+        ("3. 9D", "\n3. 9X\ntablic record 1", "line 9: .*'9X' is not a card"),
         ("player 2: Đurđa", "rules: skat", "line 3: .*no preset 'skat'"),
         ("player 2: Đurđa", "target: many", "line 3: target must be"),
         ("player 2: Đurđa", "targit: 51", "line 3: .*is `target` meant"),
@@ -222,6 +228,41 @@ def test_several_games_share_a_file(tmp_path):
         Record.load(tmp_path / "games")
     with pytest.raises(FormatError, match="no game here"):
         parse_records("# nothing\n")
+
+
+def test_notes_may_repeat_and_a_date_is_one():
+    lines = "note: cold\nnote: late\nDate: 2026-12-25\nnote text 3: dark\nnote: long\ntime: 20:30\ntable:"
+    record = Record.parse(SHORT.replace("table:", lines))
+    texts = {"text": "cold", "text 2": "late", "text 3": "dark", "text 3 2": "long"}
+    assert record.notes == texts | {"date": "2026-12-25", "time": "20:30"}
+    assert Record.parse(str(record)) == record
+
+
+@pytest.mark.parametrize("title", ["Friday at Ana's", "A good game\n=====\n", "25.12.2026.", "Partija: Žarko i Đurđa"])
+def test_a_title_may_stand_above_each_game(title):
+    whole = Record.from_deal(random_deal("tablic", 1, 48))
+    text = f"{title}\n{SHORT}\n{title}\n{whole}{title}\n{SHORT}"
+    assert parse_records(text) == [Record.parse(SHORT), whole, Record.parse(SHORT)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("3. 9D", "3. QS", 16),
+        ("3. 9D", "3. 9X", 16),
+        ("3. 9D", "9D " * 2000, 16),
+        ("d 1", "d 2", 9),
+        ("8S\nh", "\nh", 12),
+    ],
+    ids=["illegal", "unreadable", "long", "later format", "short table"],
+)
+def test_a_bad_game_does_not_spoil_the_others(old, new, line, tmp_path):
+    (tmp_path / "games").write_text(SHORT + SHORT.replace(old, new, 1) + SHORT, encoding="utf-8")
+    errors = []
+    assert list(read_records(tmp_path / "games", on_error=errors.append)) == [Record.parse(SHORT)] * 2
+    assert [str(error).partition(":")[0] for error in errors] == [f"line {line}"]
+    with pytest.raises(FormatError, match=f"line {line}"):
+        list(read_records(tmp_path / "games"))
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tablic.record._replay import DealRecord
@@ -26,6 +27,7 @@ from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
 MAX_LINE = MAX_TEXT
+MAX_TITLE_LINES = 20
 NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
 
 _FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})")
@@ -37,36 +39,97 @@ _CARD_KEYS = ("table", "buried", "bottom")
 _RESULT_KEYS = ("points", "totals")
 _HEADING_KEYS = ("rules", "match_score", *RULE_FIELDS)
 _DEAL_KEYS = ("dealer", *_CARD_KEYS, *_RESULT_KEYS)
+# These need no `note` before them. Any other unknown key could be a rule, and passing over it would change the game.
+_NOTE_LABELS = (
+    *("date", "time", "place", "location", "site", "venue", "event", "title", "comment", "notes", "source"),
+    *("datum", "vreme", "mesto", "naslov", "napomena", "komentar"),
+)
+_START = f"a record starts with `tablic record {FORMAT_VERSION}`"
 # What editors, chat programs and terminal logs leave behind: invisible marks, padding, DOS's end of file, and colours.
 _DEBRIS = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]|\x1b\[[0-9;]{0,40}m")
 
 
-def read_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader]:
-    """Each game of a file, as soon as its last line is read."""
-    game = None
+def split_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader | FormatError]:
+    """Each game of a file as soon as its last line is read, or its first fault, after which the rest is skipped."""
+    game: GameReader | None = None
+    is_spoiled = False
+    for number, line, bare in _without_titles(lines):
+        try:
+            if first := _FIRST_LINE.fullmatch(bare.lower()):
+                if game is not None:
+                    yield game
+                if int(first[1]) != FORMAT_VERSION:
+                    raise FormatError(
+                        f"line {number}: this record has format {int(first[1])}, "
+                        f"and this release reads format {FORMAT_VERSION}"
+                    )
+                game, is_spoiled = GameReader(number, rules), False
+            elif is_spoiled:
+                continue
+            elif len(line) > MAX_LINE:
+                raise FormatError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
+            elif game is None:
+                raise FormatError(f"line {number}: {_START}, not {shown(line)}")
+            else:
+                game.read(number, line, bare)
+        except FormatError as error:
+            game, is_spoiled = None, True
+            yield error
+    if not is_spoiled:
+        yield game or FormatError(f"there is no game here: {_START}")
+
+
+def _without_titles(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+    """Each line that says something: its number, its text, and its text without the comment.
+
+    A title stands above a game's first line, and apart from the game before.
+    """
+    title: list[tuple[int, str, str]] = []
+    in_game, is_apart = False, True
     for number, raw in enumerate(lines, start=1):
-        if len(raw) > MAX_LINE:
-            raise FormatError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
-        line = " ".join(_DEBRIS.sub("", raw).split())
-        bare = unicodedata.normalize("NFKC", line.partition("#")[0]).strip()
-        if first := _FIRST_LINE.fullmatch(bare.lower()):
-            if game is not None:
-                yield game
-            if int(first[1]) != FORMAT_VERSION:
-                raise FormatError(
-                    f"line {number}: this record has format {int(first[1])}, "
-                    f"and this release reads format {FORMAT_VERSION}"
-                )
-            game = GameReader(number, rules)
-        elif game is not None and bare:
-            game.read(number, line, bare)
-        elif bare:
-            raise FormatError(
-                f"line {number}: a record starts with `tablic record {FORMAT_VERSION}`, not {shown(line)}"
-            )
-    if game is None:
-        raise FormatError(f"there is no game here: a record starts with `tablic record {FORMAT_VERSION}`")
-    yield game
+        is_long = len(raw) > MAX_LINE
+        line = raw if is_long else " ".join(_DEBRIS.sub("", raw).split())
+        bare = "" if is_long else unicodedata.normalize("NFKC", line.partition("#")[0]).strip()
+        if _FIRST_LINE.fullmatch(bare.lower()):
+            title, in_game = [], True
+        elif not bare and not is_long:
+            is_apart = True
+            continue
+        elif is_apart and bare and len(title) < MAX_TITLE_LINES and _may_be_title(bare, in_game):
+            title.append((number, line, bare))
+            continue
+        yield from (*title, (number, line, bare))
+        title, is_apart = [], bare.lower().startswith(_RESULT_KEYS)
+    yield from title
+
+
+def _may_be_title(bare: str, in_game: bool) -> bool:
+    label, colon, _ = (part.strip() for part in bare.lower().partition(":"))
+    if colon and (_key(label) in (*_HEADING_KEYS, *_DEAL_KEYS) or _OF_PLAYER.fullmatch(label)):
+        return False
+    if not in_game:
+        return True
+    if (
+        _SECTION.fullmatch(bare.lower())
+        or (colon and _note_key(label))
+        or re.match(r"[0-9]{1,2} ?[.)](?![0-9]+\.)", bare)
+    ):
+        return False
+    try:
+        read_move(bare, "move")
+    except NotationError:
+        return True
+    return False
+
+
+def _key(label: str) -> str:
+    return re.sub("[ -]", "_", label)
+
+
+def _note_key(label: str) -> str | None:
+    if label.partition(" ")[0] == "note":
+        return label[5:] or "text"
+    return label if label in _NOTE_LABELS else None
 
 
 class GameReader:
@@ -81,6 +144,7 @@ class GameReader:
         self._rules: Rules | None = None
         self._names: dict[int, str] = {}
         self._notes: dict[str, str] = {}
+        self._repeats: Counter[str] = Counter()
         self._match_scores: tuple[int, ...] | None = None
         self._first_dealer: int | None = None
         self._deals: list[DealScript] = []
@@ -132,15 +196,15 @@ class GameReader:
     def _dispatch(self, line: str, bare: str) -> None:
         label, colon, value = (part.strip() for part in bare.partition(":"))
         label = label.lower()
-        key = re.sub("[ -]", "_", label)
+        key = _key(label)
         # In a name or a note, `#` is text like any other.
         whole_value = line.partition(":")[2]
         of_player = _OF_PLAYER.fullmatch(label) if colon else None
         if section := _SECTION.fullmatch(bare.lower()):
             begin = self._begin_deal if section[1] == "deal" else self._begin_round
             begin(int(section[2]) if section[2] else None)
-        elif colon and label.partition(" ")[0] == "note":
-            self._read_note(label[5:] or "text", whole_value)
+        elif colon and (note := _note_key(label)):
+            self._read_note(note, whole_value)
         elif of_player and of_player[1] == "player":
             self._in_heading("player", int(of_player[2]) - 1)
             self._names[int(of_player[2]) - 1] = whole_value
@@ -165,9 +229,12 @@ class GameReader:
         self._said(f"`{what}`", key, *player)
 
     def _read_note(self, key: str, text: str) -> None:
+        if key in self._notes:
+            self._repeats[key] += 1
+            self._read_note(f"{key} {self._repeats[key] + 1}", text)
+            return
         if not NOTE_KEY.fullmatch(key):
             raise FormatError(f"a note's key is a few words in English letters, not {shown(key)}")
-        self._said(f"`note {key}`", "note", key)
         self._notes[key] = as_label(text)
 
     def _read_heading(self, key: str, value: str) -> None:
@@ -269,6 +336,8 @@ class GameReader:
             keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
             if close := closest(key, keys, cutoff=0.75):
                 raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
+            if re.match(r"[a-zA-Z]{4}[a-zA-Z _-]*:", text) and NOTE_KEY.fullmatch(key):
+                raise FormatError(f"{shown(text)} is no move or rule; for free text, put `note` before it") from None
             raise
         deal = self._deal()
         ply = len(deal.moves)

@@ -10,7 +10,7 @@ from typing import IO, final
 
 from tablic._text import read_lines
 from tablic.match import Match
-from tablic.record._reading import MAX_LINE, NOTE_KEY, read_games
+from tablic.record._reading import MAX_LINE, NOTE_KEY, split_games
 from tablic.record._replay import DealRecord, replay
 from tablic.record._script import Script, ScriptError, as_label, full_names, script_of
 from tablic.record._writing import write_game
@@ -20,6 +20,7 @@ from tablic_core.rules.rules import Rules
 from tablic_core.runtime.files import write_atomically
 
 _Path = str | os.PathLike[str]
+_OnError = Callable[[FormatError], object]
 
 
 @final
@@ -75,7 +76,7 @@ class Record:
     def load(cls, path: _Path) -> Record:
         """The one game in a file."""
         with open(_checked_path(path), "rb") as file:
-            return _only(read_stream(file), "read_records")
+            return _only(_sound(read_games(file)), "read_records")
 
     def save(self, path: _Path) -> None:
         """Write the game in one step, in place of any file at `path`."""
@@ -138,18 +139,21 @@ class Record:
         return Record.parse, (str(self),)
 
 
-def parse_records(text: str | bytes) -> list[Record]:
-    """Every game in `text`. Bytes may be in any encoding that a file may have."""
+def parse_records(text: str | bytes, on_error: _OnError | None = None) -> list[Record]:
+    """Every game in `text`. Bytes may be in any encoding that a file may have. `on_error` is as for `read_records`."""
     if isinstance(text, bytes):
-        return list(read_stream(io.BytesIO(text)))
+        return list(_sound(read_games(io.BytesIO(text)), on_error))
     _expect("text", text, str)
-    return list(_records(line.rstrip("\n") for line in io.StringIO(text, newline=None)))
+    return list(_sound(_games(line.rstrip("\n") for line in io.StringIO(text, newline=None)), on_error))
 
 
-def read_records(path: _Path) -> Iterator[Record]:
-    """Each game of a file in turn, holding only one in memory."""
+def read_records(path: _Path, on_error: _OnError | None = None) -> Iterator[Record]:
+    """Each game of a file in turn, holding only one in memory.
+
+    A bad game raises FormatError. If `on_error` is given, it is called with that error instead, and reading goes on.
+    """
     with open(_checked_path(path), "rb") as file:
-        yield from read_stream(file)
+        yield from _sound(read_games(file), on_error)
 
 
 def write_records(path: _Path, records: Iterable[Record]) -> None:
@@ -164,19 +168,43 @@ def write_records(path: _Path, records: Iterable[Record]) -> None:
     write_atomically(_checked_path(path), texts())
 
 
+def read_games(stream: IO[bytes], rules: Rules | None = None) -> Iterator[Record | FormatError]:
+    """Each game of an open file in turn, or the error that spoils it.
+
+    `rules` stand in for a heading that names none, and must agree with any.
+    """
+    return _games(read_lines(stream, MAX_LINE), rules)
+
+
 def read_stream(stream: IO[bytes], rules: Rules | None = None) -> Iterator[Record]:
-    """Each game of an open file in turn. `rules` stand in for a heading that names none, and must agree with any."""
-    return _records(read_lines(stream, MAX_LINE), rules)
+    """The games of `read_games` up to the first error, which is raised."""
+    return _sound(read_games(stream, rules))
 
 
-def _records(lines: Iterable[str], rules: Rules | None = None) -> Iterator[Record]:
-    for game in read_games(lines, rules):
+def _games(lines: Iterable[str], rules: Rules | None = None) -> Iterator[Record | FormatError]:
+    for game in split_games(lines, rules):
+        if isinstance(game, FormatError):
+            yield game
+            continue
         try:
             record = Record._from_script(game.script())
             game.check_results(record.deals)
         except ScriptError as error:
-            raise game.located(error) from None
-        yield record
+            yield game.located(error)
+        else:
+            yield record
+
+
+def _sound(games: Iterable[Record | FormatError], on_error: _OnError | None = None) -> Iterator[Record]:
+    if not (on_error is None or callable(on_error)):
+        raise ArgumentError(f"on_error must be a function, not {shown(on_error)}")
+    for game in games:
+        if isinstance(game, Record):
+            yield game
+        elif on_error is None:
+            raise game
+        else:
+            on_error(game)
 
 
 def _only(records: Iterator[Record], alternative: str) -> Record:
