@@ -15,7 +15,7 @@ from tablic._learner import Learner, Lessons
 from tablic_core.checks import MAX_SEED, whole_number, wrong_type
 from tablic_core.errors import ArgumentError
 from tablic_core.rules.rules import Rules, as_rules
-from tablic_core.runtime.files import write_atomically
+from tablic_core.runtime.files import remove_drafts, write_atomically
 from tablic_core.search.trainer import self_play
 from tablic_core.weights.file import Contents
 from tablic_core.weights.shipped import SHIPPED
@@ -79,6 +79,8 @@ def train(
     if start is not None:
         learner.start_from(start)
         run += f", from weights {zlib.crc32(start._contents().arrays):08x}"
+    if checkpoint is not None:
+        remove_drafts(checkpoint)
     if checkpoint is not None and os.path.exists(checkpoint):
         learner.resume(Path(checkpoint).read_bytes(), run)
         if progress:

@@ -31,6 +31,12 @@ def test_no_arguments_lists_the_commands():
     assert all(f"    {name} " in outcome.out for name in COMMANDS)
 
 
+@pytest.mark.parametrize("usage", ["COMMAND", "best [FILE]", "captures CARD TABLE...", "engine"])
+def test_the_usage_line_is_short(usage):
+    words = [word for word in usage.split() if word in COMMANDS]
+    assert tablic_command(*words, "--help").out.startswith(f"usage: tablic {usage} [options]\n")
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_examples_that_the_command_accepts(name):
     outcome = tablic_command(name, "--help", encoding="ascii")

@@ -76,6 +76,19 @@ def test_guessed_suits_are_hidden_from_people_and_named_to_programs():
     assert reply["best"] == f"{nine}:{ace}+8S"
 
 
+def expected_line(*words):
+    return re.search("Expected line: (.*)", tablic_command("best", *words, "--nodes", 3000, "--seed", 0).out)[1]
+
+
+def test_an_expected_line_has_no_suit_that_nobody_knows():
+    line = expected_line(*POSITION)
+    assert set(re.findall(r"\w+[CDHS]", line)) <= {*HAND.split(), *TABLE.split(), "10D"}
+    assert line.count(",") > 2
+    ending = ["--table", "AH 3C"]
+    assert expected_line("--hand", "KS", *ending, "--unseen", "5H") == "KS:AH+3C, 5H"
+    assert expected_line("--hand", "KS", *ending, "--unseen", "5") == "KS:AH+3C, 5"
+
+
 def test_a_borrowed_evaluator_is_noted():
     assert "borrowed" in tablic_command("best", *POSITION, *REPEATABLE, "--king-value", "10").out
     assert "borrowed" not in tablic_command("best", *POSITION, *REPEATABLE, "--evaluator", "plain").out

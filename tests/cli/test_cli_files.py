@@ -148,15 +148,55 @@ def test_flags_are_defaults_for_whole_positions():
 
 
 def test_numbers_as_spreadsheets_write_them():
-    [row] = read_rows(io.BytesIO(b"hand;table;seat;players;nodes;time\nKS;;1,0;4E+00;20 000;0,5"))
+    [row] = read_rows(["hand;table;seat;players;nodes;time", "KS;;1,0;4E+00;20 000;0,5"])
     assert row.fields == {"hand": "KS", "table": "", "seat": 1, "players": 4, "nodes": 20000, "time": 0.5}
 
 
 def test_a_history_stands_in_for_the_table():
     position = random_deal("tablic", seed=1, plies=5).view()
     fields = position.to_dict()
-    for rows in ("hand,history\n{hand},{history}", "hand,table,history\n{hand},,{history}"):
+    blanks = ["hand,table,history\n{hand}," + blank + ",{history}" for blank in ("", "NA", "N/A", "null")]
+    for rows in ("hand,history\n{hand},{history}", *blanks, '{{"hand":"{hand}","table":"NA","history":"{history}"}}'):
         assert [summary_of(reply) for reply in answer(rows.format(**fields), "--json").objects] == expected([position])
+
+
+def test_a_table_that_is_not_given_is_no_empty_table():
+    assert "table" in answer("hand,table\n9S,NA\n").refusal()
+    assert answer("hand,table\n9S,NA\n", "--table", "9D", "--json").objects[0]["best"] == "9S:9D"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "table,hand\nAH 8S,9S",
+        "\ufeffTable;Note;HAND\nAH 8S;a,b;9S",
+        '"id"\t"table"\t"hand"\nposition\tAH 8S\t9S',
+        "Position\nhand=9S table=AH 8S",
+        "id,hand,table\nposition,9S,AH 8S",
+    ],
+)
+def test_a_later_header_sets_the_columns_anew(later):
+    outcome = answer(f"hand,table\n9S,AH 8S\n{later}\n", "--json")
+    assert (outcome.status, [reply["best"] for reply in outcome.objects]) == (0, ["9S:AH+8S"] * 2)
+
+
+def test_another_encoding_can_be_named_and_a_wrong_guess_points_to_it():
+    data = "id,hand,table\nПрва,9 пик,9 каро\nДруга,8S,8D\n".encode("cp1251")
+    outcome = answer(data, "--json", "--encoding", "windows-1251")
+    assert [(reply["id"], reply["best"]) for reply in outcome.objects] == [("Прва", "9S:9D"), ("Друга", "8S:8D")]
+    assert outcome.err == ""
+    error, warning = answer(data).err.splitlines()
+    assert re.match("tablic: error: .*line 2.*--encoding", error)
+    assert re.match("tablic: warning: .*--encoding", warning)
+    for name in ("klingon", "hex", "\0"):
+        assert "no --encoding" in answer(data, "--encoding", name).refusal()
+    assert "UTF-16" in answer(data, "--encoding", "utf-16").refusal().upper()
+
+
+@pytest.mark.parametrize("name", ["a, -b", "a,=b", "a | +b", "a; -b", "10\xa0000", "x-1", "-1e5", "+3", "👩\u200d🔬"])
+def test_an_id_that_is_no_formula_stays_as_it_is(name):
+    outcome = answer(json.dumps({"id": name, "hand": "9S", "table": "9D"}), "--csv")
+    assert [row["id"] for row in csv.DictReader(io.StringIO(outcome.out))] == [name]
 
 
 def test_words_and_csv():
@@ -212,8 +252,8 @@ def test_the_map_works_in_parallel_and_reads_only_a_little_ahead():
 
 
 class Trickle(io.BytesIO):
-    def read1(self, size):
-        return super().read1(1)
+    def readinto(self, buffer):
+        return super().readinto(buffer[: 1 if self.tell() else 4])
 
 
 @given(
@@ -228,7 +268,7 @@ def test_lines_do_not_depend_on_how_the_bytes_arrive(lines, end, encoding):
 
 def test_an_endless_line_is_refused_before_it_ends():
     class Endless(io.BytesIO):
-        def read1(self, size):
-            return super().read1(size) or b"x" * size
+        def readinto(self, buffer):
+            return super().readinto(buffer) or io.BytesIO(b"x" * len(buffer)).readinto(buffer)
 
-    assert "longer than" in next(read_rows(Endless(b"hand,table\n"))).error
+    assert "longer than" in next(read_rows(read_lines(Endless(b"hand,table\n"), MAX_LINE))).error

@@ -11,7 +11,7 @@ import pytest
 from rich.console import Console
 
 import tablic
-from support import PRESET_RULES, laid_out_deal, lively_move, rules_id, texts
+from support import PRESET_RULES, laid_out_deal, lively_move, rules_id, run_python, texts
 from tablic import Record
 from tablic.bots import LEVELS
 from tablic.cli.main import main
@@ -219,6 +219,35 @@ def test_a_file_changed_during_the_game_is_left_alone(run):
     assert GAME.read_text() == "another game"
     assert len(moves_saved("game-1.tablic")) == 4
     assert "goes on in game-1.tablic" in printed
+
+
+@pytest.mark.parametrize("command", [PLAY, ADVISE])
+@pytest.mark.parametrize("lands", [False, True])
+def test_ctrl_c_during_a_save_does_not_fork_the_game(run, monkeypatch, command, lands):
+    replace = os.replace
+
+    def interrupted(draft, target):
+        monkeypatch.setattr(os, "replace", replace)
+        if lands:
+            replace(draft, target)
+        raise KeyboardInterrupt
+
+    opening, move = ([], "1") if command == PLAY else (OPENING, "K 6 8")
+    printed = run(command, [*opening, lambda: monkeypatch.setattr(os, "replace", interrupted), move], status=130)
+    assert "something else" not in printed
+    assert os.listdir() == [GAME.name]
+    assert len(moves_saved()) == 1
+
+
+def test_resuming_removes_what_a_killed_save_left(run):
+    run(PLAY, ["1"])
+    kill = "import os, tablic; os.replace = lambda *paths: os._exit(0); tablic.Record.load({0!r}).save({0!r})"
+    Path("other.tablic").write_bytes(GAME.read_bytes())
+    for name in (GAME.name, "other.tablic"):
+        run_python(kill.format(os.path.abspath(name)))
+    assert len(list(Path().glob(".*.tmp"))) == 2
+    run(PLAY)
+    assert [path.name[:13] for path in Path().glob(".*")] == [".other.tablic"]
 
 
 def test_a_game_that_cannot_be_saved_goes_on_and_is_printed(run):

@@ -41,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
-        streams.end_interrupted_line()
+        if sys.stderr.isatty():
+            print(file=sys.stderr)  # Past the ^C, so that the shell's prompt starts a line.
         status = INTERRUPTED
     except TablicError as error:
         streams.report(str(error))

@@ -11,7 +11,7 @@ from pathlib import Path
 from tablic.record import Record, read_records
 from tablic.session.setup import COMMAND_NOTE
 from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.runtime.files import write_atomically
+from tablic_core.runtime.files import remove_drafts, write_atomically
 
 
 class GameFile:
@@ -24,11 +24,13 @@ class GameFile:
         self.is_current = True
         """Whether the last save worked."""
         self._stamp = _stamp(self.path)
+        self._written: bytes | None = None
         self.record = None if self._stamp is None else self._load()
         """The game that the file held at the start."""
 
     def start(self, record: Record) -> None:
-        """Save a new game, and fail aloud while there is still nothing to lose."""
+        """Take the file over. A new game is saved, and fails aloud while there is still nothing to lose."""
+        remove_drafts(self.path)
         if self.record is None:
             self._write(record)
 
@@ -42,11 +44,18 @@ class GameFile:
             self._warn(f"could not save to {self.path}: {error.strerror or error}")
 
     def _write(self, record: Record) -> None:
-        if _stamp(self.path) not in (None, self._stamp):
-            taken, self.path, self._stamp = self.path, _free_path(self.path), None
+        stamp = _stamp(self.path)
+        # Ctrl-C can come between a save and the note of its stamp, so the contents have the last word.
+        if stamp not in (None, self._stamp) and not self._holds_last_save():
+            taken, self.path, stamp = self.path, _free_path(self.path), None
             self._warn(f"something else has written to {taken}, so this game goes on in {self.path}")
-        write_atomically(self.path, str(record).encode())
+        self._stamp = stamp
+        self._written = str(record).encode()
+        write_atomically(self.path, self._written)
         self._stamp = _stamp(self.path)
+
+    def _holds_last_save(self) -> bool:
+        return self.path.is_file() and self.path.read_bytes() == self._written
 
     def _load(self) -> Record | None:
         if not self.path.is_file():

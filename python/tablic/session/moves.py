@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from tablic import Card, Move, Position, Rules, from_mask, iter_captures, to_mask
+from tablic import Analysis, Card, Move, Position, Rules, from_mask, iter_captures, to_mask
+from tablic_core.notation.codes import SPECIAL
 from tablic_core.rules.queries import capture_groups, card_points, clearing_bonus
 from tablic_core.search.engine import thread_engine
 
@@ -69,6 +70,16 @@ def ranked_captures(card: Card, before: Position | Table, *, distinct: bool, mos
         best = thread_engine().policy_move(Position([card], before.table, before.rules), "greedy", seed=0)
         moves = [best, *(move for move in moves if not (move.is_equivalent(best) if distinct else move == best))]
     return richest_first(moves, before), is_all
+
+
+def guessed_in_line(position: Position, analysis: Analysis) -> set[Card]:
+    """The cards whose suits an expected line cannot know: a hidden card stands there for any of its rank."""
+    guessed = set(position.guessed)
+    hidden = set(position.unseen).difference(*position.known.values())
+    if analysis.search == "exact" and position.played is not None:
+        # Every card is placed, but the suits that are left over from made-up ones are made up too.
+        hidden = {card for card in hidden if any(card.rank == other.rank for other in guessed)}
+    return guessed | {card for card in hidden if not card.mask & SPECIAL}
 
 
 def _points(move: Move, rules: Rules, table: int, ply: int | None) -> tuple[int, int]:

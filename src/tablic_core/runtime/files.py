@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import glob
 import os
 import shutil
 from collections.abc import Iterable
@@ -11,9 +12,8 @@ from collections.abc import Iterable
 def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]) -> None:
     """Replace the file at `path` in one step. A link to it, and its permissions, stay as they are."""
     target = os.path.realpath(path)
-    folder, name = os.path.split(target)
     # Not tempfile: its files are readable by their owner alone, whatever the umask.
-    draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.tmp")
+    draft = f"{_draft_stem(target)}.{os.urandom(6).hex()}.tmp"
     try:
         with open(draft, "xb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
@@ -28,3 +28,15 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
         if isinstance(error, OSError) and error.filename == draft:
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+def remove_drafts(path: str | os.PathLike[str]) -> None:
+    """Remove the hidden files that killed writers of `path` left. For whoever takes the file over, as on resuming."""
+    for draft in glob.glob(f"{glob.escape(_draft_stem(os.path.realpath(path)))}.{'[0-9a-f]' * 12}.tmp"):
+        with contextlib.suppress(OSError):
+            os.remove(draft)
+
+
+def _draft_stem(target: str) -> str:
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".{name[:40]}")

@@ -8,6 +8,7 @@ import sys
 from typing import Any
 
 from tablic.cli.flags import options
+from tablic.cli.input_file import add_encoding_option
 from tablic.cli.position_files import NO_POSITION
 from tablic.protocol import json_lines
 from tablic.protocol.replies import analysis_fields, guess_fields
@@ -34,6 +35,7 @@ _POSITION_FLAGS = [keyword for keyword in POSITION_FIELDS if keyword != "rules"]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's flags."""
     parser.add_argument("file", nargs="?", metavar="FILE", help="many positions; - is standard input")
+    add_encoding_option(parser)
     position = parser.add_argument_group("position")
     for keyword in _POSITION_FLAGS:
         position.add_argument(options.flag_of(keyword), help=options.as_help(POSITION_FIELDS[keyword]))

@@ -17,6 +17,7 @@ from tablic.cli.output.console import command_line, make_console, plural, progre
 from tablic.cli.output.streams import safe
 from tablic_core.errors import ArgumentError
 from tablic_core.rules.rules import Rules, rule_text
+from tablic_core.runtime.files import remove_drafts
 
 DESCRIPTION = """\
 Train the evaluator by self-play, for your house rules or by the recipe of
@@ -79,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
         if checkpoint.exists():
             streams.report(f"the same command goes on from {checkpoint}", "interrupted")
         raise
+    remove_drafts(args.output)
     weights.save(args.output)
     checkpoint.unlink(missing_ok=True)
     _explain_use(str(args.output), weights.rules, settings["deals"])

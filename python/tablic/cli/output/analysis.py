@@ -12,7 +12,7 @@ from rich.text import Text
 from tablic import Analysis, Move, Position, Rules, ScoredMove
 from tablic.cli.output.cards import draw_cards, draw_choice, draw_move, move_in_words
 from tablic.cli.output.console import does, plain_table, plural
-from tablic.session.moves import move_points
+from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, top:
     show_ranking(console, position, analysis, top)
     console.print()
     if len(analysis.line) > 1:
-        line = Text(", ").join(draw_move(move, position.guessed) for move in analysis.line[:_LINE_MOVES_SHOWN])
+        guessed = guessed_in_line(position, analysis)
+        line = Text(", ").join(draw_move(move, guessed) for move in analysis.line[:_LINE_MOVES_SHOWN])
         console.print(Text.assemble("Expected line: ", line))
     console.print(
         f"Search: {analysis.search}, {plural(analysis.depth, 'card')} deep, "

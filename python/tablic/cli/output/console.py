@@ -6,9 +6,8 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 from rich.console import Console
 from rich.table import Table
@@ -24,12 +23,6 @@ class _Console(Console):
         """Leave a closed pipe to `main`; rich would exit with a status of its own."""
         self.quiet = True
         raise BrokenPipeError
-
-
-class ProgressUpdate(Protocol):
-    """Tells the progress bar how much is done."""
-
-    def __call__(self, done: float, note: str = "") -> None: ...
 
 
 def make_console(*, stderr: bool = False) -> Console:
@@ -77,8 +70,8 @@ def plain_table(*headers: str) -> Table:
 
 
 @contextmanager
-def progress(description: str, total: float | None = None) -> Iterator[ProgressUpdate]:
-    """A progress bar on standard error, if that is a terminal. It is gone afterwards."""
+def progress(description: str, total: float | None = None) -> Iterator[Callable[..., None]]:
+    """A progress bar on standard error, if that is a terminal. Yields `update(done, note="")`."""
     if not sys.stderr.isatty():
         yield lambda done, note="": None
         return

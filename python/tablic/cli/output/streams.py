@@ -7,11 +7,14 @@ import contextlib
 import errno
 import io
 import os
+import re
 import sys
 import unicodedata
 
 _PLAIN_FORMS = {"♣": "C", "♦": "D", "♥": "H", "♠": "S", "±": "+/-", "…": "...", "đ": "dj", "Đ": "Dj"}
 _ERROR_HANDLER = "tablic.plain"
+# Control characters, line breaks, marks that turn the text around, and bytes that were no text.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def prepare() -> None:
@@ -40,12 +43,6 @@ def finish() -> None:
                 os.dup2(nowhere.fileno(), stream.fileno())
 
 
-def end_interrupted_line() -> None:
-    """Move past the `^C` that a terminal shows, so that the prompt starts on a line of its own."""
-    if sys.stderr.isatty():
-        print(file=sys.stderr)
-
-
 def is_closed_pipe(error: OSError) -> bool:
     """Whether the error says that the reader has gone. Windows says it with EINVAL."""
     closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
@@ -59,10 +56,8 @@ def report(message: str, label: str = "error") -> None:
 
 
 def safe(text: str) -> str:
-    """The text with line breaks, terminal escapes and other invisible characters spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """The text with all that a terminal would act on spelled out."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _plain_form(error: UnicodeError) -> tuple[str, int]:

@@ -17,9 +17,8 @@ Writer = Callable[[Row, Position, Analysis], str]
 
 CSV_HEADER = "input_line,id,best,value,stderr,exact,win_chance,guessed"
 
-# A spreadsheet may split a line at any of these delimiters, whichever one the file uses.
-_FORMULA_START = re.compile(r"(^|[,;|])(?=[\s\"]*[=+\-@＝＋－＠])")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_FORMULA = r'"*[=+\-@＝＋－＠]'
+_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 
 def as_json(row: Row, position: Position, analysis: Analysis) -> str:
@@ -34,7 +33,7 @@ def as_csv(row: Row, position: Position, analysis: Analysis) -> str:
     worth = [f"{analysis.value:.2f}", f"{analysis.error:.2f}", str(analysis.exact).lower(), chance]
     guessed = " ".join(map(str, position.guessed))
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow([row.line or "", inert(row.id), analysis.best, *worth, guessed])
+    csv.writer(line, lineterminator="").writerow([row.line or "", _inert(row.id, ";"), analysis.best, *worth, guessed])
     return line.getvalue()
 
 
@@ -47,10 +46,15 @@ def as_words(row: Row, position: Position, analysis: Analysis) -> str:
 
 def place_of(row: Row) -> str:
     """How a message names a row."""
-    return f"line {row.line}" if row.id is None else f"line {row.line} ({inert(row.id)[:60]})"
+    return f"line {row.line}" if row.id is None else f"line {row.line} ({_inert(row.id, ',;')[:60]})"
 
 
-def inert(value: json_lines.Id) -> str:
-    """The user's text, such that neither a terminal nor a spreadsheet acts on it."""
+def _inert(value: json_lines.Id, delimiters: str) -> str:
+    """The user's text, such that neither a terminal nor a spreadsheet acts on it.
+
+    Quotes keep a comma from splitting a cell, but many countries' spreadsheets split at a semicolon regardless.
+    """
     text = "" if value is None else safe(str(value))
-    return text if _PLAIN_NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)
+    if _PLAIN_NUMBER.fullmatch(text):
+        return text
+    return re.sub(rf"^(?=\s*{_FORMULA})|(?<=[{delimiters}])(?={_FORMULA})", "'", text)

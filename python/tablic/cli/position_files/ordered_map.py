@@ -8,8 +8,9 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -30,69 +31,53 @@ def map_in_order(
     function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Generator[_Result, None, None]:
     """Yield `function(item)` for each item as soon as it and all before it are done, even while `items` blocks."""
-    pipeline = _Pipeline(function, workers)
-    _start(lambda: pipeline.feed(items))
-    try:
-        while (slot := _wait_for(pipeline.slots)) is not None:
-            result = _wait_for(slot)
-            if isinstance(result, Exception):
-                raise result
-            pipeline.room.release()
-            yield result
-    finally:
-        pipeline.abandoned = True
-        pipeline.room.release()
+    # Each item gets a slot for its outcome, and the slots wait in the items' order. None ends a queue.
+    tasks: SimpleQueue[tuple[_Item, SimpleQueue[_Result | Exception]] | None] = SimpleQueue()
+    slots: SimpleQueue[SimpleQueue[_Result | Exception] | Exception | None] = SimpleQueue()
+    room, abandoned = threading.Semaphore(workers * _TASKS_AHEAD_PER_WORKER), threading.Event()
 
-
-class _Pipeline(Generic[_Item, _Result]):
-    """Each item gets a slot for its outcome, and the slots wait in the items' order. None ends a queue."""
-
-    def __init__(self, function: Callable[[_Item], _Result], workers: int) -> None:
-        self._function = function
-        self._workers = workers
-        self._tasks: SimpleQueue[tuple[_Item, SimpleQueue[_Result | Exception]] | None] = SimpleQueue()
-        self.slots: SimpleQueue[SimpleQueue[_Result | Exception] | None] = SimpleQueue()
-        self.room = threading.Semaphore(workers * _TASKS_AHEAD_PER_WORKER)
-        self.abandoned = False
-
-    def feed(self, items: Iterable[_Item]) -> None:
-        started = 0
+    def feed() -> None:
         try:
-            for item in items:
-                self.room.acquire()
-                if self.abandoned:
+            for number, item in enumerate(items):
+                room.acquire()
+                if abandoned.is_set():
                     break
-                if started < self._workers:
-                    _start(self._work)
-                    started += 1
-                self._tasks.put((item, self._next_slot()))
+                if number < workers:
+                    _start(work)
+                slot: SimpleQueue[_Result | Exception] = SimpleQueue()
+                slots.put(slot)
+                tasks.put((item, slot))
         except Exception as error:
-            self._next_slot().put(error)
-        self.slots.put(None)
-        for _ in range(started):
-            self._tasks.put(None)
+            slots.put(error)
+        slots.put(None)
+        for _ in range(workers):
+            tasks.put(None)
 
-    def _next_slot(self) -> SimpleQueue[_Result | Exception]:
-        slot: SimpleQueue[_Result | Exception] = SimpleQueue()
-        self.slots.put(slot)
-        return slot
-
-    def _work(self) -> None:
-        while (task := self._tasks.get()) is not None and not self.abandoned:
+    def work() -> None:
+        while (task := tasks.get()) is not None and not abandoned.is_set():
             item, slot = task
             try:
-                slot.put(self._function(item))
+                slot.put(function(item))
             except Exception as error:
                 slot.put(error)
+
+    _start(feed)
+    try:
+        while (slot := _wait_for(slots)) is not None:
+            yield _wait_for(slot)
+            room.release()
+    finally:
+        abandoned.set()
+        room.release()
 
 
 def _start(target: Callable[[], None]) -> None:
     threading.Thread(target=target, daemon=True).start()
 
 
-def _wait_for(source: SimpleQueue[_Item]) -> _Item:
+def _wait_for(source: SimpleQueue[_Item | Exception]) -> _Item:
     while True:
-        try:
-            return source.get(timeout=_WAIT_SECONDS)
-        except Empty:
-            continue
+        with suppress(Empty):
+            if isinstance(outcome := source.get(timeout=_WAIT_SECONDS), Exception):
+                raise outcome
+            return outcome

@@ -8,9 +8,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from tablic._text import read_lines
 from tablic.cli.flags.values import read_search_value, read_whole
 from tablic.protocol import json_lines
 from tablic.protocol.request import KEYWORDS
@@ -26,7 +25,7 @@ _COLUMNS = KEYWORDS | {"id"}
 _COLUMN_OF_LETTERS = {name.replace("_", ""): name for name in _COLUMNS}
 _NUMBER_COLUMNS = {"seat", "turn", "last_capture", *(name for name, rule in RULE_FIELDS.items() if rule.numbers)}
 _DELIMITERS = "\t;,|"
-_NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "null", "\\n"})
+_NO_VALUE = frozenset({"na", "n/a", "#n/a", "null", "\\n"})
 _MAX_IGNORED_NAMES_CHECKED = 100
 
 _Line = tuple[int, str]
@@ -42,13 +41,13 @@ class Row(NamedTuple):
 
 
 def read_rows(
-    stream: IO[bytes], given: Collection[str] = (), warn: Callable[[str], None] = lambda message: None
+    texts: Iterable[str], given: Collection[str] = (), warn: Callable[[str], None] = lambda message: None
 ) -> Iterator[Row]:
     """Yield each row as it arrives. The content tells the format, and `given` names the columns that flags supply.
 
     Raises FormatError only where no row can be read at all.
     """
-    lines = ((number, text) for number, text in enumerate(read_lines(stream, json_lines.MAX_LINE), start=1))
+    lines = enumerate(texts, start=1)
     names = _Names(warn)
     above: list[_Line] = []
     for number, text in islice(filter(_has_content, lines), MAX_LINES_ABOVE_HEADER + 1):
@@ -58,7 +57,9 @@ def read_rows(
             yield from _json_rows(chain(above, [(number, text)], filter(_has_content, lines)), names)
             return
         if header := _find_header(text, given):
-            yield from _Sheet(*header, names).rows(lines)
+            sheet = _Sheet(given, names)
+            sheet.set_header(number, *header)
+            yield from sheet.rows(lines)
             return
         if len(text) > json_lines.MAX_LINE:
             raise FormatError(f"line {number} is longer than {json_lines.MAX_LINE:,} characters")
@@ -118,10 +119,11 @@ def _row(number: int, fields: dict[str, Any]) -> Row:
 
 
 def _is_missing(keyword: str, value: object) -> bool:
-    """A blank means "not given", except that a blank table is an empty one."""
-    if not isinstance(value, str) or keyword == "table":
+    """A blank or `NA` means "not given", except that a blank table is an empty one, and an id may be any word."""
+    if not isinstance(value, str):
         return False
-    return not value.strip() if keyword == "id" else value.strip().lower() in _NO_VALUE
+    word = value.strip().lower()
+    return keyword != "id" and word in _NO_VALUE if word else keyword != "table"
 
 
 def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
@@ -140,7 +142,7 @@ def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
 
 def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | None:
     """The cells and the delimiter, if this line names the columns that a position needs."""
-    for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
+    for delimiter in sorted((mark for mark in _DELIMITERS if mark in text), key=text.count, reverse=True) or "\t":
         try:
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
@@ -153,15 +155,17 @@ def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | N
 
 
 class _Sheet:
-    """The rows under a header."""
+    """The rows under a header. Files get joined, so a later header sets the columns anew."""
 
-    def __init__(self, header: list[str], delimiter: str, names: _Names) -> None:
-        self._header = header
-        self._delimiter = delimiter
-        self._keywords = [names.keyword(cell) for cell in header]
+    def __init__(self, given: Collection[str], names: _Names) -> None:
+        self._given, self._names = given, names
+
+    def set_header(self, number: int, cells: list[str], delimiter: str) -> None:
+        self._header, self._delimiter = cells, delimiter
+        self._keywords = [self._names.keyword(cell) for cell in cells]
         for keyword in filter(None, self._keywords):
             if self._keywords.count(keyword) > 1:
-                raise FormatError(f"the header has two columns named {keyword}")
+                raise FormatError(f"line {number}: the header has two columns named {keyword}")
 
     def rows(self, lines: Iterator[_Line]) -> Iterator[Row]:
         put_back: deque[_Line] = deque()
@@ -170,6 +174,9 @@ class _Sheet:
             return put_back.popleft() if put_back else next(lines, None)
 
         for first in iter(next_line, None):
+            if (header := _find_header(first[1], self._given)) and self._is_no_row(header[0]):
+                self.set_header(first[0], *header)
+                continue
             taken = [first]
             try:
                 cells = self._cells(taken, iter(next_line, None))
@@ -181,6 +188,11 @@ class _Sheet:
             filled = [cell for cell in cells if cell.strip()]
             if filled and cells != self._header and not (len(filled) == 1 and _is_comment(cells[0])):
                 yield self._read(first[0], cells)
+
+    def _is_no_row(self, cells: list[str]) -> bool:
+        """One cell of a row may happen to be a column's name, as the id `position` or the objective `points` is."""
+        keywords = [keyword for keyword in map(_keyword_of, cells) if keyword]
+        return len(keywords) > 1 or keywords * len(cells) == ["position"] or set(cells) == set(self._header)
 
     def _cells(self, taken: list[_Line], following: Iterator[_Line]) -> list[str]:
         """The row that starts at `taken[0]`. Where a quoted cell has line breaks, its further lines join `taken`."""

@@ -13,12 +13,14 @@ from typing import IO, Any
 
 import tablic
 from tablic.cli.flags import options
+from tablic.cli.input_file import InputFile
 from tablic.cli.output import streams
 from tablic.cli.position_files import NO_POSITION, answers
 from tablic.cli.position_files.ordered_map import map_in_order, usable_cores
 from tablic.cli.position_files.rows import Row, read_rows
+from tablic.protocol.json_lines import MAX_LINE
 from tablic.protocol.request import read_request
-from tablic_core.errors import ArgumentError, FormatError, TablicError
+from tablic_core.errors import ArgumentError, TablicError
 
 
 class _RowSearcher(threading.local):
@@ -45,36 +47,27 @@ def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
     settings = {"weights": options.weights_from(args), **options.given(args, ["hash_mb"])}
     searcher = _RowSearcher(settings, defaults, write)
     jobs = args.jobs or max(1, usable_cores() // defaults.get("threads", 1))
-    path = "-" if args.file is None else args.file
-    name = "standard input" if path == "-" else path
     answered = refused = 0
-    with _opened(path) as stream, _progress(stream) as show_progress:
-        rows = read_rows(stream, defaults, warn=lambda message: streams.report(f"{name}: {message}", "warning"))
-        try:
-            for row, text in map_in_order(searcher, rows, jobs):
-                if row.error is None:
-                    if args.csv and not answered:
-                        print(answers.CSV_HEADER)
-                    print(text, flush=True)
-                    answered += 1
-                else:
-                    streams.report(f"{name}, {answers.place_of(row)}: {answers.inert(row.error)}")
-                    refused += 1
-                show_progress(row.line, answered)
-        except FormatError as error:
-            raise FormatError(f"{name}: {error}") from None
+    with (
+        InputFile("-" if args.file is None else args.file, args.encoding) as file,
+        _progress(file.stream) as show_progress,
+    ):
+        for row, text in map_in_order(searcher, read_rows(file.lines(MAX_LINE), defaults, file.warn), jobs):
+            if row.error is None:
+                file.check_echo(str(row.id))
+                if args.csv and not answered:
+                    print(answers.CSV_HEADER)
+                print(text, flush=True)
+                answered += 1
+            else:
+                file.report(f"{answers.place_of(row)}: {row.error}")
+                refused += 1
+            show_progress(row.line, answered)
     if not answered and not refused:
         if args.file is None:
             raise ArgumentError(NO_POSITION)
-        streams.report(f"{name} holds no positions", "warning")
+        streams.report(f"{file.name} holds no positions", "warning")
     return 2 if refused else 0
-
-
-def _opened(path: str) -> contextlib.AbstractContextManager[IO[bytes]]:
-    """Unbuffered, since Python cannot close or exit past a buffer that another thread is waiting to fill."""
-    if path == "-":
-        return contextlib.nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
-    return open(path, "rb", buffering=0)
 
 
 @contextlib.contextmanager
