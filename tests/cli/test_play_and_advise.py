@@ -6,6 +6,7 @@ import random
 import re
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from rich.console import Console
@@ -16,7 +17,10 @@ from tablic import Record
 from tablic.bots import LEVELS
 from tablic.cli.main import main
 from tablic.cli.output import table_view
+from tablic.record._writing import write_deal
+from tablic.session.engine_match import EngineMatch
 from tablic.session.move_menu import MoveMenu
+from tablic.session.setup import Setup
 
 GAME = Path("game.tablic")
 PLAY = "play game.tablic --seed 1 --level casual --dealer 2"
@@ -102,6 +106,22 @@ def test_undo_goes_back_into_the_previous_deal(run):
     assert len(moves_saved()) == 49
     run(PLAY, ["undo"])
     assert len(moves_saved()) == 46
+
+
+def test_a_move_records_no_earlier_deal_again():
+    game = EngineMatch(Setup.new("play", tablic.Rules.preset()), None, 1, "casual", None)
+    for _ in range(98):
+        game.play(game.engine_move())
+    first, text = game.record.deals[0], str(game.record)
+    with mock.patch("tablic.record._record.write_deal", wraps=write_deal) as write:
+        game.play(game.engine_move())
+        assert len(str(game.record)) > len(text)
+    assert [call.args[1] for call in write.call_args_list] == [2]
+    for _ in range(3):
+        game.undo()
+        assert game.record.deals[0] is first
+        assert game.record == Record.from_match(game.match, game.record.names, game.record.notes)
+    assert len(game.record.deals) == 2
 
 
 def test_each_move_is_on_disk_before_the_next_and_ctrl_c_keeps_it(run):

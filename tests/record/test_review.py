@@ -5,6 +5,7 @@ import json
 import random
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -123,6 +124,28 @@ def test_one_game_of_a_file_as_json(run):
     assert (found["game"], found["move"], found["player"], found["better"]) == (2, 1, 1, "10C:2C+8H+10D+10S")
     assert tablic.Position.parse(found["position"]) == Record.parse(BLUNDER).deals[0].view(0, 0)
     assert "holds 2 games" in run("", "games", "--game", "3", status=2)
+
+
+@pytest.mark.parametrize("bad", ["tablic record 1\ntable: A 2 3 4\nK 9\n", "tablic record 1\n\nplayers: 9\n"])
+def test_a_bad_game_does_not_spoil_the_others(run, bad):
+    text = bad + BLUNDER + bad + BLUNDER
+    printed = run(text, status=2)
+    assert re.findall(r"^Game (\d)", printed, re.MULTILINE) == ["2", "4"]
+    assert re.findall(r"error: standard input: line (\d+)", printed) == ["3", str((bad + BLUNDER).count("\n") + 3)]
+    assert json.loads(run(text, "-", "--game", "4", "--json"))["game"] == 4
+    assert "Game" not in run(text, "-", "--game", "3", status=2)
+
+
+def test_a_game_without_the_player_does_not_spoil_the_others(run):
+    printed = run(BLUNDER + BLUNDER.replace("table:", "player 2: Bora\ntable:"), "-", "--player", "Bora", status=2)
+    assert "game 1: 'Bora' does not name" in printed
+    assert "Game 2" in printed
+
+
+def test_a_record_in_another_encoding(run):
+    Path("game").write_text("tablic record 1\nplayer 1: Бора\ntable: 7 пик 2 каро 3 херц 4 треф\n", "cp1251")
+    assert "--encoding" in run("", "game", status=2)
+    assert "Game 1: Бора 0" in run("", "game", "--encoding", "cp1251")
 
 
 def test_a_game_of_yours_is_reviewed_for_you_alone(run):

@@ -45,9 +45,9 @@ class InputFile:
         """The lines, as `read_lines` gives them."""
         return read_lines(self.stream, max_length, self._encoding, lambda: setattr(self, "_is_guessed", True))
 
-    def report(self, message: str) -> None:
+    def report(self, message: str, place: str = "") -> None:
         """Report a fault in one part of the file."""
-        streams.report(f"{self.name}, {self._with_hint(message)}")
+        streams.report(f"{self.name}{place and f', {place}'}: {self._with_hint(message)}")
 
     def warn(self, message: str) -> None:
         """Print a warning about the file."""

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tablic import Analysis, Card, Move, Position, ScoredMove
 from tablic.session.moves import Table, move_points, reading_of
+
+if TYPE_CHECKING:
+    from tablic import Mistake, Record
 
 Fields = dict[str, Any]
 
@@ -47,6 +50,23 @@ def move_fields(move: Move, before: Position | Table) -> Fields:
         "aces_as_11": texts(sorted(card for card, value in reading.values.items() if value == 11)),
         "points": points,
         "bonus": bonus,
+    }
+
+
+def mistake_fields(record: Record, mistake: Mistake, first: int = 0) -> Fields:
+    """A mistake, with deals, moves and players counted from `first`."""
+    return {
+        "deal": mistake.deal + first,
+        "move": mistake.ply + first,
+        "player": mistake.player + first,
+        "name": record.names[mistake.player],
+        "played": str(mistake.played.move),
+        "better": str(mistake.better.move),
+        "cost": round(mistake.cost, 3),
+        "stderr": round(mistake.error, 3),
+        "exact": mistake.exact,
+        "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
+        "position": str(mistake.position),
     }
 
 

@@ -6,14 +6,14 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import IO, final
+from typing import final
 
 from tablic._text import read_lines
 from tablic.match import Match
 from tablic.record._reading import MAX_LINE, NOTE_KEY, split_games
 from tablic.record._replay import DealRecord, replay
-from tablic.record._script import Script, ScriptError, as_label, full_names, script_of
-from tablic.record._writing import write_game
+from tablic.record._script import DealScript, Script, ScriptError, as_label, full_names, script_of
+from tablic.record._writing import write_deal, write_heading
 from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
@@ -30,20 +30,30 @@ class Record:
     Make one with `from_deal`, `from_match`, `parse` or `load`. Player `p` is on side `p % rules.sides`.
     """
 
-    __slots__ = ("_deals", "_match", "_script")
+    __slots__ = ("_deals", "_match", "_script", "_texts")
 
     _script: Script
     _deals: tuple[DealRecord, ...]
     _match: Match | None
+    _texts: list[str]
+    """Of the first deals, as far as they have been written."""
 
     def __init__(self, *args: object, **keywords: object) -> None:
         raise ArgumentError("make a Record with Record.from_deal, from_match, parse or load")
 
     @classmethod
-    def _from_script(cls, script: Script) -> Record:
+    def _from_script(cls, script: Script, checked: tuple[DealRecord, ...] = ()) -> Record:
         record = cls.__new__(cls)
-        record._script = script
-        record._deals, record._match = replay(script)
+        record._script, record._texts = script, []
+        record._deals, record._match = replay(script, checked)
+        return record
+
+    def _with_last_deals(self, start: int, *deals: DealScript) -> Record:
+        """This match with other deals from `start` on. Earlier ones are not checked or written again and again."""
+        script = self._script._replace(deals=self._script.deals[:start] + deals)
+        kept = max(start - (not deals), 0)
+        record = Record._from_script(script, self._deals[:kept])
+        record._texts = self._texts[:kept]
         return record
 
     @classmethod
@@ -76,7 +86,7 @@ class Record:
     def load(cls, path: _Path) -> Record:
         """The one game in a file."""
         with open(_checked_path(path), "rb") as file:
-            return _only(_sound(read_games(file)), "read_records")
+            return _only(_sound(read_games(read_lines(file, MAX_LINE))), "read_records")
 
     def save(self, path: _Path) -> None:
         """Write the game in one step, in place of any file at `path`."""
@@ -122,7 +132,10 @@ class Record:
         return any(deal.points is not None for deal in self._deals)
 
     def __str__(self) -> str:
-        return write_game(self._script, self._deals)
+        texts, script = self._texts, self._script
+        numbers = range(len(texts), len(self._deals))
+        self._texts = texts = texts + [write_deal(script, number, self._deals[number]) for number in numbers]
+        return "\n".join([write_heading(script), *texts])
 
     def __repr__(self) -> str:
         kind = "deal" if self._match is None else "match"
@@ -142,9 +155,9 @@ class Record:
 def parse_records(text: str | bytes, on_error: _OnError | None = None) -> list[Record]:
     """Every game in `text`. Bytes may be in any encoding that a file may have. `on_error` is as for `read_records`."""
     if isinstance(text, bytes):
-        return list(_sound(read_games(io.BytesIO(text)), on_error))
+        return list(_sound(read_games(read_lines(io.BytesIO(text), MAX_LINE)), on_error))
     _expect("text", text, str)
-    return list(_sound(_games(line.rstrip("\n") for line in io.StringIO(text, newline=None)), on_error))
+    return list(_sound(read_games(line.rstrip("\n") for line in io.StringIO(text, newline=None)), on_error))
 
 
 def read_records(path: _Path, on_error: _OnError | None = None) -> Iterator[Record]:
@@ -153,7 +166,7 @@ def read_records(path: _Path, on_error: _OnError | None = None) -> Iterator[Reco
     A bad game raises FormatError. If `on_error` is given, it is called with that error instead, and reading goes on.
     """
     with open(_checked_path(path), "rb") as file:
-        yield from _sound(read_games(file), on_error)
+        yield from _sound(read_games(read_lines(file, MAX_LINE)), on_error)
 
 
 def write_records(path: _Path, records: Iterable[Record]) -> None:
@@ -168,20 +181,11 @@ def write_records(path: _Path, records: Iterable[Record]) -> None:
     write_atomically(_checked_path(path), texts())
 
 
-def read_games(stream: IO[bytes], rules: Rules | None = None) -> Iterator[Record | FormatError]:
-    """Each game of an open file in turn, or the error that spoils it.
+def read_games(lines: Iterable[str], rules: Rules | None = None) -> Iterator[Record | FormatError]:
+    """Each game in turn, or the error that spoils it.
 
     `rules` stand in for a heading that names none, and must agree with any.
     """
-    return _games(read_lines(stream, MAX_LINE), rules)
-
-
-def read_stream(stream: IO[bytes], rules: Rules | None = None) -> Iterator[Record]:
-    """The games of `read_games` up to the first error, which is raised."""
-    return _sound(read_games(stream, rules))
-
-
-def _games(lines: Iterable[str], rules: Rules | None = None) -> Iterator[Record | FormatError]:
     for game in split_games(lines, rules):
         if isinstance(game, FormatError):
             yield game

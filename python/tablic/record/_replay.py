@@ -59,13 +59,18 @@ class DealRecord:
         return position.replace(guessed=sorted(guessed)) if guessed else position
 
 
-def replay(script: Script) -> tuple[tuple[DealRecord, ...], Match | None]:
-    """The game's deals, and its match if it is one. Raises ScriptError at the first thing that cannot have happened."""
-    rules = script.rules
+def replay(script: Script, checked: tuple[DealRecord, ...] = ()) -> tuple[tuple[DealRecord, ...], Match | None]:
+    """The game's deals, and its match if it is one. Raises ScriptError at the first thing that cannot have happened.
+
+    `checked` are the first deals of a match, short of the last, as an earlier replay gave them.
+    """
+    rules, scores = script.rules, script.match_scores
+    if checked and (last := checked[-1]).match_scores and last.points:
+        scores = tuple(map(sum, zip(last.match_scores, last.points, strict=True)))
     with blaming("match score"):
-        match = None if script.match_scores is None else Match.new(rules, 0, script.match_scores)
-    deals: list[DealRecord] = []
-    for number, written in enumerate(script.deals):
+        match = None if scores is None else Match.new(rules, 0, scores)
+    deals = list(checked)
+    for number, written in enumerate(script.deals[len(deals) :], start=len(deals)):
         with blaming(number):
             if match is not None and match.is_over:
                 raise IllegalMoveError("the match is already over")

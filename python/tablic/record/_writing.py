@@ -10,12 +10,14 @@ from tablic_core.notation.codes import CODE_TEXTS
 from tablic_core.rules.rules import rule_text
 
 
-def write_game(script: Script, deals: tuple[DealRecord, ...]) -> str:
-    """The text of a game, which ends with a line break."""
-    lines = list(_heading(script))
-    for number, (written, deal) in enumerate(zip(script.deals, deals, strict=True)):
-        lines += ["", f"deal {number + 1}", *_deal(script, written, deal)]
-    return "\n".join(lines) + "\n"
+def write_heading(script: Script) -> str:
+    """The lines above the first deal, each with its line break."""
+    return "\n".join([*_heading(script), ""])
+
+
+def write_deal(script: Script, number: int, deal: DealRecord) -> str:
+    """The lines of one deal, each with its line break."""
+    return "\n".join([f"deal {number + 1}", *_deal(script, script.deals[number], deal), ""])
 
 
 def written_move(codes: Codes) -> str:

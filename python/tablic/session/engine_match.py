@@ -8,6 +8,7 @@ from contextlib import suppress
 from tablic import Match, Move, Weights
 from tablic.bots import LEVELS, Bot, make_bot
 from tablic.record import Record
+from tablic.record._script import script_of
 from tablic.session.setup import YOU, Setup
 from tablic_core.errors import FormatError, IllegalMoveError
 
@@ -53,7 +54,12 @@ class EngineMatch:
         return move
 
     def _update_record(self) -> None:
-        self.record = Record.from_match(self.match, self.record.names, self.record.notes)
+        """Only the deals that have changed are recorded again, so that a move costs the same in any deal."""
+        match, last = self.match, len(self.record.deals) - 1
+        deals = [script_of(match.deal, match.dealer)]
+        if match.deal_number > last:
+            deals.insert(0, script_of(match.deals[last], self.record.deals[last].dealer))
+        self.record = self.record._with_last_deals(min(last, match.deal_number), *deals)
 
 
 def level_bot(level: str, weights: Weights | None) -> Bot:

@@ -91,7 +91,7 @@ class ScoreSheet(NamedTuple):
         """The sheet with what it needs next."""
         match self.need:
             case Need.TABLE:
-                return self._with_deals(*self.record._script.deals, self._opened(DealScript(()), text))
+                return self._with_deals(len(self.record.deals), self._opened(DealScript(()), text))
             case Need.BOTTOM:
                 return self.with_fixed(Need.BOTTOM, text)
             case Need.HAND:
@@ -129,7 +129,7 @@ class ScoreSheet(NamedTuple):
             return self._with_deal(deal._replace(moves=deal.moves[:-1])), f"move {self.ply}, {self.typed_moves()[-1]}"
         if deal.bottom:
             return self._with_deal(deal._replace(bottom=())), "the bottom card"
-        return self._with_deals(*self.record._script.deals[:-1]), "the table"
+        return self._with_deals(len(self.record.deals) - 1), "the table"
 
     @property
     def _deal(self) -> DealScript:
@@ -151,7 +151,7 @@ class ScoreSheet(NamedTuple):
     def _with_deal(self, deal: DealScript, *typed: str | int) -> ScoreSheet:
         """`typed` is the spot of the new line. A refusal that falls on another move says which."""
         try:
-            return self._with_deals(*self.record._script.deals[:-1], deal)
+            return self._with_deals(len(self.record.deals) - 1, deal)
         except ScriptError as error:
             match error.spot[1:]:
                 case ("move", int(ply)) as spot:
@@ -161,5 +161,5 @@ class ScoreSheet(NamedTuple):
                     raise IllegalMoveError(message) from None
             raise
 
-    def _with_deals(self, *deals: DealScript) -> ScoreSheet:
-        return self._replace(record=Record._from_script(self.record._script._replace(deals=deals)))
+    def _with_deals(self, start: int, *deals: DealScript) -> ScoreSheet:
+        return self._replace(record=self.record._with_last_deals(start, *deals))

@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import itertools
 import json
-import sys
-from collections.abc import Iterator
 
 from rich.console import Console
 from rich.text import Text
 
+from tablic import Engine
 from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, review
 from tablic.cli.flags import options
+from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output import table_view
 from tablic.cli.output.analysis import certainty
 from tablic.cli.output.cards import draw_cards, move_in_words
 from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
+from tablic.protocol.replies import mistake_fields
 from tablic.record import Record
-from tablic.record._record import read_stream
+from tablic.record._reading import MAX_LINE
+from tablic.record._record import read_games
 from tablic.session.setup import own_player, read_player
-from tablic_core.errors import ArgumentError, FormatError, shown
+from tablic_core.errors import ArgumentError, FormatError, TablicError, shown
+from tablic_core.search.limits import RANGES
 
 DESCRIPTION = """\
 List each move of a recorded game that lost value, with the better move and the cost. A move is judged only on what \
@@ -38,6 +40,7 @@ tablic review play-1.tablic --player all --json"""
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the flags of `review`."""
     parser.add_argument("file", metavar="FILE", help="a game record, or - for standard input")
+    add_encoding_option(parser)
     add = parser.add_argument
     add("--player", metavar="WHO", help="a name, a number from 1, or all (default: you, in a game of yours; else all)")
     add("--game", type=options.whole(1, 10**9), metavar="N", help="only this game of the file, counting from 1")
@@ -55,7 +58,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="nodes for the first look at each move; more find smaller mistakes (default: %(default)s)",
     )
-    add("--threads", type=options.whole(1, 1024), default=1, metavar="N", help="threads in one search (default: 1)")
+    add(
+        "--threads",
+        type=options.whole(*RANGES["threads"]),
+        default=1,
+        metavar="N",
+        help="threads in one search (default: 1)",
+    )
     add("--seed", type=options.seed, default=0, metavar="N", help="seed of the sampling (default: 0)")
     add("--json", action="store_true", help="print one JSON object for each mistake")
     options.add_rule_options(parser)
@@ -63,26 +72,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    """Review each game of the file in turn."""
-    console, engine = make_console(), options.engine_from(args)
-    for number, record in _games(args):
-        with progress(f"Reviewing game {number}", total=1) as update:
-            found = review(
-                record,
-                players=_players(args.player, record),
-                min_cost=args.min_cost,
-                nodes=args.nodes,
-                seed=args.seed,
-                threads=args.threads,
-                engine=engine,
-                progress=lambda done, total: update(done / total),
-            )
-        if args.json:
-            for mistake in found.mistakes:
-                print(json.dumps(_as_json(number, record, mistake)), flush=True)
-        else:
-            _show_review(console, number, record, found)
-    return 0
+    """Review each game of the file in turn. A bad one is reported, and the others are still reviewed."""
+    engine, rules = options.engine_from(args), options.rules_from(args) if options.rule_flags(args) else None
+    number = status = 0
+    with InputFile(args.file, args.encoding) as file:
+        for number, game in enumerate(itertools.islice(read_games(file.lines(MAX_LINE), rules), args.game), start=1):
+            if args.game not in (None, number):
+                continue
+            try:
+                if isinstance(game, FormatError):
+                    raise game
+                players = _players(args.player, game)
+            except TablicError as error:
+                file.report(str(error), "" if error is game else f"game {number}")
+                status = 2
+            else:
+                file.check_echo("".join(game.names))
+                _review_game(args, engine, number, game, players)
+    if number < (args.game or 0):
+        raise ArgumentError(f"there is no game {args.game}: the file holds {plural(number, 'game')}")
+    return status
+
+
+def _review_game(
+    args: argparse.Namespace, engine: Engine, number: int, record: Record, players: list[int] | None
+) -> None:
+    with progress(f"Reviewing game {number}", total=1) as update:
+        found = review(
+            record,
+            players=players,
+            engine=engine,
+            progress=lambda done, total: update(done / total),
+            **options.given(args, ("min_cost", "nodes", "seed", "threads")),
+        )
+    if args.json:
+        for mistake in found.mistakes:
+            print(json.dumps({"game": number, **mistake_fields(record, mistake, first=1)}), flush=True)
+    else:
+        _show_review(make_console(), number, record, found)
 
 
 def _points(text: str) -> float:
@@ -92,41 +119,10 @@ def _points(text: str) -> float:
         raise argparse.ArgumentTypeError(f"it must be a number of points, such as 0.5, not {shown(text)}") from None
 
 
-def _games(args: argparse.Namespace) -> Iterator[tuple[int, Record]]:
-    rules = options.rules_from(args) if options.rule_flags(args) else None
-    number = 0
-    try:
-        with contextlib.nullcontext(sys.stdin.buffer) if args.file == "-" else open(args.file, "rb") as stream:
-            for number, record in enumerate(itertools.islice(read_stream(stream, rules), args.game), start=1):
-                if args.game in (None, number):
-                    yield number, record
-    except FormatError as error:
-        raise FormatError(f"{'standard input' if args.file == '-' else args.file}: {error}") from None
-    if number < (args.game or 0):
-        raise ArgumentError(f"there is no game {args.game}: the file holds {plural(number, 'game')}")
-
-
 def _players(who: str | None, record: Record) -> list[int] | None:
     if who is None:
         return None if (own := own_player(record)) is None else [own]
     return None if who.lower() == "all" else [read_player(who, record.names)]
-
-
-def _as_json(game: int, record: Record, mistake: Mistake) -> dict[str, object]:
-    return {
-        "game": game,
-        "deal": mistake.deal + 1,
-        "move": mistake.ply + 1,
-        "player": mistake.player + 1,
-        "name": record.names[mistake.player],
-        "played": str(mistake.played.move),
-        "better": str(mistake.better.move),
-        "cost": round(mistake.cost, 3),
-        "stderr": round(mistake.error, 3),
-        "exact": mistake.exact,
-        "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
-        "position": str(mistake.position),
-    }
 
 
 def _show_review(console: Console, number: int, record: Record, found: Review) -> None:

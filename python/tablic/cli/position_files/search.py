@@ -60,7 +60,7 @@ def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
                 print(text, flush=True)
                 answered += 1
             else:
-                file.report(f"{answers.place_of(row)}: {row.error}")
+                file.report(row.error, answers.place_of(row))
                 refused += 1
             show_progress(row.line, answered)
     if not answered and not refused:
