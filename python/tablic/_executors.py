@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import sys
@@ -10,8 +11,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from typing import Any, ParamSpec, TypeVar
 
 import loky
@@ -57,7 +59,8 @@ class LocalExecutor(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """With `cancel_futures`, tasks that are already running are stopped too."""
-        self._pool.shutdown(wait=wait, kill_workers=cancel_futures and bool(self._unfinished))
+        with _interrupts_held():
+            self._pool.shutdown(wait=wait, kill_workers=cancel_futures and bool(self._unfinished))
 
     def _finish(self, outer: Future[T], inner: Future[T]) -> None:
         self._unfinished.discard(outer)
@@ -67,9 +70,16 @@ class LocalExecutor(Executor):
             outer.set_exception(inner.exception())
 
     def _new_pool(self) -> Any:
-        return loky.ProcessPoolExecutor(
-            self._max_workers, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(os.getpid(),)
-        )
+        # Whatever start method the program has chosen, these workers must be its own children, and not run its script.
+        context = loky.backend.get_context("loky")
+        with _interrupts_held():
+            return loky.ProcessPoolExecutor(
+                self._max_workers,
+                context=context,
+                timeout=_IDLE_SECONDS,
+                initializer=_prepare_worker,
+                initargs=(os.getpid(),),
+            )
 
 
 def _prepare_worker(parent: int) -> None:
@@ -100,31 +110,48 @@ class ClusterExecutor(Executor):
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Processes started in here inherit the hold, so that Ctrl-C during their start-up prints no traceback."""
-    if sys.platform == "win32":
+    """Ctrl-C waits until the end. Processes started in here inherit the hold, so their start-up prints no traceback."""
+    with ExitStack() as stack:
+        handler = signal.getsignal(signal.SIGINT)
+        # The mask alone would not do: another thread can receive the signal, and Python then raises it in this one.
+        if callable(handler) and threading.current_thread() is threading.main_thread():
+            held: list[int] = []
+            signal.signal(signal.SIGINT, lambda number, frame: held.append(number))
+            stack.callback(lambda: held and signal.raise_signal(signal.SIGINT))
+            stack.callback(signal.signal, signal.SIGINT, handler)
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # Left to the first worker's launch, this would lift the mask.
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
-    else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
 def open_executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
     """Local processes (by default one a core), or the Dask cluster at `scheduler`. Leaving stops what still runs."""
     if scheduler is not None:
-        with _open_cluster(scheduler) as cluster:
+        with _dask_silenced(), _open_cluster(scheduler) as cluster:
             yield cluster
         return
     executor = LocalExecutor(None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS))
     try:
         yield executor
     except BrokenExecutor as error:
-        raise ChildProcessError("the worker processes keep dying; memory may have run out") from error
+        raise ChildProcessError(
+            "the worker processes keep dying: they crash, are killed, or run out of memory"
+        ) from error
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """The client logs pages of tracebacks about a lost scheduler, which would bury the one error that is raised."""
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 @contextmanager

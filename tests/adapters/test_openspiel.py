@@ -216,16 +216,25 @@ def test_a_bad_action_is_refused_and_changes_nothing():
         assert (str(state), state.history()) == before
 
 
-def test_an_observer_that_is_not_offered_is_refused():
+def test_an_observer_that_is_not_offered_is_none():
     import pyspiel
     from open_spiel.python.observation import make_observation
 
     game = load()
     assert make_observation(game).tensor.shape == tuple(game.observation_tensor_shape())
     assert game.make_observer({}) is not None
-    public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(tablic.ArgumentError, match="private_info"):
-        make_observation(game, public)
+    private = pyspiel.PrivateInfoType
+    for public, shown in [(True, private.NONE), (True, private.ALL_PLAYERS), (False, private.SINGLE_PLAYER)]:
+        kind = pyspiel.IIGObservationType(public_info=public, perfect_recall=False, private_info=shown)
+        assert make_observation(game, kind) is None
+
+
+@pytest.mark.parametrize("name", ["python_tablic", "python_tablic(rules=tablanette,players=3)"])
+def test_openspiel_writes_a_playthrough(name):
+    from open_spiel.python.algorithms import generate_playthrough
+
+    load()
+    assert "IsTerminal() = True" in generate_playthrough.playthrough(name, None, seed=1)
 
 
 @each_game

@@ -1,5 +1,7 @@
 import pickle
+import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
@@ -131,3 +133,15 @@ def test_a_bad_spec_is_refused(spec, message):
 def test_bad_keywords_are_refused(keywords):
     with pytest.raises(tablic.ArgumentError, match=next(iter(keywords))):
         make_bot("greedy", **keywords)
+
+
+def test_on_windows_a_program_gets_a_process_group_of_its_own(monkeypatch):
+    bot, position = make_bot("run:my-bot"), tablic.Deal.new(seed=0).view()
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    with (
+        mock.patch.object(sys, "platform", "win32"),
+        mock.patch.object(subprocess, "Popen", side_effect=FileNotFoundError) as start,
+        pytest.raises(BotError, match="cannot start"),
+    ):
+        bot(position)
+    assert start.call_args.kwargs["creationflags"] == 0x200

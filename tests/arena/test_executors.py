@@ -1,4 +1,5 @@
 import dataclasses
+import logging
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -45,6 +46,33 @@ def test_a_script_needs_no_main_guard(tmp_path):
         "print(arena.run(lay, 'greedy', decks=2, workers=2).losses)\n"
     )
     assert run_python("import runpy, sys; runpy.run_path(sys.argv[1], run_name='__main__')", str(script)) == "4\n"
+
+
+@pytest.mark.parametrize("method", ["spawn"] if sys.platform == "win32" else ["spawn", "forkserver"])
+def test_the_programs_own_start_method_does_not_matter(method):
+    code = f"""
+import loky.backend.context, multiprocessing
+from tablic import arena
+loky.backend.context.set_start_method({method!r})
+multiprocessing.set_start_method({method!r})
+print(arena.run("greedy", "random", decks=2, workers=2).games)
+"""
+    assert run_python(code) == "4\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT to a process")
+def test_workers_that_are_still_starting_are_spared_ctrl_c():
+    code = """
+import os, psutil, signal
+from tablic._executors import open_executor
+with open_executor(2) as executor:
+    future = executor.submit(os.getpid)
+    children = psutil.Process().children()
+    for child in children:
+        child.send_signal(signal.SIGINT)
+    print(future.result() in [child.pid for child in children], {child.status() for child in children} & {"zombie"})
+"""
+    assert run_python(code) == "True set()\n"
 
 
 def test_a_missing_extra_names_the_install_command(monkeypatch, capsys):
@@ -105,10 +133,11 @@ def test_the_commands_take_a_scheduler(cluster, capsys, tmp_path):
 
 
 @pytest.mark.extras
-def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(cluster, tmp_path):
+def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(cluster, tmp_path, caplog):
     def close_cluster(report):
         if report.decks:
             cluster.close()
+            logging.getLogger("tornado.application").error("the stream is closed")
 
     results = tmp_path / "run.jsonl"
     with (
@@ -116,4 +145,5 @@ def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(cluster, tmp_path):
         open_executor(scheduler=cluster.scheduler_address) as executor,
     ):
         arena.run("greedy", "random", decks=10**6, results=results, executor=executor, progress=close_cluster)
+    assert "the stream is closed" not in caplog.text
     assert arena.run("greedy", "random", decks=1, results=results, progress=pytest.fail).decks == 1

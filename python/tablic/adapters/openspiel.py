@@ -59,8 +59,8 @@ class TablicGame(pyspiel.Game):  # type: ignore[misc]
         """One for each card, and another for each jack that is buried."""
         return CARDS + _JACKS * self.rules.bury_jacks
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> Observer:
-        """An observer of the public cards and one player's own, with or without perfect recall."""
+    def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> Observer | None:
+        """An observer of the public cards and one player's own, with or without perfect recall; else None."""
         if isinstance(iig_obs_type, Mapping):  # Asked for no particular type, OpenSpiel passes the parameters first.
             iig_obs_type, params = None, iig_obs_type
         if params:
@@ -68,7 +68,7 @@ class TablicGame(pyspiel.Game):  # type: ignore[misc]
         if iig_obs_type is None:
             return Observer()
         if not iig_obs_type.public_info or iig_obs_type.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise ArgumentError("an observer needs public_info=True and private_info=SINGLE_PLAYER")
+            return None
         return RecallingObserver(self.rules) if iig_obs_type.perfect_recall else Observer()
 
     def __reduce__(self) -> tuple[object, ...]:

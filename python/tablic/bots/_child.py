@@ -11,6 +11,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from tablic.bots._base import BotError
 
@@ -22,9 +23,12 @@ class Child:
     """A running command. Its standard error is ours, so that a bot's own messages are seen."""
 
     def __init__(self, command: str | Sequence[str], environment: Mapping[str, str] | None = None) -> None:
-        # In a session of its own it is spared Ctrl-C, and can be killed along with whatever it started.
+        # In a session or group of its own it is spared Ctrl-C, and can be killed along with whatever it started.
+        apart: dict[str, Any] = {"start_new_session": True}
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **apart
         )
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._replies: SimpleQueue[bytes] = SimpleQueue()
