@@ -21,6 +21,8 @@ MODULES = [
     "batch.search",
     "cards",
     "game.deal",
+    "game.follower",
+    "notation.ledger",
     "position.view",
     "rules.compiled",
     "rules.movegen",

@@ -3,47 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, final
+from typing import Any, final
 
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, IllegalMoveError, PositionError
-from tablic_core.notation.codes import (
-    BARE,
-    CODE_TEXTS,
-    JACKS,
-    SPECIAL,
-    counted,
-    hide_guesses,
-    indexes_of,
-    mask_text,
-    rank_of,
-)
-from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger
-from tablic_core.notation.parser import read_card, read_cards, read_move
-from tablic_core.position.derive import points_after, read_match_scores
-from tablic_core.position.facts import Facts
-from tablic_core.position.history import OPENING_SIZE, PLIES, History, Outcome, replay
-from tablic_core.position.keywords import read_number
+from tablic_core.game.follower import Follower
+from tablic_core.notation.codes import codes_text, counted, hide_guesses, mask_text
+from tablic_core.notation.parser import read_card, read_cards
+from tablic_core.position.history import PLIES
+from tablic_core.position.keywords import read_match_scores, read_number
 from tablic_core.position.position import Cards, Position
-from tablic_core.rules.queries import check_move, hand_sizes
 from tablic_core.rules.rules import Rules, as_rules
 
 __all__ = ["Tracker"]
 
-_GONE = "among the captured cards"
-_BURIED = "under the stock"
-_BOTTOM = "at the bottom of the stock"
 _PICKLE_FORMAT = 1
-
-
-class _State(NamedTuple):
-    """The deal after one call. Slices are keys into the ledger, so they outlast a change of guessed suits."""
-
-    ledger: Ledger
-    hands: tuple[slice, ...] = ()
-    moves: tuple[tuple[slice, slice], ...] = ()
-    typed: str = ""
-    """What the call was given, bare ranks and all."""
 
 
 @final
@@ -63,7 +37,7 @@ class Tracker:
         match_scores: Each side's total before this deal; side 0 is that of seat 0.
     """
 
-    __slots__ = ("_bottom", "_buried", "_match_scores", "_opening", "_rules", "_seat", "_start", "_states")
+    __slots__ = ("_calls", "_follower", "_match_scores", "_rules", "_seat", "_start")
 
     def __init__(
         self,
@@ -79,101 +53,56 @@ class Tracker:
         self._rules = rules = as_rules(rules)
         self._seat = read_number(seat, "seat", rules.players - 1)
         self._match_scores = None if match_scores is None else read_match_scores(match_scores, rules)
-        opening, jacks = read_cards(table, "table"), read_cards(buried, "buried")
         shown = [] if bottom is None else [read_card(bottom, "bottom")]
-        _check_start(rules, opening, jacks, shown)
-        self._start = _text(opening), _text(jacks), _text(shown) or None
-
-        ledger = Ledger(PositionError)
-        self._opening = ledger.note(opening, (UNSEEN,), TABLE, "table")
-        self._buried = ledger.note(jacks, (UNSEEN,), _BURIED, "buried")
-        self._bottom = ledger.note(shown, (UNSEEN,), _BOTTOM, "bottom")
-        self._states = [_State(ledger)]
-        self._states = [self._with_hand(hand)]
+        self._start = read_cards(table, "table"), read_cards(buried, "buried"), shown
+        self._follow([read_cards(hand, "hand")])
 
     def play(self, move: Move | str) -> Move:
         """Notes the move of the seat whose turn it is, yours included, and returns it with its suits."""
-        if self.is_over:
-            raise IllegalMoveError("the deal is over")
-        if self.needs_hand:
+        follower = self._follower
+        if follower.lacks_hand(self._seat):
             raise IllegalMoveError("a new round was dealt: give your new hand before the next move")
-        state, codes = self._states[-1], read_move(move, "move")
-        ledger = state.ledger.copy(IllegalMoveError)
-        field, target = f"move {self.ply + 1}", _GONE if codes[1:] else TABLE
-        if self.turn == self._seat:
-            ledger.refuse_doubt(codes[:1], HAND)
-        ledger.refuse_doubt(codes[1:], TABLE)
-
-        taken = ledger.note(codes[1:], (TABLE,), _GONE, field)
-        if self.turn == self._seat:
-            card = ledger.note(codes[:1], (HAND,), target, field)
-        else:
-            card = self._note_dealt(ledger, codes[:1], self.turn, target, field)
-            if self.ply == PLIES - 1:
-                self._account_for_bottom(ledger, (TABLE, _GONE), IllegalMoveError)
-        (index,), taken_mask = ledger.cards(card), ledger.mask(taken)
+        codes = follower.read(move)
         try:
-            check_move(self._rules, index, taken_mask, (ledger.mask_at(TABLE) | taken_mask) & ~(1 << index))
-        except IllegalMoveError as error:
-            raise IllegalMoveError(hide_guesses(str(error), ledger.guessed())) from None
-
-        if self.ply + 1 == self._jacks_return():
-            ledger.note([BARE + rank_of(jack) for jack in ledger.cards(self._buried)], (_BURIED,), UNSEEN, "buried")
-        self._states.append(_State(ledger, state.hands, (*state.moves, (card, taken)), _text(codes)))
-        return Move.from_masks(index, taken_mask)
+            played = follower.play(codes)
+        except BaseException:
+            self._follow(self._calls)
+            raise
+        self._calls.append(codes)
+        return played
 
     def receive(self, hand: Cards) -> None:
         """Notes your cards of the next round. It is due whenever `needs_hand` is true."""
         if not self.needs_hand:
             raise PositionError("hand: the deal is over" if self.is_over else "hand: this round is not over yet")
-        self._states.append(self._with_hand(hand))
+        codes = read_cards(hand, "hand")
+        try:
+            self._follower.receive(self.ply, self._seat, codes)
+        except BaseException:
+            self._follow(self._calls)
+            raise
+        self._calls.append(codes)
 
     def undo(self) -> Move | None:
         """Takes back the last `play` and returns its move, or the last `receive` and returns None."""
-        if len(self._states) == 1:
+        if len(self._calls) == 1:
             raise IllegalMoveError("there is nothing to take back")
-        move = self.history[-1] if self.ply > len(self._states[-2].moves) else None
-        self._states.pop()
-        return move
+        moves = self.history
+        self._follow(self._calls[:-1])
+        return moves[-1] if len(moves) > self.ply else None
 
     def view(self) -> Position:
         """All that your seat has seen: the Position that `Deal.view(seat)` would give."""
-        if self.needs_hand:
+        if self._follower.lacks_hand(self._seat):
             raise PositionError("hand: a new round was dealt, and your new cards are not known yet")
-        rules, ledger, dealer = self._rules, self._ledger, self._rules.players - 1
-        outcome = replay(rules, self._history())
-        known_hands, known_stock = [0, 0, 0, 0], ledger.mask_at(_BURIED) if rules.bury_jacks else 0
-        if self._holds_bottom(dealer):
-            known_hands[dealer] = ledger.mask_at(_BOTTOM)
-        elif rules.show_bottom:
-            known_stock = ledger.mask_at(_BOTTOM)
-        facts = Facts(
-            hand=ledger.mask_at(HAND),
-            table=outcome.table,
-            seat=self._seat,
-            turn=self.turn,
-            ply=self.ply,
-            played=sum(outcome.piles),
-            piles=outcome.piles,
-            captured=tuple(pile.bit_count() for pile in outcome.piles),
-            points=points_after(rules, outcome),
-            last_capture=outcome.last_capture,
-            known_hands=tuple(known_hands),
-            known_stock=known_stock,
-            history=(ledger.mask(self._opening), outcome.moves),
-            match_scores=self._match_scores,
-            guessed=ledger.guessed(),
-        )
-        position = Position.__new__(Position)
-        position._load(rules, facts)
-        return position
+        return self._follower.view(self._seat, self._match_scores)
 
     def copy(self) -> Tracker:
         """An independent tracker, which can undo as far."""
         twin = Tracker.__new__(Tracker)
         for name in self.__slots__:
             setattr(twin, name, getattr(self, name))
-        twin._states = self._states[:]
+        twin._follow(self._calls[:])
         return twin
 
     __copy__ = copy
@@ -196,7 +125,7 @@ class Tracker:
     @property
     def ply(self) -> int:
         """How many moves have been made, 0 to 48."""
-        return len(self._states[-1].moves)
+        return self._follower.ply
 
     @property
     def turn(self) -> int:
@@ -211,170 +140,102 @@ class Tracker:
     @property
     def needs_hand(self) -> bool:
         """Whether a round has been dealt whose cards you have yet to `receive`."""
-        dealt = sum(key.stop - key.start for key in self._states[-1].hands)
-        return not self.is_over and self.ply == dealt * self._rules.players
+        return self._follower.lacks_hand(self._seat)
 
     @property
     def hand(self) -> tuple[Card, ...]:
         """Your cards."""
-        return from_mask(self._ledger.mask_at(HAND))
+        return from_mask(self._follower.hand(self._seat))
 
     @property
     def table(self) -> tuple[Card, ...]:
         """The cards on the table; at the end, the leftovers."""
-        return from_mask(self._ledger.mask_at(TABLE))
+        return from_mask(self._follower.table)
 
     @property
     def opening(self) -> tuple[Card, ...]:
         """The opening table."""
-        return from_mask(self._ledger.mask(self._opening))
+        return from_mask(self._follower.start[0])
 
     @property
     def received(self) -> tuple[tuple[Card, ...], ...]:
         """Your whole hand in each round so far."""
-        return tuple(from_mask(self._ledger.mask(key)) for key in self._states[-1].hands)
+        return tuple(map(from_mask, self._follower.received.values()))
 
     @property
     def history(self) -> tuple[Move, ...]:
         """Every move so far."""
-        ledger, moves = self._ledger, self._states[-1].moves
-        return tuple(Move.from_masks(ledger.cards(card)[0], ledger.mask(taken)) for card, taken in moves)
+        return self._follower.moves
 
     @property
     def buried(self) -> tuple[Card, ...]:
         """The jacks that were buried at the start."""
-        return from_mask(self._ledger.mask(self._buried))
+        return from_mask(self._follower.start[1])
 
     @property
     def bottom(self) -> Card | None:
         """The bottom card that was shown at the start."""
-        return next(map(Card.from_index, self._ledger.cards(self._bottom)), None)
+        return next(iter(from_mask(self._follower.start[2])), None)
 
     @property
     def guessed(self) -> tuple[Card, ...]:
         """The cards whose suits are made up. A later call may change those suits."""
-        return from_mask(self._ledger.guessed())
+        return from_mask(self._follower.guessed)
 
     @property
     def piles(self) -> tuple[tuple[Card, ...], ...]:
         """The cards that each side has captured; at the end, with the leftovers."""
-        return tuple(map(from_mask, self._outcome().piles))
+        return tuple(map(from_mask, self._follower.outcome().piles))
 
     @property
     def captured(self) -> tuple[int, ...]:
         """How many cards each side has captured; at the end, with the leftovers."""
-        return tuple(pile.bit_count() for pile in self._outcome().piles)
+        return tuple(pile.bit_count() for pile in self._follower.outcome().piles)
 
     @property
     def bonuses(self) -> tuple[int, ...]:
         """Each side's points for clearing the table."""
-        return self._outcome().bonuses
+        return self._follower.outcome().bonuses
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each side's points so far; at the end, with the leftovers and most cards."""
-        scores, captured = list(points_after(self._rules, self._outcome())), self.captured
-        if self.is_over and (captured.count(max(captured)) == 1 or self._rules.tied_most_cards):
-            for side, cards in enumerate(captured):
-                scores[side] += self._rules.most_cards * (cards == max(captured))
-        return tuple(scores)
+        return self._follower.outcome().points
 
     def __repr__(self) -> str:
+        follower = self._follower
         hand, table = (
-            hide_guesses(mask_text(self._ledger.mask_at(place)), self._ledger.guessed()) for place in (HAND, TABLE)
+            hide_guesses(mask_text(cards), follower.guessed) for cards in (follower.hand(self._seat), follower.table)
         )
         return (
             f"<Tracker {self._rules}, seat {self._seat}, {counted(self.ply, 'move')}, hand {hand!r}, table {table!r}>"
         )
 
     def __reduce__(self) -> tuple[Callable[..., Tracker], tuple[object, ...]]:
-        calls = [state.typed for state in self._states]
-        return _unpickle, (_PICKLE_FORMAT, self._rules, self._seat, self._match_scores, *self._start, calls)
+        table, buried, bottom = map(codes_text, self._start)
+        calls = list(map(codes_text, self._calls))
+        return _unpickle, (
+            _PICKLE_FORMAT,
+            self._rules,
+            self._seat,
+            self._match_scores,
+            table,
+            buried,
+            bottom or None,
+            calls,
+        )
 
-    @property
-    def _ledger(self) -> Ledger:
-        return self._states[-1].ledger
-
-    def _with_hand(self, hand: Cards) -> _State:
-        state, codes = self._states[-1], read_cards(hand, "hand")
-        size = hand_sizes(self._rules, self.ply)[self._seat]
-        if len(codes) > size:
-            raise PositionError(f"hand: {CODE_TEXTS[codes[size]]} is one too many, since this round deals {size} cards")
-        if len(codes) < size:
-            raise PositionError(f"hand: this round deals {size} cards, not {len(codes)}")
-        ledger = state.ledger.copy(PositionError)
-        key = self._note_dealt(ledger, codes, self._seat, HAND, "hand")
-        if self._holds_bottom(self._seat):
-            self._account_for_bottom(ledger, (HAND,), PositionError)
-        return _State(ledger, (*state.hands, key), state.moves, _text(codes))
-
-    def _note_dealt(self, ledger: Ledger, codes: list[int], seat: int, target: str, field: str) -> slice:
-        """Notes cards that show up from a seat's hand, which for the dealer may hold the bottom card."""
-        keys = []
-        for code in codes:
-            sources: tuple[str, ...] = (UNSEEN,)
-            if self._holds_bottom(seat):
-                # A card of its rank is taken to be the bottom card wherever it can be: claiming that the dealer still
-                # holds that card could be false, and forgetting it cannot.
-                bottom = ledger.mask_at(_BOTTOM)
-                names_it = bottom & ledger.guessed() and rank_of(code) == rank_of(bottom.bit_length() - 1)
-                sources = (_BOTTOM,) if names_it and not SPECIAL >> code & 1 else (_BOTTOM, UNSEEN)
-            keys.append(ledger.note([code], sources, target, field))
-        return slice(keys[0].start, keys[-1].stop)
-
-    def _account_for_bottom(self, ledger: Ledger, places: tuple[str, ...], error: type[ValueError]) -> None:
-        """Once all the dealer's cards are known, the bottom card must be one of them."""
-        for card in indexes_of(ledger.mask_at(_BOTTOM)):
-            try:
-                ledger.note([card], places, places[0], "bottom")
-            except error:
-                pass
+    def _follow(self, calls: list[list[int]]) -> None:
+        """Starts afresh, with the codes of each `receive` and `play` as they were typed."""
+        follower = Follower(self._rules)
+        for note, codes in zip((follower.open, follower.bury, follower.show), self._start, strict=True):
+            note(codes)
+        for codes in calls:
+            if follower.lacks_hand(self._seat):
+                follower.receive(follower.ply, self._seat, codes)
             else:
-                if not ledger.mask_at(_BOTTOM):
-                    return
-            raise error(f"the shown bottom card, {self._start[2]}, must be among the dealer's last cards")
-
-    def _in_last_round(self) -> bool:
-        return self.ply + sum(hand_sizes(self._rules, self.ply)) == PLIES
-
-    def _holds_bottom(self, seat: int) -> bool:
-        return self._rules.show_bottom and seat == self._rules.players - 1 and self._in_last_round()
-
-    def _jacks_return(self) -> int:
-        """The ply from which buried jacks may be in a hand."""
-        first_round = sum(hand_sizes(self._rules, 0))
-        return first_round if self._rules.reshuffle else (PLIES - 1) // first_round * first_round
-
-    def _history(self) -> History:
-        ledger, moves = self._ledger, self._states[-1].moves
-        return History(ledger.cards(self._opening), [ledger.cards(card) + ledger.cards(taken) for card, taken in moves])
-
-    def _outcome(self) -> Outcome:
-        rules, outcome = self._rules, replay(self._rules, self._history())
-        if not self.is_over:
-            return outcome
-        to_dealer = rules.leftovers == "dealer" or outcome.last_capture is None
-        taker = rules.sides - 1 if to_dealer else outcome.last_capture
-        piles = tuple(pile | outcome.table if side == taker else pile for side, pile in enumerate(outcome.piles))
-        return outcome._replace(piles=piles)
-
-
-def _text(codes: Iterable[int]) -> str:
-    return " ".join([CODE_TEXTS[code] for code in codes])
-
-
-def _check_start(rules: Rules, opening: list[int], buried: list[int], bottom: list[int]) -> None:
-    jack = rank_of(indexes_of(JACKS)[0])
-    if len(opening) != OPENING_SIZE:
-        raise PositionError(f"table: a deal opens with 4 cards, not {len(opening)}")
-    if rules.bury_jacks and (jacks := [code for code in opening if rank_of(code) == jack]):
-        raise PositionError(f"table: {_text(jacks)} must be buried; give the cards that replaced it, and it as buried")
-    if buried and not rules.bury_jacks:
-        raise PositionError("buried: these rules bury no jacks")
-    if others := [code for code in buried if rank_of(code) != jack]:
-        raise PositionError(f"buried: only jacks are buried, not {_text(others[:4])}")
-    if bottom and not rules.show_bottom:
-        raise PositionError("bottom: these rules do not show the bottom card")
+                follower.play(codes)
+        self._follower, self._calls = follower, calls
 
 
 def _unpickle(*state: Any) -> Tracker:

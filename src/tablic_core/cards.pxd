@@ -11,8 +11,9 @@ cdef class Move:
 
 
 cdef Move new_move(int card, Mask taken)
-cdef Move as_move(object move, Mask hand, Mask table)
-cdef int card_index_of(object card) except -1
+cdef Move plain_move(object move)
+cdef bint plain_mask(object cards, Mask* mask) except -1
+cdef Move as_move(object move, Mask hand, Mask table, Mask guessed=*)
 cdef Mask mask_from(object cards, str field) except? 0
 cdef (int, Mask) card_and_mask(object card, object cards, str field) except *
 cdef Mask checked_mask(str name, object mask) except? 0

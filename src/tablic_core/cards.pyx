@@ -1,13 +1,17 @@
-"""Cards and moves."""
+"""Cards and moves.
+
+The `plain_` functions read what needs no parser: Cards, Moves and machine text, with no card twice. They leave all
+else, and so every error, to `notation`.
+"""
 
 cimport cython
 
-from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, card_bit, to_counts
+from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, SCORING_NIBBLES, card_bit, nibble_sum, to_counts
 from .kernel.base.platform cimport count_bits, lowest_bit
 
 from .checks import whole_number, wrong_type
 from .errors import NotationError
-from .notation.parser import card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
+from .notation.parser import MAX_TEXT, card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
 
 
 @cython.final
@@ -15,7 +19,9 @@ cdef class Card:
     """One of the 52 cards: `Card("10D")`. They sort by rank from the ace up, then by suit."""
 
     def __cinit__(self, card):
-        self.index = card_index_of(card)
+        self.index = plain_card(card)
+        if self.index < 0:
+            self.index = parse_card(card)
 
     @staticmethod
     def from_index(index):
@@ -36,6 +42,11 @@ cdef class Card:
     def suit(self):
         """One of C, D, H and S."""
         return TEXTS[self.index][-1]
+
+    @property
+    def points(self):
+        """What it scores in a pile under any preset: 0, 1, or 2 for the 10D."""
+        return preset_points(card_bit(self.index))
 
     def __richcmp__(self, other, int comparison):
         if not isinstance(other, Card):
@@ -63,12 +74,17 @@ cdef tuple TEXTS = tuple([card_text(index) for index in range(CARDS)])
 cdef dict INDEXES = {text: index for index, text in enumerate(TEXTS)}
 cdef tuple DECK = tuple([Card(text) for text in TEXTS])
 cdef object UNNAMED = object()
+cdef Py_ssize_t LONGEST_TEXT = MAX_TEXT
 
 
 @cython.final
 @cython.freelist(64)
+@cython.total_ordering
 cdef class Move:
-    """A card, and the table cards that it takes: none for a card laid. `Move("KS", "6D 8H")`."""
+    """A card, and the table cards that it takes: none for a card laid. `Move("KS", "6D 8H")`.
+
+    Moves sort by their card, and then by the cards taken.
+    """
 
     def __cinit__(self, card, taken=()):
         if card is UNNAMED:
@@ -104,6 +120,11 @@ cdef class Move:
     def is_capture(self):
         return self.taken_mask != 0
 
+    @property
+    def points(self):
+        """What the cards that it wins score under any preset, without a clearing bonus."""
+        return preset_points(self.taken_mask | card_bit(self.card_index)) if self.taken_mask else 0
+
     def is_equivalent(self, other):
         """Whether both play and take the same ranks, and treat the 2C and the 10D alike."""
         if not isinstance(other, Move):
@@ -118,6 +139,9 @@ cdef class Move:
         if not isinstance(other, Move):
             return NotImplemented
         return self.card_index == (<Move>other).card_index and self.taken_mask == (<Move>other).taken_mask
+
+    def __lt__(self, other):
+        return (self.card, self.taken) < (other.card, other.taken) if isinstance(other, Move) else NotImplemented
 
     def __hash__(self):
         return hash(self.taken_mask * 53 + self.card_index)
@@ -143,22 +167,59 @@ cdef Move new_move(int card, Mask taken):
     return move
 
 
-cdef Move as_move(object move, Mask hand, Mask table):
-    """A Move, or text in which bare ranks mean cards of `hand` and `table`."""
-    if isinstance(move, Move):
-        return move
-    card, taken = parse_move(move, hand=hand, table=table)
+cdef int preset_points(Mask cards) noexcept:
+    return nibble_sum(to_counts(cards) & SCORING_NIBBLES)
+
+
+cdef int plain_card(object card) except -2:
+    """The index, or -1."""
+    if type(card) is Card:
+        return (<Card>card).index
+    return INDEXES.get(card, -1) if type(card) is str else -1
+
+
+cdef bint plain_mask(object cards, Mask* mask) except -1:
+    """Whether `cards` is plain. If so, writes its mask."""
+    cdef Mask found = 0
+    cdef int index
+    if type(cards) is str and len(<str>cards) <= LONGEST_TEXT:
+        cards = (<str>cards).split()
+    elif type(cards) is not tuple and type(cards) is not list:
+        return False
+    for card in cards:
+        index = plain_card(card)
+        if index < 0 or found & card_bit(index):
+            return False
+        found |= card_bit(index)
+    mask[0] = found
+    return True
+
+
+cdef Move plain_move(object move):
+    """The Move, or None."""
+    cdef Mask taken = 0
+    if type(move) is not str or len(<str>move) > LONGEST_TEXT:
+        return move if type(move) is Move else None
+    played, colon, rest = (<str>move).partition(":")
+    cdef int card = plain_card(played)
+    if card < 0 or colon and not plain_mask((<str>rest).split("+"), &taken) or taken & card_bit(card):
+        return None
     return new_move(card, taken)
 
 
-cdef int card_index_of(object card) except -1:
-    if isinstance(card, Card):
-        return (<Card>card).index
-    return INDEXES[card] if type(card) is str and card in INDEXES else parse_card(card)
+cdef Move as_move(object move, Mask hand, Mask table, Mask guessed=0):
+    """A Move, or text in which bare ranks mean cards of `hand` and `table`."""
+    cdef Move plain = plain_move(move)
+    if plain is not None:
+        return plain
+    card, taken = parse_move(move, hand=hand, table=table, guessed=guessed)
+    return new_move(card, taken)
 
 
 cdef Mask mask_from(object cards, str field) except? 0:
     cdef Mask mask = 0
+    if plain_mask(cards, &mask):
+        return mask
     for index in parse_cards(cards, field=field):
         mask |= card_bit(index)
     return mask
@@ -167,6 +228,10 @@ cdef Mask mask_from(object cards, str field) except? 0:
 cdef (int, Mask) card_and_mask(object card, object cards, str field) except *:
     """Both are read together, so that a bare rank is given a suit that the other does not have."""
     cdef Mask mask = 0
+    cdef int played = plain_card(card)
+    if played >= 0 and plain_mask(cards, &mask) and not mask & card_bit(played):
+        return played, mask
+    mask = 0
     read_card(card, "card")
     lists = parse_lists({"card": [card], field: cards})[0]
     for index in lists[field]:

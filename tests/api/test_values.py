@@ -88,3 +88,17 @@ def test_a_pickle_from_another_process_finds_its_twin_in_a_set():
     values = ", ".join(text for text, _ in EXAMPLES)
     code = f"import pickle; from tablic import *; v = [{values}]; set(v); print(pickle.dumps(v).hex())"
     assert set(pickle.loads(bytes.fromhex(run_python(code, PYTHONHASHSEED="1")))) == set(evaluate(values))
+
+
+def test_moves_sort_by_their_card_and_then_by_what_they_take():
+    moves = [tablic.Move.parse(text) for text in ("2C", "9D", "9D:AH+8S", "9D:3C+6D", "KS")]
+    assert sorted(moves[2:] + moves[1::-1]) == moves
+    assert moves[0] <= moves[0] < moves[1] and moves[2] >= moves[1] > moves[0]
+    with pytest.raises(TypeError):
+        assert moves[0] < "9D"
+
+
+def test_cards_and_moves_say_their_points():
+    for index in range(52):
+        assert tablic.Card.from_index(index).points == oracle.card_points({index}, oracle.Rules())
+    assert [tablic.Move.parse(text).points for text in ("10D", "10D:2C+8S", "9D:3C+6D")] == [0, 3, 0]

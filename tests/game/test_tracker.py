@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import PRESET_RULES, house_rules, lively_move, rules_id, seeds, texts
-from tablic import Card, Deal, Rules, Tracker
+from tablic import Card, Deal, Move, Rules, Tracker
 from tablic_core.errors import AmbiguousError, FormatError, IllegalMoveError, PositionError, TablicError
 
 HAND, TABLE = "KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"
@@ -121,11 +121,35 @@ def test_people_never_see_a_made_up_suit():
 
 def test_it_asks_which_two():
     tracker = Tracker("2C 2 6 8", "K 10D 10H 8 7 5")
-    with pytest.raises(AmbiguousError, match="Write 2C or the other 2 with its suit"):
-        tracker.play("8 2 6")
     with pytest.raises(AmbiguousError, match="which 10 in the hand"):
         tracker.play("10")
-    assert str(tracker.play("8 2S 6")) == "8D:2S+6C"
+    tracker.play("K")
+    with pytest.raises(AmbiguousError, match="Write 2C or the other 2 with its suit"):
+        tracker.play("8 2 6")
+    assert str(tracker.play("8 2S 6")) == "8H:2S+6C"
+
+
+@pytest.mark.parametrize(("table", "hand"), [("2C 2 8 10D", "10 10 2 4C 4 K"), ("10 10D 2 2H", "2C 2 4 10 10S J")])
+def test_each_own_move_is_accepted_back_as_it_is_shown(table, hand):
+    tracker = Tracker(table, hand)
+    view = tracker.view()
+    for move in view.legal_moves(distinct=True):
+        shown = " ".join(card.rank if card in view.guessed else str(card) for card in (move.card, *move.taken))
+        for form in (shown, move):
+            played = tracker.play(form)
+            assert played.is_equivalent(move)
+            assert [card in view.guessed for card in (played.card, *played.taken)].count(True) == sum(
+                card in view.guessed for card in (move.card, *move.taken)
+            )
+            assert tracker.guessed == view.guessed
+            tracker.undo()
+
+
+def test_the_suits_of_an_advised_move_still_give_way():
+    tracker = Tracker("A 3 6 8", "K 9 4 2♣ 7 5")
+    tracker.play(Move.parse("KC:6C+8C"))
+    tracker.play("KC")
+    assert texts(tracker.history) == ["KD:6C+8C", "KC"]
 
 
 @pytest.mark.parametrize(

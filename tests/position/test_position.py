@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tablic
-from support import PRESET_RULES, TESTS, house_rules, lively_move, random_deal, rules_id, seeds, texts
+from support import PRESET_RULES, TESTS, house_rules, lively_move, random_deal, rules_id, run_python, seeds, texts
 from tablic import Position, Rules
 from tablic_core.errors import AmbiguousError, FormatError, NotationError, PositionError, RulesError, TablicError
+from tablic_core.notation.markup import html_table
 from tablic_core.position.position import POSITION_FIELDS
 
 HAND, TABLE = "KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"
@@ -226,7 +227,7 @@ def test_views_of_a_deal_that_began_in_the_middle_round_trip(rules, seed, plies,
         ({"captured": (30, 30)}, "add up to 64"),
         ({"captured": (11, 1)}, "side 1 cannot have just 1 card"),
         ({"captured": (6, 6), "seat": 1}, "seat 0 is to move, not seat 1"),
-        ({"captured": (6, 6), "played": "QS QD"}, "add up to 12, but by played 2 cards are gone"),
+        ({"captured": (6, 6), "played": "QS QD"}, "add up to 12, but 2 cards are gone"),
         ({"table": "AH", "captured": (0, 4)}, "after 1 move side 1 has at most 0 cards"),
         ({"captured": (12, 0), "last_capture": 1}, "side 1 has captured no cards"),
         ({"played": "", "last_capture": 0}, "side 0 has captured no cards"),
@@ -301,6 +302,42 @@ def test_keywords_must_agree_with_the_history(keywords, message):
 def test_a_doubtful_two_in_the_history_is_asked_about():
     with pytest.raises(AmbiguousError, match="move 1: which 2 on the table"):
         Position("4 7 5 Q K", history="2C 2 6 8 | 8 2 6, 9")
+
+
+@pytest.mark.parametrize(
+    "past",
+    [
+        {"history": "2H 3H 4H AH | 10S:2H+3H+4H+AH"},
+        {"table": "", "piles": "10S 2H 3H 4H AH |", "points": "22 0"},
+        {"table": "", "played": "10S 2H 3H 4H AH", "points": "22 0"},
+    ],
+)
+def test_a_match_that_a_bonus_has_won_has_no_move(past):
+    won = Position("AS 3S 4S 5S 6S 7S", rules="tablanette", match_scores="231 0", **past)
+    assert won.legal_moves() == list(won.iter_legal_moves()) == []
+    with pytest.raises(PositionError, match="already won the match for side 0"):
+        tablic.best_move(won, nodes=50)
+    for still_open in (won.replace(match_scores="230 0"), won.replace(instant_bonus=False)):
+        assert tablic.best_move(still_open, nodes=50) in still_open.legal_moves()
+
+
+def test_a_batch_row_has_no_move_after_such_a_bonus_either():
+    hand, gone = tablic.to_mask("AS 3S 4S 5S 6S 7S"), tablic.to_mask("10S 2H 3H 4H AH")
+    past = {"unseen": 2**52 - 1 - hand - gone, "points": (22, 0), "match_scores": (250, 0)}
+    with pytest.raises(PositionError, match=r"row 0: .* already won the match"):
+        tablic.batch.best_moves([hand], [0], "tablanette", nodes=50, **past)
+
+
+def test_a_notebook_shows_bare_ranks_and_no_markup_of_a_caller():
+    faces = re.findall(r">([^<]+)</span>", Position("K 9♦", "10D", points="3 4")._repr_html_())
+    assert faces == ["10♦", "9♦", "K"]
+    assert tablic.Deal.new(seed=1)._repr_html_().count("</span>") == 16
+    assert "<b>" not in html_table("<b>", {"<b>": "<b>"})
+
+
+def test_an_unpickled_position_samples_without_the_package():
+    code = "import pickle, sys; print(pickle.loads(bytes.fromhex(sys.argv[1])).sample(1).ply)"
+    assert run_python(code, pickle.dumps(Position(**THIRD_MOVE)).hex()).strip() == "2"
 
 
 def test_a_tie_at_the_target_is_still_a_match():

@@ -99,6 +99,15 @@ def test_a_guessed_suit_gives_way_to_a_card_named_later():
     assert "KH" in texts(deal.guessed)
 
 
+def test_a_bare_bottom_card_is_shown_bare_and_can_be_named_later():
+    deal = random_deal(tablic.Rules.preset(show_bottom=True), 1, 48)
+    bottom = deal.deck[-1]
+    text = str(Record.from_deal(deal)).replace(f"bottom: {bottom}", f"bottom: {bottom.rank}")
+    assert Record.parse(text).deals == Record.from_deal(deal).deals
+    view = Record.parse(SHORT.replace("table:", "show_bottom: yes\nbottom: Q\ntable:")).deals[0].view(0, 0)
+    assert view.guessed == view.known["stock"]
+
+
 def test_a_match_won_in_mid_deal_ends_there():
     text = "tablic record 1\nrules: tablanette\nmatch score: 240 0\ntable: 6C 6D 5H 7H\nQS:6C+6D+5H+7H\n"
     record = Record.parse(text)
@@ -165,10 +174,10 @@ def test_a_record_as_a_person_types_it():
         ("player 2: Đurđa", "match score: 120 0", "line 3: .*already won"),
         ("player 2: Đurđa", "match score: -5 0", "line 3: a score is a number"),
         ("player 2: Đurđa", "show_bottom: yes", "line 4: .*bottom card"),
-        ("player 2: Đurđa", "buried: JC", "line 3: these rules bury no jacks"),
-        ("table: AH 3C 6D 8S", "table: AH 3C 6D", "line 4: the table starts with 4 cards, not 3"),
+        ("player 2: Đurđa", "buried: JC", "line 3: buried: these rules bury no jacks"),
+        ("table: AH 3C 6D 8S", "table: AH 3C 6D", "line 4: table: a deal opens with 4 cards, not 3"),
         ("table: AH 3C 6D 8S", "", "line 5: this deal needs its opening table"),
-        ("7H 5S", "7H", "line 5: a hand of this round has 6 cards, not 5"),
+        ("7H 5S", "7H", "line 5: hand: this round deals 6 cards, not 5"),
         ("7H 5S", "7H AH", "line 5: AH is given twice"),
         ("7H 5S", "7H 13", "line 5: .*'13'"),
         ("1. KS:6D+8S", "1. QS", "line 6: .*no QS in the hand"),

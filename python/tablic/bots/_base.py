@@ -54,7 +54,8 @@ def as_move(answer: object, position: Position) -> Move:
     if not isinstance(answer, str):
         raise BotError(f"answered {shown(answer)}, which is not a move")
     try:
-        return Move.from_masks(*parse_move(answer, hand=to_mask(position.hand), table=to_mask(position.table)))
+        hand, table, guessed = map(to_mask, (position.hand, position.table, position.guessed))
+        return Move.from_masks(*parse_move(answer, hand=hand, table=table, guessed=guessed))
     except NotationError as error:
         raise BotError(f"answered {shown(answer)}, which is not a move: {error}") from error
     except TablicError as error:

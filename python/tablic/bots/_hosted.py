@@ -25,6 +25,7 @@ from tablic_core.cards import Move
 from tablic_core.notation.parser import shown
 from tablic_core.position.facts import Facts
 from tablic_core.position.position import Position
+from tablic_core.position.view import facts_of, load_facts
 
 _LOAD_SECONDS = 120.0  # Importing a large framework is not thinking time.
 _ORPHAN_SECONDS = 10
@@ -54,7 +55,7 @@ class HostedBot(ProcessBot):
     def __call__(self, position: Position) -> Move:
         seed, self._new_seed = self._new_seed, None
         # A Position's own pickle is text that must be parsed and checked, which would dwarf a simple bot's time.
-        request = seed, _pickle_rules(position.rules), position._facts()
+        request = seed, _pickle_rules(position.rules), facts_of(position)
         reply = self._ask(base64.b64encode(pickle.dumps(request)))
         if "error" in reply:
             raise BotError(reply["error"])
@@ -110,7 +111,7 @@ def serve() -> None:
 
 def _answer(bot: Bot, seed: int | None, rules: bytes, facts: Facts) -> dict[str, Any]:
     position = Position.__new__(Position)
-    position._load(_unpickle_rules(rules), facts)
+    load_facts(position, _unpickle_rules(rules), facts)
     try:
         if seed is not None:
             bot.reseed(seed)

@@ -8,11 +8,10 @@ from functools import lru_cache
 from tablic.match import Match
 from tablic.record._cards import follow_cards
 from tablic.record._script import DEAL_MOVES, TABLE_CARDS, DealScript, Script, blaming, round_of, round_plies
-from tablic_core.cards import Card, Move, from_mask
+from tablic_core.cards import Card, Move
 from tablic_core.checks import whole_number
 from tablic_core.errors import IllegalMoveError, PositionError
 from tablic_core.game.deal import Deal
-from tablic_core.notation.codes import mask_of
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 
@@ -55,7 +54,7 @@ class DealRecord:
             deal.undo()
         scores = self.match_scores and _turned(self.match_scores, self.dealer + 1)
         position = deal.view((player - self.dealer - 1) % rules.players, match_scores=scores)
-        guessed = set(self.guessed) - set(position.unseen or ())
+        guessed = set(self.guessed) - set(position.unseen).difference(*position.known.values())
         return position.replace(guessed=sorted(guessed)) if guessed else position
 
 
@@ -89,9 +88,7 @@ def _play(
     rules: Rules, preset: str, written: DealScript, dealer: int, before: tuple[int, ...] | None
 ) -> tuple[DealRecord, Match | None]:
     """Cached because a game in progress is replayed after every move. `preset` tells equal rules apart by name."""
-    cards = follow_cards(rules, written, dealer)
-    deck, buried = [Card.from_index(card) for card in cards.deck], _cards(cards.buried)
-    moves = tuple(Move.from_masks(card, mask_of(taken)) for card, *taken in cards.moves)
+    deck, buried, known_hands, moves, guessed = follow_cards(rules, written, dealer)
     match = None
     if before is None:
         deal = Deal.from_deck(deck, rules, buried=buried)
@@ -107,15 +104,10 @@ def _play(
             match.play(move)
         deal, points = match.deals[0], next((result.points for result in match.results), None)
     hands = tuple(
-        tuple(_cards(cards.hands.get((number, player), [])) or None for player in range(rules.players))
+        tuple(known_hands.get((number, player)) for player in range(rules.players))
         for number in range(len(round_plies(rules)))
     )
-    table = _cards(cards.deck[:TABLE_CARDS])
-    return DealRecord(dealer, table, hands, moves, from_mask(cards.guessed), before, points, deal), match
-
-
-def _cards(indexes: list[int]) -> tuple[Card, ...]:
-    return from_mask(mask_of(indexes))
+    return DealRecord(dealer, tuple(deck[:TABLE_CARDS]), hands, moves, guessed, before, points, deal), match
 
 
 def _turned(by_side: tuple[int, ...], places: int) -> tuple[int, ...]:

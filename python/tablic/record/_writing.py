@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from tablic.record._replay import DealRecord
 from tablic.record._script import FORMAT_VERSION, Codes, DealScript, Script, round_plies
-from tablic_core.notation.codes import CODE_TEXTS
+from tablic_core.notation.codes import CODE_TEXTS, codes_text
 from tablic_core.rules.rules import rule_text
 
 
@@ -46,23 +46,19 @@ def _deal(script: Script, written: DealScript, deal: DealRecord) -> Iterator[str
     yield signed(f"dealer: {deal.dealer + 1}", deal.dealer)
     for key, codes in (("table", written.table), ("buried", written.buried), ("bottom", written.bottom)):
         if codes:
-            yield f"{key}: {_cards(codes)}"
+            yield f"{key}: {codes_text(codes)}"
     for number, plies in enumerate(round_plies(script.rules)):
         holders = [player for player in range(script.rules.players) if (number, player) in written.hands]
         if holders or plies.start < len(written.moves):
             yield from ("", f"round {number + 1}")
         for player in holders:
-            yield signed(f"hand {player + 1}: {_cards(written.hands[number, player])}", player)
+            yield signed(f"hand {player + 1}: {codes_text(written.hands[number, player])}", player)
         for ply, codes in zip(plies, written.moves[plies.start :], strict=False):
             yield signed(f"{ply + 1:2}. {written_move(codes)}", deal.player_at(ply))
     if deal.points is not None:
         yield from ("", f"points: {_numbers(deal.points)}")
         if deal.match_scores is not None:
             yield f"totals: {_numbers(map(sum, zip(deal.match_scores, deal.points, strict=True)))}"
-
-
-def _cards(codes: Codes) -> str:
-    return " ".join(CODE_TEXTS[code] for code in codes)
 
 
 def _numbers(numbers: Iterable[int]) -> str:

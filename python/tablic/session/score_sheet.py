@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from tablic import Card, Position
 from tablic.record import Record
-from tablic.record._cards import is_jack
 from tablic.record._script import DealScript, Script, ScriptError, round_of, round_plies
 from tablic.record._writing import written_move
 from tablic.session.setup import YOU, Setup
 from tablic_core.errors import IllegalMoveError
-from tablic_core.notation.codes import SPECIAL
+from tablic_core.notation.codes import SPECIAL, is_jack
 from tablic_core.notation.parser import read_cards, read_move
 
 

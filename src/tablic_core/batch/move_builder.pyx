@@ -80,7 +80,7 @@ cdef class MoveBuilder:
     def actions_for(self, move):
         """All actions, from the first, that build a legal Move or its text, or a move that is equivalent."""
         cdef View view = as_mover(self.position)
-        cdef Move named = as_move(move, view.seen.hand, view.seen.table)
+        cdef Move named = as_move(move, view.seen.hand, view.seen.table, view.seen.guessed)
         cdef Draft draft = self.start
         cdef Fault fault = NOT_IN_HAND
         cdef int action

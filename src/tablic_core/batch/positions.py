@@ -12,6 +12,7 @@ from tablic_core.game.deal import Deal
 from tablic_core.position.history import PLIES
 from tablic_core.position.keywords import MAX_SCORE
 from tablic_core.position.position import Position
+from tablic_core.position.view import check_mover
 from tablic_core.rules.rules import Rules
 
 _MAX_POINTS = 5000
@@ -48,7 +49,7 @@ def refusal(columns: Columns, rules: Rules, row: int, *, open_hands: bool) -> Ta
         if open_hands:
             Deal.from_hands(hands, table, rules, **keywords)
         else:
-            Position(hands[0], table, rules, **keywords)
+            check_mover(Position(hands[0], table, rules, **keywords))
     except TablicError as error:
         return type(error)(f"row {row}: {error}")
     reason = "no deal fits these cards and counts" if any(hands) else "there is no move to make: the deal is over"

@@ -9,7 +9,8 @@ from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
 from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, to_counts
 from ..kernel.base.platform cimport count_bits
 from ..kernel.base.rng cimport stream
-from ..kernel.game.reachable cimport complete_view
+from ..kernel.game.match cimport UNDECIDED
+from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
 from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..kernel.game.state cimport State
 from ..kernel.game.view cimport UNKNOWN, SeatView, likely_score
@@ -65,13 +66,14 @@ cdef bint read_open_hands(const RuleSet* rules, const int64_t* hands, SeatView* 
 
 
 cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, SeatView* seen) noexcept nogil:
-    """Returns the ply to assume, or UNKNOWN for a row that no deal can reach."""
-    cdef int at
+    """Returns the ply to assume, or UNKNOWN for a row that no deal can reach or that has no move."""
+    cdef Flaw flaw
+    cdef int at, ply
     cdef Mask unseen
     memset(seen, 0, <char*>&seen.history - <char*>seen)
     seen.hand, seen.table = cells(task.hands, row)[0], cells(task.tables, row)[0]
     seen.seat, seen.last_capture = cell_or(task.seat, row, UNKNOWN), cell_or(task.last_capture, row, UNKNOWN)
-    seen.turn, seen.ply, seen.known_stock = UNKNOWN, UNKNOWN, cell_or(task.known_stock, row, 0)
+    seen.turn, seen.known_stock = UNKNOWN, cell_or(task.known_stock, row, 0)
     seen.has_captured, seen.has_points = task.captured.values != NULL, task.points.values != NULL
     seen.has_match_scores = task.match_scores.values != NULL
     for at in range(rules.sides):
@@ -88,7 +90,8 @@ cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, SeatView*
         if unseen & (seen.hand | seen.table):
             return UNKNOWN
         seen.has_played, seen.played = True, ALL_CARDS & ~(seen.hand | seen.table | unseen)
-    return complete_view(rules, seen)
+    ply = complete_view(rules, seen, &flaw)
+    return ply if ply < PLIES and winner_on_bonuses(rules, seen) == UNDECIDED else UNKNOWN
 
 
 cdef inline double seconds_at(const Task* task, int64_t row) noexcept nogil:

@@ -26,8 +26,8 @@ from ..errors import ArgumentError, FormatError, IllegalMoveError, PositionError
 from ..rules.movegen import iter_moves
 from ..notation.parser import mask_text, parse_cards
 from .open_hands import open_position
-from ..position.position import Position
-from ..position.derive import read_match_scores
+from ..position.position import Position, set_sampler
+from ..position.keywords import read_match_scores
 
 cdef object PRIVATE = object()
 cdef int PICKLE_FORMAT = 1
@@ -229,6 +229,15 @@ cdef class Deal:
     def __repr__(self):
         return f"<Deal of {self.rules}: {self.board.ply} cards played, scores {self.scores}>"
 
+    def _repr_html_(self):
+        from ..notation.markup import html_table
+
+        rows = {"Table": mask_from(self.table, "table")}
+        for seat in range(self.rules.compiled.players):
+            rows[f"Seat {seat}{', to move' if seat == self.turn and not self.is_over else ''}"] = self.board.hands[seat]
+        rows["Points"], rows["Captured"] = ["-".join(map(str, by_side)) for by_side in (self.scores, self.captured)]
+        return html_table(f"{self.rules}: {self.board.ply} of {PLIES} cards played", rows)
+
 
 def _unpickle(*state):
     """Stored pickles name this function, so it must keep its name and module."""
@@ -296,6 +305,9 @@ def sample_deal(position, seed=None):
     # Cards drawn to stand for an unknown past need not be worth the points that were given for it.
     deal.knows_played = view.seen.has_played or not view.seen.has_points
     return deal
+
+
+set_sampler(sample_deal)
 
 
 cdef int64_t count_lines(

@@ -14,9 +14,18 @@ CODE_TEXTS = (*(rank + suit for rank in RANKS for suit in SUITS), *RANKS)
 CARD_INDEXES = {text: index for index, text in enumerate(CODE_TEXTS[:BARE])}
 
 DECK = (1 << 52) - 1
-JACKS = 0b1111 << 4 * RANKS.index("J")
-SPECIAL = 1 << CARD_INDEXES["2C"] | 1 << CARD_INDEXES["10D"]
+JACKS = 0b1111 << (4 * RANKS.index("J"))
+SPECIAL = (1 << CARD_INDEXES["2C"]) | (1 << CARD_INDEXES["10D"])
 """The only two cards whose suit matters."""
+
+
+class Codes(tuple[int, ...]):
+    """A list of cards, or a move, that has been read already. The parser passes it through."""
+
+
+def is_jack(code: int) -> bool:
+    """Whether a code is a jack, with a suit or without."""
+    return RANKS[rank_of(code)] == "J"
 
 
 def rank_of(code: int) -> int:
@@ -49,7 +58,12 @@ def card_text(index: int) -> str:
 
 def mask_text(mask: int) -> str:
     """The cards of a mask in bit order, with spaces between them."""
-    return " ".join([CODE_TEXTS[index] for index in indexes_of(mask)])
+    return codes_text(indexes_of(mask))
+
+
+def codes_text(codes: Iterable[int]) -> str:
+    """Cards as they were typed, with spaces between them."""
+    return " ".join([CODE_TEXTS[code] for code in codes])
 
 
 def move_text(card: int, taken: int) -> str:

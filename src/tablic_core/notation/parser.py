@@ -12,6 +12,7 @@ from tablic_core.notation.codes import (
     CARD_INDEXES,
     CODE_TEXTS,
     SPECIAL,
+    Codes,
     card_text,
     indexes_of,
     mask_of,
@@ -67,20 +68,20 @@ def parse_card(card: object) -> int:
     return code if code < BARE else parse_cards(CODE_TEXTS[code])[0]
 
 
-def parse_move(text: object, *, hand: int | None = None, table: int | None = None) -> tuple[int, int]:
+def parse_move(text: object, *, hand: int | None = None, table: int | None = None, guessed: int = 0) -> tuple[int, int]:
     """The card played and the mask of the cards taken, from `KS:6D+8H` or a short form such as `K 6 8`.
 
-    Where the mask of the hand or the table is given, a bare rank means a card that is really there. Whether the
-    move is legal is for the caller to check.
+    Where the mask of the hand or the table is given, a bare rank means a card that is really there, and first of all
+    one whose suit is `guessed`. Whether the move is legal is for the caller to check.
     """
     codes = read_move(text, "move")
     if max(codes) < BARE:
         return codes[0], mask_of(codes[1:])
     played, taken = codes[:1], codes[1:]
     if hand is not None:
-        played = _find(played, hand, HAND)
+        played = _find(played, hand, HAND, guessed)
     if table is not None:
-        taken = _find(taken, table, TABLE)
+        taken = _find(taken, table, TABLE, guessed)
     # What is still bare gets a free suit, which cannot be one that lies in the other place.
     ledger = Ledger(NotationError)
     ledger.note(indexes_of(((hand or 0) | (table or 0)) & ~mask_of(played + taken)), (UNSEEN,), TABLE, "move")
@@ -111,6 +112,8 @@ def read_cards(cards: object, field: str) -> list[int]:
         if any(":" in mark for mark in marks):
             raise NotationError(f"{field}: {shown(cards)} has a colon or a word for taking, which belongs in a move")
         return codes
+    if type(cards) is Codes:
+        return list(cards)
     if type(cards).__name__ == "Card":
         return [read_card(cards, field)]
     # One card more than a deck is sure to hold a repeat, which the caller then names.
@@ -133,6 +136,8 @@ def read_card(card: object, field: str) -> int:
 
 def read_move(move: object, field: str) -> list[int]:
     """The codes of a Move or its text: the card played, and then those taken."""
+    if type(move) is Codes:
+        return list(move)
     if not isinstance(move, str):
         if type(move).__name__ not in ("Move", "Card"):
             raise NotationError(f"{field}: a move is a Move or text such as 'KS:6D+8H', not {shown(move)}")
@@ -181,18 +186,18 @@ def read_items(items: Any, field: str, expected: str, most: int) -> list[Any]:
     raise NotationError(f"{field}: expected {expected}, not {shown(items)}")
 
 
-def _find(codes: Sequence[int], there: int, place: str) -> list[int]:
+def _find(codes: Sequence[int], there: int, place: str, guessed: int) -> list[int]:
     """`codes` with each bare rank replaced by one of the cards `there`."""
-    refuse_doubt(codes, there, place)
+    refuse_doubt(codes, there, place, guessed, is_own=True)
     free = there & ~mask_of(codes)
     found = []
     for code in codes:
         if code >= BARE:
-            of_rank = 0b1111 << 4 * (code - BARE)
+            of_rank = 0b1111 << (4 * (code - BARE))
             if not free & of_rank:
                 other = "other " if there & of_rank else ""
                 raise IllegalMoveError(f"there is no {other}{CODE_TEXTS[code]} {place}")
-            code = indexes_of(free & of_rank & ~SPECIAL or free & of_rank)[0]
+            code = indexes_of((free & of_rank & guessed) or (free & of_rank & ~SPECIAL) or (free & of_rank))[0]
             free ^= 1 << code
         found.append(code)
     return found

@@ -1,4 +1,4 @@
-"""Turns Position's keywords into Facts: derives whatever follows, and holds redundant keywords against each other."""
+"""Reads Position's keywords, and holds those that name the same cards against each other."""
 
 from __future__ import annotations
 
@@ -8,19 +8,30 @@ from tablic_core.errors import PositionError
 from tablic_core.notation.codes import DECK, card_text, hide_guesses, indexes_of, mask_of, mask_text
 from tablic_core.notation.ledger import given_twice
 from tablic_core.notation.parser import parse_cards, read_cards
-from tablic_core.position.counts import HAND_SIZE, check_match_scores, find_seat
 from tablic_core.position.facts import Facts
-from tablic_core.position.history import OPENING_SIZE, Outcome, read_history, replay
-from tablic_core.position.keywords import MAX_SCORE, STOCK, read_by_side, read_known, read_number, read_piles
+from tablic_core.position.history import History, read_history
+from tablic_core.position.keywords import (
+    MAX_SCORE,
+    STOCK,
+    read_by_side,
+    read_known,
+    read_match_scores,
+    read_number,
+    read_piles,
+)
 from tablic_core.position.suits import Lists, checked_mask, choose_suits
+from tablic_core.position.view import View, load_facts, replay_history
 from tablic_core.rules.queries import card_points
 from tablic_core.rules.rules import Rules
+
+HAND_SIZE = 6
 
 _Value = TypeVar("_Value", int, tuple[int, ...])
 _NOTHING_KNOWN = (0, 0, 0, 0)
 
 
-def resolve(
+def load_keywords(
+    position: View,
     rules: Rules,
     hand: object,
     table: object,
@@ -36,8 +47,8 @@ def resolve(
     history: object,
     match_scores: object,
     guessed: object,
-) -> Facts:
-    """The Facts of these keywords, of which None was left out."""
+) -> None:
+    """Sets up a new position from its keywords, of which None was left out."""
     if hand is None:
         raise PositionError("hand is missing")
     if table is None and history is None:
@@ -62,25 +73,11 @@ def resolve(
         None if last_capture is None else read_number(last_capture, "last_capture", rules.sides - 1),
         None if match_scores is None else read_match_scores(match_scores, rules),
     )
-    if not lists.has_bare_ranks():
-        return _seated(rules, _derive(rules, lists, *numbers, made_up))
-    lists, chosen = choose_suits(rules, lists)
+    lists, chosen = choose_suits(rules, lists) if lists.has_bare_ranks() else (lists, 0)
     try:
-        return _seated(rules, _derive(rules, lists, *numbers, made_up | chosen))
+        load_facts(position, rules, _derive(rules, lists, *numbers, made_up | chosen))
     except PositionError as error:
         raise PositionError(hide_guesses(str(error), chosen)) from None
-
-
-def read_match_scores(match_scores: object, rules: Rules) -> tuple[int, ...]:
-    """Each side's total in a match that is still going."""
-    scores = read_by_side(match_scores, "match_scores", rules, MAX_SCORE)
-    check_match_scores(rules, scores)
-    return scores
-
-
-def points_after(rules: Rules, outcome: Outcome) -> tuple[int, ...]:
-    """Each side's card points and bonuses."""
-    return tuple([card_points(rules, pile) + bonus for pile, bonus in zip(outcome.piles, outcome.bonuses, strict=True)])
 
 
 def _derive(
@@ -94,7 +91,7 @@ def _derive(
     match_scores: tuple[int, ...] | None,
     guessed: int,
 ) -> Facts:
-    """Works down from the fullest account to the barest: history, piles, the cards gone, their number."""
+    """Works down from the fullest account to the barest: history, piles, the cards gone. The kernel does the counts."""
     hand = checked_mask(lists.hand, "hand")
     table = checked_mask(lists.table or [], "table")
     played = None if lists.played is None else checked_mask(lists.played, "played")
@@ -102,8 +99,8 @@ def _derive(
     history, table_from, played_from = None, "table", "played"
 
     if lists.history:
-        outcome = replay(rules, lists.history)
-        history = mask_of(lists.history.opening), outcome.moves
+        history = _history_masks(lists.history)
+        outcome = replay_history(rules, *history)
         if lists.table is not None:
             _same_cards("table", table, "history", outcome.table)
         for side, pile in enumerate(piles or ()):
@@ -111,7 +108,7 @@ def _derive(
         if last_capture is not None and outcome.last_capture is None:
             raise PositionError("last_capture: nobody has captured in the history")
         table, piles = outcome.table, outcome.piles
-        points = _same("points", points, "history", points_after(rules, outcome))
+        points = _same("points", points, "history", outcome.points)
         if outcome.last_capture is not None:
             last_capture = _same("last_capture", last_capture, "history", outcome.last_capture)
         table_from = played_from = "history"
@@ -141,46 +138,21 @@ def _derive(
             raise PositionError(f"neither unseen nor {played_from} accounts for {mask_text(rest ^ played)}")
         played, played_from = rest, "unseen" if played is None else played_from
 
-    gone = None if played is None else played.bit_count()
-    if captured:
-        if gone not in (None, sum(captured)):
-            raise PositionError(f"captured: they add up to {sum(captured)}, but by {played_from} {gone} cards are gone")
-        gone = sum(captured)
-    if gone == 0:
-        played = 0
-        piles = captured = (0,) * rules.sides
     if piles and points is None:
         points = tuple([card_points(rules, pile) for pile in piles])
-    if gone and captured and gone in captured:
-        last_capture = captured.index(gone) if last_capture is None else last_capture
 
     known_hands, known_stock = _NOTHING_KNOWN, 0
     if lists.known:
         known_hands, known_stock = _known_masks(lists.known, hand, ((table_from, table), (played_from, played or 0)))
-    ply = None if gone is None else table.bit_count() + gone - OPENING_SIZE
     return Facts(
-        hand, table, seat, turn, ply, played, piles, captured, points, last_capture,
+        hand, table, seat, turn, None, played, piles, captured, points, last_capture,
         known_hands, known_stock, history, match_scores, guessed,
     )  # fmt: skip
 
 
-def _seated(rules: Rules, facts: Facts) -> Facts:
-    """Checks the counts, and fills in what depends on the seat. It stays unknown only if nothing refers to it."""
-    if facts.seat is None and facts.turn is not None:
-        facts = facts._replace(seat=facts.turn)
-    seat = find_seat(rules, facts)
-    hand, table, given_seat, turn, ply, played, piles, captured, points, last_capture, known_hands, *rest = facts
-    by_seat = (given_seat, ply, points, last_capture, facts.match_scores)
-    if by_seat.count(None) == len(by_seat) and not any(known_hands):
-        return facts
-    turn = seat if turn is None else turn
-    if not table:
-        last_capture = (turn - 1) % rules.sides
-    if known_hands[seat]:
-        known_hands = tuple(0 if holder == seat else cards for holder, cards in enumerate(known_hands))
-    return Facts._make(
-        (hand, table, seat, turn, ply, played, piles, captured, points, last_capture, known_hands, *rest)
-    )
+def _history_masks(history: History) -> tuple[int, tuple[tuple[int, int], ...]]:
+    moves = tuple([(codes[0], mask_of(codes[1:])) for codes in history.moves])
+    return checked_mask(list(history.opening), "history"), moves
 
 
 def _known_masks(

@@ -30,3 +30,13 @@ class Facts(NamedTuple):
     match_scores: tuple[int, ...] | None = None
     guessed: int = 0
     """The cards that were typed as bare ranks, whose suits are made up."""
+
+
+class Outcome(NamedTuple):
+    """Where a history leads. Tuples run by side."""
+
+    table: int
+    piles: tuple[int, ...]
+    points: tuple[int, ...]
+    bonuses: tuple[int, ...]
+    last_capture: int | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -36,22 +36,28 @@ POSITION_FIELDS = {
 }
 
 
-def write_keywords(facts: Facts, *, with_history: bool = True, with_piles: bool = True) -> dict[str, Any]:
-    """The keywords that give these facts back, as JSON values, without those that follow from a fuller one."""
-    keywords: dict[str, Any] = {"hand": mask_text(facts.hand), "table": mask_text(facts.table)}
+def history_text(opening: int, moves: Iterable[tuple[int, int]]) -> str:
+    """`AH 3C 6D 8S | KS:6D+8S 9D`."""
+    return " ".join([mask_text(opening), "|", *(move_text(*move) for move in moves)])
+
+
+def write_keywords(
+    facts: Facts, write_cards: Callable[[int], object] = mask_text, write_history: Callable[..., object] = history_text
+) -> dict[str, Any]:
+    """The keywords that give these facts back, without those that follow from a fuller one. By default, JSON values."""
+    keywords: dict[str, Any] = {"hand": write_cards(facts.hand), "table": write_cards(facts.table)}
     if facts.seat is not None:
         keywords["seat"] = facts.seat
     if facts.turn != facts.seat:
         keywords["turn"] = facts.turn
-    if facts.history and with_history:
-        opening, moves = facts.history
-        keywords["history"] = " ".join([mask_text(opening), "|", *(move_text(*move) for move in moves)])
+    if facts.history:
+        keywords["history"] = write_history(*facts.history)
     else:
-        if facts.piles and with_piles:
-            keywords["piles"] = [mask_text(pile) for pile in facts.piles]
+        if facts.piles:
+            keywords["piles"] = [write_cards(pile) for pile in facts.piles]
         else:
             if facts.played is not None:
-                keywords["played"] = mask_text(facts.played)
+                keywords["played"] = write_cards(facts.played)
             if facts.captured:
                 keywords["captured"] = list(facts.captured)
         if facts.points:
@@ -59,12 +65,12 @@ def write_keywords(facts: Facts, *, with_history: bool = True, with_piles: bool 
         if facts.last_capture is not None and (facts.table or facts.seat is None):
             keywords["last_capture"] = facts.last_capture
     holders = [*enumerate(facts.known_hands), (STOCK, facts.known_stock)]
-    if known := {str(holder): mask_text(cards) for holder, cards in holders if cards}:
+    if known := {str(holder): write_cards(cards) for holder, cards in holders if cards}:
         keywords["known"] = known
     if facts.match_scores:
         keywords["match_scores"] = list(facts.match_scores)
     if facts.guessed:
-        keywords["guessed"] = mask_text(facts.guessed)
+        keywords["guessed"] = write_cards(facts.guessed)
     return keywords
 
 

@@ -1,4 +1,4 @@
-"""Reads a deal's history, and replays it to find all that follows from it."""
+"""Reads a deal's history in any of its forms."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablic_core.errors import IllegalMoveError, NotationError, PositionError
-from tablic_core.notation.codes import CARD_INDEXES, JACKS, card_text, counted, mask_of, mask_text, move_text
+from tablic_core.errors import NotationError, PositionError
+from tablic_core.notation.codes import CARD_INDEXES, card_text, counted
 from tablic_core.notation.parser import MAX_TEXT, read_card, read_cards, read_items, read_marked, read_move
-from tablic_core.rules.queries import check_move, clearing_bonus
-from tablic_core.rules.rules import Rules
 
 OPENING_SIZE = 4
 PLIES = 48
@@ -23,16 +21,6 @@ class History(NamedTuple):
 
     opening: Sequence[int]
     moves: Sequence[Sequence[int]]
-
-
-class Outcome(NamedTuple):
-    """Where a history leads."""
-
-    moves: tuple[tuple[int, int], ...]
-    table: int
-    piles: tuple[int, ...]
-    bonuses: tuple[int, ...]
-    last_capture: int | None
 
 
 def read_history(history: object) -> History:
@@ -57,43 +45,6 @@ def read_history(history: object) -> History:
     if len(found.moves) > PLIES:
         raise PositionError(f"history: a deal has only {PLIES} moves")
     return found
-
-
-def replay(rules: Rules, history: History) -> Outcome:
-    """Plays a history in which every card has its suit, and refuses the first move that is impossible."""
-    table = seen = mask_of(history.opening)
-    if table.bit_count() != OPENING_SIZE:
-        twice = max(history.opening, key=history.opening.count)
-        raise PositionError(f"history: {card_text(twice)} is given twice in the opening table")
-    if rules.bury_jacks and table & JACKS:
-        raise PositionError(f"history: {mask_text(table & JACKS)} cannot open the table, since jacks are buried")
-    sides, must_capture = rules.sides, rules.must_capture
-    piles, bonuses, last_capture = [0] * sides, [0] * sides, None
-    moves: list[tuple[int, int]] = []
-    try:
-        for codes in history.moves:
-            card = codes[0]
-            bit = 1 << card
-            if seen & bit:
-                raise PositionError(f"history: move {len(moves) + 1} plays {card_text(card)}, which was already seen")
-            seen |= bit
-            if len(codes) == 1:
-                taken = 0
-                if must_capture:
-                    check_move(rules, card, 0, table)
-                table |= bit
-            else:
-                taken = mask_of(codes) ^ bit
-                check_move(rules, card, taken, table)
-                last_capture = len(moves) % sides
-                if taken == table:
-                    bonuses[last_capture] += clearing_bonus(rules, card, taken, table, len(moves))
-                piles[last_capture] |= taken | bit
-                table ^= taken
-            moves.append((card, taken))
-    except IllegalMoveError as error:
-        raise PositionError(f"history: move {len(moves) + 1}, {move_text(card, taken)}: {error}") from None
-    return Outcome(tuple(moves), table, tuple(piles), tuple(bonuses), last_capture)
 
 
 def _read_moves(moves: object) -> list[Sequence[int]]:

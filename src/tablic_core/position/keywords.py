@@ -9,6 +9,7 @@ from typing import Any
 
 from tablic_core.errors import NotationError, PositionError, shown
 from tablic_core.notation.parser import MAX_TEXT, parse_number, read_cards, read_items
+from tablic_core.rules.queries import winner_at
 from tablic_core.rules.rules import Rules
 
 STOCK = "stock"
@@ -49,6 +50,14 @@ def read_by_side(values: object, field: str, rules: Rules, most: int) -> tuple[i
         items = read_items(values, field, "a number for each side, such as '20 18'", rules.sides + 1)
     _one_for_each_side(items, field, rules, "numbers")
     return tuple([read_number(item, field, most) for item in items])
+
+
+def read_match_scores(match_scores: object, rules: Rules) -> tuple[int, ...]:
+    """Each side's total in a match that is still going."""
+    scores = read_by_side(match_scores, "match_scores", rules, MAX_SCORE)
+    if winner_at(rules, scores) is not None:
+        raise PositionError(f"match_scores: {max(scores)} has already won a match to {rules.target}")
+    return scores
 
 
 def read_piles(piles: object, rules: Rules) -> list[list[int]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, final
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.errors import FormatError, PositionError
 from tablic_core.notation.codes import DECK
-from tablic_core.position.derive import resolve
+from tablic_core.position.derive import load_keywords
 from tablic_core.position.facts import Facts
 from tablic_core.position.forms import (
     FORMAT,
@@ -20,8 +20,8 @@ from tablic_core.position.forms import (
     write_text,
 )
 from tablic_core.position.keywords import STOCK
-from tablic_core.position.replace import kept_keywords, without_guesses
-from tablic_core.position.view import View
+from tablic_core.position.replace import kept_keywords
+from tablic_core.position.view import View, facts_of, load_plain, playable_cards
 from tablic_core.rules.movegen import iter_moves, list_moves
 from tablic_core.rules.rules import Rules, as_rules
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = ["POSITION_FIELDS", "Cards", "Position"]
 
 Cards = str | Iterable[Card | str]
+_sample_deal: Callable[[Position, int | None], Deal]
 
 
 @final
@@ -81,12 +82,15 @@ class Position(View):
         match_scores: str | Iterable[int] | None = None,
         guessed: Cards | None = None,
     ) -> None:
-        rules = as_rules(rules)
-        facts = resolve(
-            rules, hand, table, seat, turn, played, unseen, piles, captured, points, last_capture,
-            known, history, match_scores, guessed,
+        has_no_past = (
+            seat is turn is played is unseen is piles is captured is points is last_capture
+            is known is history is match_scores is guessed is None
         )  # fmt: skip
-        self._load(rules, facts)
+        if not (has_no_past and load_plain(self, rules, hand, table)):
+            load_keywords(
+                self, as_rules(rules), hand, table, seat, turn, played, unseen, piles, captured, points, last_capture,
+                known, history, match_scores, guessed,
+            )  # fmt: skip
 
     @staticmethod
     def from_dict(mapping: Mapping[str, Any]) -> Position:
@@ -104,74 +108,64 @@ class Position(View):
         return Position(**read_mapping(read_text(text)))
 
     @property
-    def hand(self) -> tuple[Card, ...]:
-        """The seat's cards."""
-        return from_mask(self._facts().hand)
-
-    @property
-    def table(self) -> tuple[Card, ...]:
-        """The cards on the table."""
-        return from_mask(self._facts().table)
-
-    @property
     def unseen(self) -> tuple[Card, ...]:
         """Every card that is not known to be in the hand, on the table or gone."""
-        facts = self._facts()
+        facts = facts_of(self)
         return from_mask(DECK & ~(facts.hand | facts.table | (facts.played or 0)))
 
     @property
     def played(self) -> tuple[Card, ...] | None:
         """Every card that has been captured."""
-        played = self._facts().played
+        played = facts_of(self).played
         return None if played is None else from_mask(played)
 
     @property
     def seat(self) -> int | None:
         """Whose hand it is."""
-        return self._facts().seat
+        return facts_of(self).seat
 
     @property
     def turn(self) -> int | None:
         """The seat to move."""
-        return self._facts().turn
+        return facts_of(self).turn
 
     @property
     def ply(self) -> int | None:
         """How many moves have been made, 0 to 48."""
-        return self._facts().ply
+        return facts_of(self).ply
 
     @property
     def piles(self) -> tuple[tuple[Card, ...], ...] | None:
         """The cards that each side has captured."""
-        piles = self._facts().piles
+        piles = facts_of(self).piles
         return None if piles is None else tuple(map(from_mask, piles))
 
     @property
     def captured(self) -> tuple[int, ...] | None:
         """How many cards each side has captured."""
-        return self._facts().captured
+        return facts_of(self).captured
 
     @property
     def points(self) -> tuple[int, ...] | None:
         """Each side's points in this deal, with bonuses."""
-        return self._facts().points
+        return facts_of(self).points
 
     @property
     def last_capture(self) -> int | None:
         """The side that captured last; None if that is unknown or nobody has."""
-        return self._facts().last_capture
+        return facts_of(self).last_capture
 
     @property
     def known(self) -> dict[int | str, tuple[Card, ...]]:
         """The cards known to be in another seat's hand, by seat, and in the stock, under "stock"."""
-        facts = self._facts()
+        facts = facts_of(self)
         holders: list[tuple[int | str, int]] = [*enumerate(facts.known_hands), (STOCK, facts.known_stock)]
         return {holder: from_mask(cards) for holder, cards in holders if cards}
 
     @property
     def history(self) -> tuple[tuple[Card, ...], tuple[Move, ...]] | None:
         """The opening table, and the moves since."""
-        history = self._facts().history
+        history = facts_of(self).history
         if history is None:
             return None
         return from_mask(history[0]), tuple(Move.from_masks(card, taken) for card, taken in history[1])
@@ -179,45 +173,40 @@ class Position(View):
     @property
     def match_scores(self) -> tuple[int, ...] | None:
         """Each side's total before this deal."""
-        return self._facts().match_scores
+        return facts_of(self).match_scores
 
     @property
     def guessed(self) -> tuple[Card, ...]:
         """The cards that were typed as bare ranks, whose suits are made up. They play no part in `==`."""
-        return from_mask(self._facts().guessed)
+        return from_mask(facts_of(self).guessed)
 
     def legal_moves(self, distinct: bool = False) -> list[Move]:
-        """Each card laid and every capture; none for a seat that is waiting. `distinct` folds equivalent moves."""
-        facts = self._facts()
-        return list_moves(self.rules, facts.hand if facts.turn == facts.seat else 0, facts.table, distinct)
+        """Each card laid and every capture; none while waiting or after a win. `distinct` folds equivalent moves."""
+        return list_moves(self.rules, playable_cards(self), facts_of(self).table, distinct)
 
     def iter_legal_moves(self, distinct: bool = False) -> Iterator[Move]:
         """The same moves one at a time, for tables with too many to list."""
-        facts = self._facts()
-        return iter_moves(self.rules, facts.hand if facts.turn == facts.seat else 0, facts.table, distinct)
+        return iter_moves(self.rules, playable_cards(self), facts_of(self).table, distinct)
 
     def sample(self, seed: int | None = None) -> Deal:
         """A Deal that fits all that the position knows, with the rest drawn at random."""
-        from tablic_core.game.deal import sample_deal  # which imports this module
-
-        return sample_deal(self, seed)
+        return _sample_deal(self, seed)
 
     def replace(self, /, **keywords: Any) -> Position:
         """This position with some keywords or rules changed. None forgets a keyword, but not what followed from it."""
-        facts = self._facts()
-        kept = kept_keywords(facts, keywords) | {"rules": self.rules}
+        facts, changes = facts_of(self), {"rules": self.rules} | keywords
         try:
-            return Position.from_dict(kept | keywords)
+            return Position.from_dict(kept_keywords(facts, changes, bare=0) | changes)
         except PositionError:
             if not facts.guessed:
                 raise
         # A guessed suit gives way to a card named now.
-        return Position.from_dict(without_guesses(kept, facts.guessed) | keywords)
+        return Position.from_dict(kept_keywords(facts, changes, bare=facts.guessed) | changes)
 
     def to_dict(self) -> dict[str, Any]:
         """All that the position knows, as JSON values that `from_dict` reads."""
         rules = self.rules
-        return {"format": FORMAT, "rules": rules.name, **rules.overrides, **write_keywords(self._facts())}
+        return {"format": FORMAT, "rules": rules.name, **rules.overrides, **write_keywords(facts_of(self))}
 
     def to_json(self) -> str:
         """`to_dict` as one line of JSON."""
@@ -229,10 +218,19 @@ class Position(View):
         return write_text(self.to_dict())
 
     def __repr__(self) -> str:
-        keywords = write_keywords(self._facts())
+        keywords = write_keywords(facts_of(self))
         if self.rules.overrides or self.rules.name != "tablic":
             keywords["rules"] = self.rules if self.rules.overrides else self.rules.name
         return f"Position({', '.join(f'{key}={value!r}' for key, value in keywords.items())})"
+
+    def _repr_html_(self) -> str:
+        from tablic_core.notation.markup import html_table
+
+        facts = facts_of(self)
+        rows: dict[str, int | str] = {"Table": facts.table, "Hand": facts.hand}
+        numbers = {"Points": facts.points, "Captured": facts.captured, "Match": facts.match_scores}
+        rows |= {label: "-".join(map(str, by_side)) for label, by_side in numbers.items() if by_side}
+        return html_table(f"{self.rules}{'' if facts.seat is None else f', seat {facts.seat}'}", rows, facts.guessed)
 
     def __eq__(self, other: object) -> bool:
         return self._identity() == other._identity() if isinstance(other, Position) else NotImplemented
@@ -244,10 +242,16 @@ class Position(View):
         return _unpickle, (str(self),)
 
     def _identity(self) -> tuple[Rules, Facts]:
-        facts = self._facts()
+        facts = facts_of(self)
         if facts.captured and not any(facts.captured):  # the view of a sampled deal may leave the empty piles unknown
             facts = facts._replace(played=0, piles=facts.captured)
         return self.rules, facts._replace(guessed=0) if facts.guessed else facts
+
+
+def set_sampler(sample_deal: Callable[[Position, int | None], Deal]) -> None:
+    """Deal is built on Position, so it hands down the function behind `Position.sample`."""
+    global _sample_deal
+    _sample_deal = sample_deal
 
 
 def _unpickle(*state: Any) -> Position:

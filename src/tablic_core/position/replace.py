@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tablic_core.notation.codes import CODE_TEXTS, hide_guesses, indexes_of
+from tablic_core.notation.codes import BARE, Codes, indexes_of, mask_of, rank_of
 from tablic_core.position.facts import Facts
 from tablic_core.position.forms import write_keywords
 
@@ -17,32 +17,34 @@ _SUPERSEDES = {
 }
 
 
-def kept_keywords(facts: Facts, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords of `facts` that `changes` leave standing."""
+def kept_keywords(facts: Facts, changes: Mapping[str, Any], bare: int) -> dict[str, Any]:
+    """The keywords of `facts` that `changes` leave standing, with the cards of the mask `bare` as bare ranks."""
+
+    def cards(mask: int) -> Codes:
+        return Codes(BARE + rank_of(card) if (bare >> card) & 1 else card for card in indexes_of(mask))
+
+    def history(opening: int, moves: Iterable[tuple[int, int]]) -> tuple[Codes, list[Codes]]:
+        return cards(opening), [Codes(cards(1 << card) + cards(taken)) for card, taken in moves]
+
     recounted = not changes.keys().isdisjoint(("piles", "played", "unseen"))
-    before = write_keywords(facts._replace(guessed=0), with_history="history" not in changes, with_piles=not recounted)
+    left = facts._replace(
+        guessed=0, history=None if "history" in changes else facts.history, piles=None if recounted else facts.piles
+    )
+    before = write_keywords(left, cards, history)
     dropped = {
         *changes,
         *(name for key, names in _SUPERSEDES.items() if changes.get(key) is not None for name in names),
     }
     kept = {key: value for key, value in before.items() if key not in dropped}
     # A guess goes with the keyword that held it. One that no keyword names was among the unseen cards.
-    guesses = [
-        name
-        for name in (CODE_TEXTS[card] for card in indexes_of(facts.guessed))
-        if name in str(kept) or not (recounted or name in str(before))
-    ]
-    return kept | {"guessed": guesses}
+    staying = _named_in(kept) | (0 if recounted else ~_named_in(before))
+    return kept | {"guessed": cards(facts.guessed & staying & ~bare)}
 
 
-def without_guesses(keywords: Mapping[str, Any], guessed: int) -> dict[str, Any]:
-    """Written keywords with each made-up suit taken off again."""
-    return {key: _bare(value, guessed) for key, value in keywords.items() if key != "guessed"}
-
-
-def _bare(value: Any, guessed: int) -> Any:
-    if isinstance(value, list):
-        return [_bare(item, guessed) for item in value]
-    if isinstance(value, dict):
-        return {key: _bare(item, guessed) for key, item in value.items()}
-    return hide_guesses(value, guessed) if isinstance(value, str) else value
+def _named_in(value: object) -> int:
+    if isinstance(value, Codes):
+        return mask_of(value)
+    named = 0
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, (list, tuple)) else ():
+        named |= _named_in(part)
+    return named

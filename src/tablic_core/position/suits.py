@@ -91,8 +91,6 @@ def choose_suits(rules: Rules, lists: Lists) -> tuple[Lists, int]:
 def _note_move(ledger: Ledger, codes: Sequence[int], ply: int, pile: str) -> tuple[slice, slice]:
     field = f"history, move {ply + 1}"
     try:
-        ledger.refuse_doubt(codes[1:], TABLE)
+        return ledger.note_move(list(codes), (UNSEEN,), pile, field)
     except AmbiguousError as error:
         raise AmbiguousError(f"{field}: {error}") from None
-    taken = ledger.note(codes[1:], (TABLE,), pile, field)
-    return ledger.note(codes[:1], (UNSEEN,), pile if len(codes) > 1 else TABLE, field), taken

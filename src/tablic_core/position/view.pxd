@@ -1,3 +1,6 @@
+from ..kernel.base.counts cimport Mask
+from ..kernel.game.board cimport Board, History
+from ..kernel.game.ruleset cimport RuleSet
 from ..kernel.game.view cimport SeatView
 from ..rules.compiled cimport CompiledRules
 
@@ -15,7 +18,9 @@ cdef View as_view(object position)
 # The same, for the seat that is to move.
 cdef View as_mover(object position)
 
-# Raises PositionError unless the kernel can rely on `seen`, and returns the ply to assume.
-cdef int check_view(CompiledRules rules, const SeatView* seen) except -1
+# What `count` moves leave, without the hands. Raises PositionError at the first that is impossible.
+cdef Board replay(const RuleSet* rules, Mask opening, const History* moves, int count) except *
+
+cdef object outcome_of(const RuleSet* rules, const Board* board)
 
 cdef int set_match_scores(CompiledRules rules, SeatView* seen, object scores) except -1

@@ -2,18 +2,22 @@
 
 from libc.string cimport memset
 
-from ..cards cimport checked_mask
-from ..kernel.base.counts cimport CARDS, Mask, card_bit
+from ..cards cimport cards_in, checked_mask, plain_mask
+from ..kernel.base.counts cimport CARDS, JACK, card_bit, one
 from ..kernel.base.platform cimport count_bits
-from ..kernel.game.board cimport LEGAL, fault_on_table
-from ..kernel.game.reachable cimport likely_ply
-from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
+from ..kernel.game.board cimport LEGAL, Fault, fault_on_table, play_on_table
+from ..kernel.game.dealing cimport OPENING_CARDS
+from ..kernel.game.match cimport UNDECIDED
+from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES
+from ..kernel.game.state cimport NOBODY
 from ..kernel.game.view cimport UNKNOWN
-from ..rules.queries cimport compiled_rules
+from ..rules.queries cimport compiled_rules, illegal
 
 from ..checks import whole_number, wrong_type
 from ..errors import PositionError
-from .facts import Facts
+from ..notation.codes import card_text, counted, mask_text, move_text
+from .facts import Facts, Outcome
 
 cdef enum:
     MAX_POINTS = 5000
@@ -21,45 +25,152 @@ cdef enum:
 
 
 cdef class View:
-    def _load(self, rules, facts):
-        cdef CompiledRules book = compiled_rules(rules)
-        cdef int at, players = book.compiled.players, sides = book.compiled.sides
-        cdef SeatView seen
-        if self.rules is not None:
-            raise PositionError("a position cannot be changed")
-        (
-            hand, table, seat, turn, ply, played, piles, captured, points, last_capture, known_hands, known_stock,
-            history, match_scores, guessed,
-        ) = facts
-        memset(&seen, 0, sizeof(SeatView))
-        seen.hand, seen.table = checked_mask("hand", hand), checked_mask("table", table)
-        seen.known_stock, seen.guessed = checked_mask("known", known_stock), checked_mask("guessed", guessed)
-        seen.seat, seen.turn = optional("seat", seat, players - 1), optional("turn", turn, players - 1)
-        seen.ply, seen.last_capture = optional("ply", ply, PLIES), optional("last_capture", last_capture, sides - 1)
-        seen.has_played, seen.has_piles = played is not None, piles is not None
-        seen.has_captured, seen.has_points = captured is not None, points is not None
-        seen.played = checked_mask("played", played) if seen.has_played else 0
-        for at in range(sides):
-            seen.piles[at] = checked_mask("piles", piles[at]) if seen.has_piles else 0
-            seen.captured[at] = bounded("captured", captured[at], CARDS) if seen.has_captured else 0
-            seen.points[at] = bounded("points", points[at], MAX_POINTS) if seen.has_points else 0
-        for at in range(MAX_SEATS):
-            seen.known[at] = checked_mask("known", known_hands[at])
-        set_match_scores(book, &seen, match_scores)
-        if history is not None:
-            seen.has_history, seen.opening = True, checked_mask("history", history[0])
-            if len(history[1]) != seen.ply:
-                raise PositionError("history does not have a move for each card played")
-            for at in range(seen.ply):
-                seen.history.card[at] = bounded("history", history[1][at][0], CARDS - 1)
-                seen.history.taken[at] = checked_mask("history", history[1][at][1])
-        self.assumed_ply = check_view(book, &seen)
-        self.seen, self.rules = seen, book
+    @property
+    def hand(self):
+        """The seat's cards."""
+        return cards_in(as_view(self).seen.hand)
 
-    def _facts(self):
-        if self.facts is None:
-            self.facts = facts_of(&as_view(self).seen, self.rules.compiled.sides)
-        return self.facts
+    @property
+    def table(self):
+        """The cards on the table."""
+        return cards_in(as_view(self).seen.table)
+
+
+def load_plain(View position not None, rules, hand, table):
+    """Sets up a new position from just a plain hand and table. False if they are not plain, or do not fit."""
+    cdef CompiledRules book = compiled_rules(rules)
+    cdef SeatView seen
+    cdef Flaw flaw
+    memset(&seen, 0, sizeof(SeatView))
+    seen.seat = seen.turn = seen.last_capture = UNKNOWN
+    return (
+        plain_mask(hand, &seen.hand) and plain_mask(table, &seen.table) and install(position, book, &seen, &flaw)
+    )
+
+
+def load_facts(View position not None, rules, facts):
+    """Sets up a new position, with all that follows from the counts. A history must have been replayed."""
+    cdef CompiledRules book = compiled_rules(rules)
+    cdef int at, players = book.compiled.players, sides = book.compiled.sides
+    cdef SeatView seen
+    cdef Flaw flaw
+    (
+        hand, table, seat, turn, _, played, piles, captured, points, last_capture, known_hands, known_stock,
+        history, match_scores, guessed,
+    ) = facts
+    memset(&seen, 0, sizeof(SeatView))
+    seen.hand, seen.table = checked_mask("hand", hand), checked_mask("table", table)
+    seen.known_stock, seen.guessed = checked_mask("known", known_stock), checked_mask("guessed", guessed)
+    seen.seat, seen.turn = optional("seat", seat, players - 1), optional("turn", turn, players - 1)
+    seen.last_capture = optional("last_capture", last_capture, sides - 1)
+    seen.has_played, seen.has_piles = played is not None, piles is not None
+    seen.has_captured, seen.has_points = captured is not None, points is not None
+    seen.played = checked_mask("played", played) if seen.has_played else 0
+    for at in range(sides):
+        seen.piles[at] = checked_mask("piles", piles[at]) if seen.has_piles else 0
+        seen.captured[at] = bounded("captured", captured[at], CARDS) if seen.has_captured else 0
+        seen.points[at] = bounded("points", points[at], MAX_POINTS) if seen.has_points else 0
+    for at in range(MAX_SEATS):
+        seen.known[at] = checked_mask("known", known_hands[at])
+    set_match_scores(book, &seen, match_scores)
+    if history is not None:
+        seen.has_history, seen.opening = True, checked_mask("history", history[0])
+        read_moves(history[1], &seen.history)
+    if not install(position, book, &seen, &flaw):
+        raise PositionError(explain(&flaw, book, &seen))
+
+
+def facts_of(position):
+    """All that a position knows."""
+    cdef View view = as_view(position)
+    if view.facts is None:
+        view.facts = new_facts(&view.seen, view.rules.compiled.sides)
+    return view.facts
+
+
+def playable_cards(position):
+    """The mask of the hand, or 0 where the seat has no move to make."""
+    cdef View view = as_view(position)
+    is_open = winner_on_bonuses(&view.rules.compiled, &view.seen) == UNDECIDED
+    return view.seen.hand if is_open and view.seen.turn == view.seen.seat else 0
+
+
+def check_mover(position):
+    """Raises PositionError unless the seat has a move to make."""
+    as_mover(position)
+
+
+def replay_history(rules, opening, moves):
+    """The Outcome of an opening table and the moves since."""
+    cdef const RuleSet* compiled = &compiled_rules(rules).compiled
+    cdef History history
+    cdef Board board = replay(compiled, checked_mask("history", opening), &history, read_moves(moves, &history))
+    return outcome_of(compiled, &board)
+
+
+cdef bint install(View position, CompiledRules rules, SeatView* seen, Flaw* flaw) except -1:
+    if position.rules is not None:
+        raise PositionError("a position cannot be changed")
+    cdef int ply = complete_view(&rules.compiled, seen, flaw)
+    if ply != UNKNOWN:
+        position.seen, position.assumed_ply, position.rules = seen[0], ply, rules
+    return ply != UNKNOWN
+
+
+cdef str explain(const Flaw* flaw, CompiledRules rules, const SeatView* seen):
+    cdef int on_table = count_bits(seen.table)
+    account = f"{counted(on_table)} on the table and {OPENING_CARDS + flaw.ply - on_table} gone"
+    moves, cards = counted(flaw.ply, "move"), mask_text(max(flaw.found, 0))
+    reason = flaw.reason.decode().format(
+        who=flaw.who, found=flaw.found, cards=cards, card=cards.partition(" ")[0], limit=flaw.limit,
+        most=counted(flaw.limit), account=account, moves=moves, after=f"{account} make {moves} so far",
+        on_table=on_table, bonus=rules.compiled.clearing_bonus, piles="piles" if seen.has_piles else "captured",
+        turn="seat" if seen.turn == UNKNOWN else "turn",
+    )
+    if not flaw.is_assumed:
+        return reason
+    return f"no moment of a deal fits; even the latest with {counted(count_bits(seen.hand))} in hand fails: {reason}"
+
+
+cdef int read_moves(object moves, History* history) except -1:
+    cdef int at, count = bounded("history", len(moves), PLIES)
+    for at in range(count):
+        history.card[at] = bounded("history", moves[at][0], CARDS - 1)
+        history.taken[at] = checked_mask("history", moves[at][1])
+    return count
+
+
+cdef Board replay(const RuleSet* rules, Mask opening, const History* moves, int count) except *:
+    cdef Mask taken, shown = opening, jacks = opening & (15 * one(JACK))
+    cdef int at, card
+    cdef Fault fault
+    cdef Board board
+    if rules.bury_jacks and jacks:
+        raise PositionError(f"history: {mask_text(jacks)} cannot open the table, since jacks are buried")
+    memset(&board, 0, sizeof(Board))
+    board.table, board.score.last_capture = opening, NOBODY
+    for at in range(count):
+        card, taken = moves.card[at], moves.taken[at]
+        if shown & card_bit(card):
+            raise PositionError(f"history: move {at + 1} plays {card_text(card)}, which was already seen")
+        fault = fault_on_table(rules, card, taken, board.table)
+        if fault != LEGAL:
+            reason = illegal(rules, fault, card, taken, board.table)
+            raise PositionError(f"history: move {at + 1}, {move_text(card, taken)}: {reason}")
+        shown |= card_bit(card)
+        play_on_table(rules, &board, card, taken)
+    return board
+
+
+cdef object outcome_of(const RuleSet* rules, const Board* board):
+    cdef int side
+    return Outcome(
+        board.table,
+        tuple([board.piles[side] for side in range(rules.sides)]),
+        tuple([board.score.points[side] for side in range(rules.sides)]),
+        tuple([board.score.bonus[side] for side in range(rules.sides)]),
+        None if board.score.last_capture == NOBODY else board.score.last_capture,
+    )
 
 
 cdef int bounded(str name, object value, int highest) except -1:
@@ -70,7 +181,7 @@ cdef int optional(str name, object value, int highest) except -2:
     return UNKNOWN if value is None else bounded(name, value, highest)
 
 
-cdef object facts_of(const SeatView* seen, int sides):
+cdef object new_facts(const SeatView* seen, int sides):
     cdef int at
     return Facts(
         seen.hand,
@@ -102,37 +213,6 @@ cdef int set_match_scores(CompiledRules rules, SeatView* seen, object scores) ex
     return 0
 
 
-cdef bint history_leads_here(const RuleSet* rules, const SeatView* seen) noexcept:
-    cdef Mask card, taken, table = seen.opening, shown = table
-    cdef int at
-    for at in range(seen.ply):
-        card, taken = card_bit(seen.history.card[at]), seen.history.taken[at]
-        if card & shown or fault_on_table(rules, seen.history.card[at], taken, table) != LEGAL:
-            return False
-        table, shown = table ^ (taken if taken else card), shown | card
-    return count_bits(seen.opening) == 4 and table == seen.table and shown == (table | seen.played)
-
-
-cdef int check_view(CompiledRules rules, const SeatView* seen) except -1:
-    cdef Mask placed = 0, piled = seen.piles[0] | seen.piles[1] | seen.piles[2]
-    cdef Mask[8] places = [
-        seen.hand, seen.table, seen.played, seen.known_stock, seen.known[0], seen.known[1], seen.known[2], seen.known[3]
-    ]
-    cdef int at, ply = likely_ply(&rules.compiled, seen)
-    for at in range(8):
-        if placed & places[at]:
-            raise PositionError("a card is in two places")
-        placed |= places[at]
-    if ply == UNKNOWN:
-        raise PositionError(
-            f"no deal has {count_bits(seen.hand)} cards in this hand and {count_bits(seen.table)} on the table "
-            "together with the other counts"
-        )
-    if seen.has_piles and piled != seen.played or seen.has_history and not history_leads_here(&rules.compiled, seen):
-        raise PositionError("the piles or the history do not agree with the cards that are gone")
-    return ply
-
-
 cdef View as_view(object position):
     if not isinstance(position, View):
         raise wrong_type("position", position, "a Position, such as deal.view() gives")
@@ -144,6 +224,9 @@ cdef View as_view(object position):
 cdef View as_mover(object position):
     cdef View view = as_view(position)
     cdef int turn = view.rules.compiled.seat_at[view.assumed_ply]
+    cdef int winner = winner_on_bonuses(&view.rules.compiled, &view.seen)
+    if winner != UNDECIDED:
+        raise PositionError(f"there is no move to make: a clearing bonus has already won the match for side {winner}")
     if view.assumed_ply == PLIES:
         raise PositionError("there is no move to make: the deal is over")
     if view.seen.seat not in (UNKNOWN, turn):

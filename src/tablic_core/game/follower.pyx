@@ -1,0 +1,241 @@
+"""Follows a deal that is played elsewhere, whose cards may come as bare ranks. Tracker and the record reader use it."""
+
+cimport cython
+
+from ..cards cimport Move, new_move, plain_move
+from ..kernel.base.counts cimport CARDS, Mask, card_bit
+from ..kernel.base.platform cimport lowest_bit
+from ..kernel.game.board cimport LEGAL, Board, Fault, History, fault_on_table, settled
+from ..kernel.game.dealing cimport OPENING_CARDS
+from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.view cimport SeatView
+from ..notation.ledger cimport Ledger
+from ..position.view cimport View, outcome_of, replay, set_match_scores
+from ..rules.compiled cimport CompiledRules
+from ..rules.queries cimport compiled_rules, illegal
+
+from ..errors import IllegalMoveError, PositionError
+from ..notation.codes import CODE_TEXTS, SPECIAL, codes_text, hide_guesses, is_jack, rank_of
+from ..notation.ledger import HAND, TABLE, UNSEEN
+from ..notation.parser import read_move
+from ..position.position import Position
+
+cdef str GONE = "among the captured cards", BURIED = "under the stock", BOTTOM = "at the bottom of the stock"
+
+
+@cython.final
+cdef class Follower:
+    """Tell it the opening, then each round's known hands and its moves. It takes codes, and gives masks.
+
+    A refusal spoils it: follow the deal again without the line at fault. `hand_places` tells the seats' hands apart in
+    messages, as in "in hand 2", and is needed where more than one is known.
+    """
+
+    cdef CompiledRules book
+    cdef const RuleSet* rules
+    cdef Ledger ledger
+    cdef tuple hand_places
+    # Keys into the ledger, which outlast a change of guessed suits.
+    cdef slice opening_key, buried_key, bottom_key
+    cdef dict hand_keys  # by the round's first ply and the seat
+    cdef list move_keys
+
+    def __cinit__(self, rules, hand_places=None):
+        self.book = compiled_rules(rules)
+        self.rules, self.ledger = &self.book.compiled, Ledger(PositionError)
+        self.hand_places = hand_places or (HAND,) * self.rules.players
+        self.opening_key = self.buried_key = self.bottom_key = slice(0, 0)
+        self.hand_keys, self.move_keys = {}, []
+
+    def open(self, codes):
+        """Notes the opening table."""
+        if len(codes) != OPENING_CARDS:
+            raise PositionError(f"table: a deal opens with {OPENING_CARDS} cards, not {len(codes)}")
+        if self.rules.bury_jacks and (jacks := codes_text(filter(is_jack, codes))):
+            raise PositionError(f"table: {jacks} must be buried; give the cards that replaced it, and it as buried")
+        self.opening_key = self.ledger.note(codes, (UNSEEN,), TABLE, "table")
+
+    def bury(self, codes):
+        """Notes the jacks that went under the stock."""
+        if codes and not self.rules.bury_jacks:
+            raise PositionError("buried: these rules bury no jacks")
+        if others := [code for code in codes if not is_jack(code)]:
+            raise PositionError(f"buried: only jacks are buried, not {codes_text(others[:4])}")
+        self.buried_key = self.ledger.note(codes, (UNSEEN,), BURIED, "buried")
+
+    def show(self, codes):
+        """Notes the bottom card, if one is given."""
+        if codes and not self.rules.show_bottom:
+            raise PositionError("bottom: these rules do not show the bottom card")
+        if len(codes) > 1:
+            raise PositionError(f"bottom: it is one card, not {len(codes)}")
+        self.bottom_key = self.ledger.note(codes, (UNSEEN,), BOTTOM, "bottom")
+
+    def receive(self, int ply, int seat, codes, str field="hand"):
+        """Notes what a seat is dealt in the round that starts after `ply` moves."""
+        cdef int size = self.rules.held[ply][seat]
+        if len(codes) > size:
+            raise PositionError(f"hand: {CODE_TEXTS[codes[size]]} is one too many, since this round deals {size} cards")
+        if len(codes) < size:
+            raise PositionError(f"hand: this round deals {size} cards, not {len(codes)}")
+        self.release_jacks(ply)
+        bottom = self.find_bottom(codes) if self.holds_bottom(ply, seat) else None
+        for at, code in enumerate(codes):
+            self.ledger.note((code,), (BOTTOM if at == bottom else UNSEEN,), self.hand_places[seat], field)
+        self.hand_keys[ply, seat] = slice(len(self.ledger.steps) - size, len(self.ledger.steps))
+
+    def read(self, move):
+        """The codes of the next move. The suits that a Move has from this follower stay made up."""
+        cdef Move plain = plain_move(move)
+        if plain is None:
+            codes = read_move(move, "move")
+            return codes if max(codes) >= CARDS else [codes[0], *sorted(codes[1:])]
+        cdef Mask taken = plain.taken_mask, guessed = self.ledger.guessed() if plain is move else 0
+        cdef int card = plain.card_index
+        if guessed:
+            guessed &= self.ledger.mask_at(TABLE) | (self.hand(self.turn()) if self.knows_mover() else 0)
+        codes = []
+        while True:
+            codes.append(CARDS + (card >> 2) if guessed & card_bit(card) else card)
+            if not taken:
+                return codes
+            card = lowest_bit(taken)
+            taken &= taken - 1
+
+    def play(self, list codes):
+        """Notes the next move, and returns it with its suits."""
+        cdef int ply = len(self.move_keys)
+        cdef Ledger ledger = self.ledger
+        if ply == PLIES:
+            raise IllegalMoveError("the deal is over")
+        try:
+            keys = ledger.note_move(codes, self.sources(codes[0]), GONE, f"move {ply + 1}")
+        except PositionError as error:
+            raise IllegalMoveError(str(error)) from None
+        cdef Move move = self.move_of(keys)
+        cdef Mask table = (ledger.mask_at(TABLE) | move.taken_mask) & ~card_bit(move.card_index)
+        cdef Fault fault = fault_on_table(self.rules, move.card_index, move.taken_mask, table)
+        if fault != LEGAL:
+            reason = str(illegal(self.rules, fault, move.card_index, move.taken_mask, table))
+            raise IllegalMoveError(hide_guesses(reason, ledger.guessed()))
+        self.move_keys.append(keys)
+        self.release_jacks(ply + 1)
+        return move
+
+    def view(self, int seat, match_scores):
+        """The Position of the one seat whose hands are given."""
+        cdef View position = View.__new__(Position)
+        cdef SeatView* seen = &position.seen
+        cdef Board board = self.replayed(&seen.history)
+        cdef int side
+        seen.hand, seen.table, seen.opening = self.hand(seat), board.table, self.ledger.mask(self.opening_key)
+        seen.seat, seen.turn, seen.ply, seen.last_capture = seat, self.turn(), board.ply, board.score.last_capture
+        seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = seen.has_history = True
+        for side in range(self.rules.sides):
+            seen.piles[side], seen.captured[side] = board.piles[side], board.score.cards[side]
+            seen.points[side], seen.played = board.score.points[side], seen.played | board.piles[side]
+        if self.holds_bottom(board.ply, self.rules.players - 1):
+            seen.known[self.rules.players - 1] = self.ledger.mask_at(BOTTOM)
+        elif self.rules.show_bottom or self.rules.bury_jacks:
+            seen.known_stock = self.ledger.mask_at(BOTTOM) | self.ledger.mask_at(BURIED)
+        seen.guessed = self.ledger.guessed()
+        set_match_scores(self.book, seen, match_scores)
+        position.rules, position.assumed_ply = self.book, board.ply
+        return position
+
+    def outcome(self):
+        """Where the moves have led; after the last, with the leftovers and most cards given out."""
+        cdef History history
+        cdef Board board = self.replayed(&history)
+        board = settled(self.rules, &board)
+        return outcome_of(self.rules, &board)
+
+    def lacks_hand(self, int seat):
+        """Whether a round is being played of which this seat's hand has not been given."""
+        cdef int ply = len(self.move_keys)
+        return ply < PLIES and (self.rules.round_start[ply], seat) not in self.hand_keys
+
+    cpdef Mask hand(self, int seat) except? 0:
+        """What a seat is known to hold now."""
+        return self.ledger.mask_at(self.hand_places[seat])
+
+    @property
+    def ply(self):
+        return len(self.move_keys)
+
+    @property
+    def table(self):
+        return self.ledger.mask_at(TABLE)
+
+    @property
+    def start(self):
+        """The opening table, the buried jacks and the bottom card."""
+        return tuple([self.ledger.mask(key) for key in (self.opening_key, self.buried_key, self.bottom_key)])
+
+    @property
+    def received(self):
+        """Each hand that was given, by the round's first ply and the seat."""
+        return {place: self.ledger.mask(key) for place, key in self.hand_keys.items()}
+
+    @property
+    def moves(self):
+        return tuple([self.move_of(keys) for keys in self.move_keys])
+
+    @property
+    def guessed(self):
+        return self.ledger.guessed()
+
+    cdef int turn(self) noexcept:
+        return self.rules.seat_at[len(self.move_keys)]
+
+    cdef bint knows_mover(self) except -1:
+        return (self.rules.round_start[len(self.move_keys)], self.turn()) in self.hand_keys
+
+    cdef bint holds_bottom(self, int ply, int seat) noexcept:
+        return self.rules.show_bottom and seat == self.rules.players - 1 and in_last_round(self.rules, ply)
+
+    cdef Move move_of(self, tuple keys):
+        return new_move(lowest_bit(self.ledger.mask(keys[0])), self.ledger.mask(keys[1]))
+
+    cdef Board replayed(self, History* history) except *:
+        cdef int at, count = len(self.move_keys)
+        for at in range(count):
+            card, taken = <tuple>self.move_keys[at]
+            history.card[at], history.taken[at] = lowest_bit(self.ledger.mask(card)), self.ledger.mask(taken)
+        return replay(self.rules, self.ledger.mask(self.opening_key), history, count)
+
+    cdef tuple sources(self, int code):
+        """Where the mover's card may come from."""
+        if self.knows_mover():
+            return (self.hand_places[self.turn()],)
+        if not self.holds_bottom(len(self.move_keys), self.turn()):
+            return (UNSEEN,)
+        # A card of its rank is taken to be the bottom card wherever it can be: claiming that the dealer still holds
+        # that card could be false, and forgetting it cannot.
+        cdef Mask bottom = self.ledger.mask_at(BOTTOM) & self.ledger.guessed()
+        if bottom and rank_of(code) == lowest_bit(bottom) >> 2 and not (SPECIAL >> code) & 1:
+            return (BOTTOM,)
+        return BOTTOM, UNSEEN
+
+    cdef object find_bottom(self, codes):
+        """The place of the bottom card in the dealer's last hand, or None if none was shown."""
+        cdef Mask bottom = self.ledger.mask_at(BOTTOM), guessed = self.ledger.guessed()
+        if not bottom:
+            return None
+        card = lowest_bit(bottom)
+        fitting = [
+            (code != card, (SPECIAL >> code) & 1, at) for at, code in enumerate(codes)
+            if code in (card, CARDS + rank_of(card)) or bottom & guessed and rank_of(code) == rank_of(card)
+        ]
+        if not fitting:
+            name = hide_guesses(CODE_TEXTS[card], guessed)
+            raise PositionError(f"the shown bottom card, {name}, must be among the dealer's last cards")
+        return min(fitting)[-1]
+
+    cdef int release_jacks(self, int ply) except -1:
+        """Once buried jacks may be in a hand, they are unseen cards like any other."""
+        cdef int due = self.rules.round_end[0] if self.rules.reshuffle else self.rules.round_start[PLIES]
+        if self.rules.bury_jacks and ply >= due and self.ledger.mask_at(BURIED):
+            jacks = [CARDS + rank_of(jack) for jack in self.ledger.cards(self.buried_key)]
+            self.ledger.note(jacks, (BURIED,), UNSEEN, "buried")
+        return 0
