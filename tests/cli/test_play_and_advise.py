@@ -383,3 +383,11 @@ def test_a_slip_that_ends_the_match_can_be_undone(run):
     assert "You win the match, 276-0." in printed
     assert not Record.load(GAME).is_over
     assert "buried: J" in GAME.read_text()
+
+
+@pytest.mark.parametrize("typed", ["ok", "lay 2", "2"])
+def test_advise_accepts_its_own_advice_beside_the_two_of_clubs(run, typed):
+    printed = run("advise game.tablic --dealer 2 --nodes 1000 --seed 0", ["3 6 6 9", "A 2C 2 4 8 10", typed])
+    assert "Not done" not in printed
+    assert typed == "ok" or moves_saved() == ["2D"]
+    assert len(moves_saved()) == 1
