@@ -83,6 +83,14 @@ def test_take_settles_an_argument():
     assert listed("10", "6 4", "--take", "6H 4D")["allowed"] is True
 
 
+def test_each_listed_capture_can_be_typed_back():
+    words = ["captures", "4", "2C 2 2 A 3"]
+    rows = re.findall(r"^\d+  (.*?)  +\d+ +(\d+)", tablic_command(*words).out, re.MULTILINE)
+    assert len(rows) == 5
+    for groups, points in rows:
+        assert listed(*words[1:], "--take", groups)["points"] == int(points)
+
+
 def test_a_huge_table_gets_its_best_capture_and_checks_any_other():
     table = [name for name in oracle.NAMES if name != "KS"]
     reply = listed("KS", *table, "--top", 3)

@@ -372,6 +372,28 @@ def test_advise_asks_which_two_is_meant(run):
     assert moves_saved() == ["10C:2C+8C"]
 
 
+@pytest.mark.parametrize("opening", [["3 6 6 9", "A 2C 2 4 8 10"], ["2C 2 10D 10", "A 2 4 10 J Q"]])
+def test_advise_accepts_every_move_as_it_printed_it(run, opening):
+    printed = run(f"{ADVISE} --seed 0", [*opening, "why"])
+    advice = re.search("Advice: (.*)", printed)[1]
+    moves = ["ok", advice, *re.findall(r"^\d  (lay \S+|\S+)", printed, re.MULTILINE)]
+    assert len(moves) > 7
+    printed = run(ADVISE, [line for move in moves for line in (move, "undo")])
+    assert printed.count("Took back move 1") == len(moves)
+
+
+def test_play_accepts_every_move_as_it_printed_it(run):
+    printed = run(PLAY.replace("seed 1", "seed 3"), ["hint", "why"])
+    moves = [
+        *re.findall(r"Hint: \[\d+\] (.*)", printed),
+        *re.findall(r"\] (\w+ +takes .*?)  +\d cards", printed),
+        *re.findall(r"^ *\[\d+\]  (lay \S+|\S+:\S+)", printed, re.MULTILINE),
+    ]
+    assert len(moves) > 9
+    printed = run("play game.tablic", [line for move in moves for line in (move, "undo")])
+    assert "Not done" not in printed
+
+
 def test_advise_says_when_it_assumes_the_ten_of_diamonds(run):
     assert "counts as" not in run(ADVISE, ["10 10 6 8", "K 9 4 10 7 5", "9"])
     assert "The last 10 counts as the 10D" in run(ADVISE, ["10"])

@@ -9,7 +9,10 @@ import sys
 from typing import NamedTuple
 from unittest import mock
 
+from hypothesis import strategies as st
+
 from tablic.cli.main import main
+from tablic.protocol.commands import answer
 
 COMMAND = [sys.executable, "-m", "tablic"]
 HAND, TABLE = "KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"
@@ -80,3 +83,18 @@ def summary(analysis):
 
 def summary_of(reply):
     return [(scored["move"], scored["value"]) for scored in reply["moves"]]
+
+
+def reply_to(request, defaults=None):
+    line = request if isinstance(request, (str, bytes)) else json.dumps(request)
+    text = answer(line, defaults={"nodes": 300, "seed": 0} | (defaults or {}))
+    assert text.isascii()
+    assert text.isprintable()
+    return json.loads(text)
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["KH", "1", "stock"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=5,
+)

@@ -92,3 +92,15 @@ def test_the_c_client_reports_a_missing_engine(client, tmp_path):
     done = output_of(client, tmp_path / "absent")
     assert done.returncode == 1
     assert "the engine has stopped" in done.stderr
+
+
+@pytest.mark.extras
+def test_the_node_client_plays_a_whole_match():
+    done = output_of("node", EXAMPLES / "match.mjs", sys.executable, "-m", "tablic", "engine")
+    assert done.returncode == 0, done.stderr
+    match = tablic.Match.new(seed=7)
+    for line in done.stdout.splitlines():
+        if " plays " in line:
+            match.play(line.split()[2])
+    assert match.is_over
+    assert done.stdout.endswith(f"{['richest', 'expert'][match.winner]} wins, {'-'.join(texts(match.scores))}\n")

@@ -4,28 +4,44 @@ import json
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import tablic
-from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
+from cli_support import (
+    HAND,
+    HANG_SECONDS,
+    REPEATABLE,
+    TABLE,
+    ask,
+    child,
+    json_values,
+    reply_to,
+    summary,
+    summary_of,
+    tablic_command,
+)
 from support import PRESET_RULES, laid_out_deal, random_deal, rules_id, texts
-from tablic.protocol.commands import answer
+from tablic.bots import LEVELS, make_bot
 from tablic.protocol.json_lines import MAX_LINE
 from tablic.protocol.request import KEYWORDS
 
 POSITION = {"hand": HAND, "table": TABLE}
 
 
-def reply_to(request):
-    line = request if isinstance(request, (str, bytes)) else json.dumps(request)
-    text = answer(line, defaults={"nodes": 300, "seed": 0})
-    assert text.isascii()
-    assert text.isprintable()
-    return json.loads(text)
-
-
 def test_hello():
-    commands = ["hello", "best", "analyse", "moves"]
+    commands = [
+        "hello",
+        "best",
+        "analyse",
+        "moves",
+        "check",
+        "start",
+        "play",
+        "view",
+        "score",
+        "record",
+        "review",
+        "follow",
+    ]
     hello = {"name": "tablic", "version": tablic.__version__, "protocol": 1, "commands": commands}
     assert reply_to({"command": "hello"}) == reply_to({"command": "hello", "protocol": 1}) == hello
     assert "speaks protocol 1" in reply_to({"command": "hello", "protocol": 2})["error"]
@@ -56,10 +72,49 @@ def test_moves_can_be_folded_and_limited():
         assert (len(reply["moves"]), reply["complete"]) == (count, complete)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_level_plays_as_its_bot_does_whatever_the_default_limits(level):
+    for seed in range(3):
+        position = random_deal("tablic", seed, plies=3).view()
+        reply = reply_to(position.to_dict() | {"level": level, "seed": seed}, {"nodes": 1})
+        assert reply == {"best": str(make_bot(level, seed=seed)(position))}
+
+
+@pytest.mark.parametrize(
+    ("keys", "verdict"),
+    [
+        ({"move": "KS 6 8"}, {"move": "KS:6D+8S", "points": 1, "bonus": 0, "groups": [["6D", "8S"]]}),
+        ({"move": "K A 3 6 8"}, {"points": 3, "bonus": 1, "aces_as_11": ["AH"]}),
+        ({"move": "K"}, {"move": "KS", "points": 0, "groups": []}),
+        ({"hand": "QS", "table": "6C 6D", "rules": "tablanette", "move": "Q 6 6"}, {"points": 25, "bonus": 24}),
+        ({"hand": "9S", "table": "9D", "unseen": "-", "rules": "tablic-classic", "move": "9 9"}, {"points": 0}),
+        ({"hand": "9", "table": "3 6", "move": "9H:3S+6S"}, {"points": 1}),
+        ({"hand": "2C 2", "table": "2", "move": "2 2"}, {"points": 1, "bonus": 1}),
+        ({"move": "QS"}, "no QS in the hand"),
+        ({"move": "KS:KH"}, "KH is not on the table"),
+        ({"move": "K 3 6"}, "cannot be read as groups"),
+        ({"move": "K", "must_capture": True}, "it must"),
+        ({"hand": "9", "table": "9D", "move": "9D"}, "no 9D in the hand"),
+        ({"move": "K", "seat": 1, "turn": 0}, "turn of seat 0"),
+    ],
+)
+def test_check_gives_a_moves_points_or_the_reason_against_it(keys, verdict):
+    reply = reply_to(POSITION | {"command": "check"} | keys)
+    assert reply["legal"] == isinstance(verdict, dict)
+    assert verdict.items() <= reply.items() if reply["legal"] else verdict in reply["reason"]
+
+
+def test_the_details_of_moves_are_those_of_check():
+    reply = reply_to(POSITION | {"command": "moves", "details": True})
+    checks = [reply_to(POSITION | {"command": "check", "move": move}) for move in reply["moves"]]
+    assert [{"legal": True} | details for details in reply["details"]] == checks
+
+
 def test_a_huge_table():
     request = laid_out_deal("tablic", seed=1, table_size=42).view().to_dict()
     assert "best" in reply_to(request)
     assert reply_to(request | {"command": "moves"})["kind"] == "too_many_moves"
+    assert reply_to(request | {"command": "moves", "details": True})["kind"] == "too_many_moves"
     assert len(reply_to(request | {"command": "moves", "limit": 50})["moves"]) == 50
 
 
@@ -94,6 +149,11 @@ BAD_REQUESTS = [
     (POSITION | {"threads": 1025}, "argument", "threads"),
     (POSITION | {"command": ["best"]}, "argument", "command"),
     (POSITION | {"command": "moves", "distinct": "no"}, "argument", "distinct"),
+    (POSITION | {"level": "run:true"}, "argument", "level must be one of"),
+    (POSITION | {"level": "casual", "nodes": 0}, "argument", "nodes"),
+    (POSITION | {"command": "check"}, "argument", "move is missing"),
+    (POSITION | {"command": "check", "move": "ZZ"}, "notation", "ZZ"),
+    ({"command": "check", "hand": "2C 2H", "table": "", "move": "2"}, "ambiguous", "which 2"),
     ({"position": 5}, "argument", "position"),
     ({"position": POSITION | {"colour": 1}}, "position", "colour"),
 ]
@@ -109,13 +169,6 @@ def test_a_bad_request_names_its_cause(line, kind, cause):
 
 def test_brackets_in_strings_are_not_nesting():
     assert reply_to(POSITION | {"id": '\\"[{' * 100}).keys() == {"id", "best"}
-
-
-json_values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["KH", "1", "stock"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
-    max_leaves=5,
-)
 
 
 @pytest.mark.parametrize("key", sorted(KEYWORDS - {"nodes"}))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tablic import Analysis, Card, Move, Position, ScoredMove
+from tablic.protocol.request import Fields
 from tablic.session.moves import Table, move_points, reading_of
+from tablic_core.rules.rules import RULE_FIELDS
 
 if TYPE_CHECKING:
-    from tablic import Mistake, Record
-
-Fields = dict[str, Any]
+    from tablic import Mistake
 
 
 def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = True) -> Fields:
@@ -42,24 +42,20 @@ def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = Tr
 
 
 def move_fields(move: Move, before: Position | Table) -> Fields:
-    """What a legal move scores, and how it adds up. The bonus is not among the points."""
+    """What a legal move scores, and how it adds up."""
     reading, (points, bonus) = reading_of(move, before.rules), move_points(move, before)
     return {
         "move": str(move),
         "groups": [texts(group) for group in reading.groups],
         "aces_as_11": texts(sorted(card for card, value in reading.values.items() if value == 11)),
-        "points": points,
+        "points": points + bonus,
         "bonus": bonus,
     }
 
 
-def mistake_fields(record: Record, mistake: Mistake, first: int = 0) -> Fields:
-    """A mistake, with deals, moves and players counted from `first`."""
+def mistake_fields(mistake: Mistake) -> Fields:
+    """A mistake, short of its place in the game."""
     return {
-        "deal": mistake.deal + first,
-        "move": mistake.ply + first,
-        "player": mistake.player + first,
-        "name": record.names[mistake.player],
         "played": str(mistake.played.move),
         "better": str(mistake.better.move),
         "cost": round(mistake.cost, 3),
@@ -68,6 +64,11 @@ def mistake_fields(record: Record, mistake: Mistake, first: int = 0) -> Fields:
         "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
         "position": str(mistake.position),
     }
+
+
+def position_fields(position: Position, defaults: Mapping[str, Any]) -> Fields:
+    """A position that means the same when it is sent back, since it spells out each rule that has a default."""
+    return position.to_dict() | {name: getattr(position.rules, name) for name in defaults if name in RULE_FIELDS}
 
 
 def guess_fields(position: Position | Table) -> Fields:

@@ -1,17 +1,39 @@
-"""From flat keywords to a position and a search, the same for flags, files and the protocol."""
+"""A request's keys. Those of a position and a search are read alike from flags, files and the protocol."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Set
+from typing import Any, NamedTuple
 
-from tablic import Position
-from tablic_core.errors import ArgumentError
-from tablic_core.position.forms import POSITION_FIELDS, read_text
+from tablic import Engine, Position, Rules
+from tablic_core.errors import ArgumentError, IllegalMoveError, did_you_mean, shown
+from tablic_core.position.forms import POSITION_FIELDS, read_mapping, read_text
 from tablic_core.rules.rules import RULE_FIELDS
 from tablic_core.search.limits import RANGES, SEARCH_KEYWORDS
 
+RULE_KEYS = frozenset(("rules", *RULE_FIELDS))
 KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS))
+
+Fields = dict[str, Any]
+
+
+class RefusedMoveError(IllegalMoveError):
+    """The move of a `play` request is at fault, and not its game."""
+
+
+class Context(NamedTuple):
+    """What a transport sets up once for all its requests."""
+
+    engine: Engine
+    defaults: Mapping[str, Any]
+    """Rules and search keywords, for the requests that leave them out."""
+
+
+class Command(NamedTuple):
+    """A function from a request to its reply, and the keys that the request may have."""
+
+    run: Callable[[Fields, Context], Fields]
+    keys: Set[str]
 
 
 def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[Position, dict[str, Any]]:
@@ -23,14 +45,28 @@ def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tupl
     return Position.from_dict(keywords), search
 
 
-def as_whole(value: object) -> object:
+def read_rules(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> Rules:
+    """The rules alone."""
+    keywords = {**defaults, **given(fields)}
+    rules: Rules = read_mapping({key: value for key, value in keywords.items() if key in RULE_KEYS})["rules"]
+    return rules
+
+
+def given(fields: Mapping[str, Any]) -> Fields:
+    """The keys that have a value: null is the same as leaving one out."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def as_whole(value: object) -> Any:
     """JSON has one type of number, and some languages write 20000 as 20000.0. Other values stay, to be refused."""
+    if isinstance(value, list):
+        return [as_whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords that have a value, with a whole "position" spread out under the others."""
-    keywords = {name: value for name, value in fields.items() if value is not None}
+    keywords = given(fields)
     whole = keywords.pop("position", None)
     if whole is None:
         return keywords
@@ -38,4 +74,26 @@ def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
         whole = read_text(whole)
     elif not isinstance(whole, dict):
         raise ArgumentError("position must be a position's one-line text or its JSON object")
-    return {name: value for name, value in whole.items() if value is not None} | keywords
+    return given(whole) | keywords
+
+
+def take_switch(request: Fields, key: str, default: bool) -> bool:
+    """Take a true-or-false key out of the request."""
+    value = request.pop(key, None)
+    if not isinstance(value, bool | None):
+        raise ArgumentError(f"{key} must be true or false, not {shown(value)}")
+    return default if value is None else value
+
+
+def check_keys(what: str, fields: Mapping[str, Any], keys: Set[str]) -> None:
+    """Refuse an unknown key, so that a typo cannot change an answer unnoticed."""
+    if not fields.keys() <= keys:
+        key = next(key for key in fields if key not in keys)
+        raise ArgumentError(f"{what} has no key {shown(key)}; {did_you_mean(key, keys, 'see docs/protocol.md')}")
+
+
+def take(request: Fields, key: str) -> Any:
+    """Take a key that must be given out of the request."""
+    if (value := request.pop(key, None)) is None:
+        raise ArgumentError(f"{key} is missing")
+    return value

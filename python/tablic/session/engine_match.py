@@ -6,14 +6,14 @@ import random
 from contextlib import suppress
 
 from tablic import Match, Move, Weights
-from tablic.bots import LEVELS, Bot, make_bot
+from tablic.bots import LEVELS
 from tablic.record import Record
 from tablic.record._script import script_of
+from tablic.session.levels import level_bot
 from tablic.session.setup import YOU, Setup
 from tablic_core.errors import FormatError, IllegalMoveError
 
 DEFAULT_LEVEL = "expert"
-_LEARNED_LEVELS = LEVELS[LEVELS.index("expert") :]
 
 
 class EngineMatch:
@@ -60,11 +60,6 @@ class EngineMatch:
         if match.deal_number > last:
             deals.insert(0, script_of(match.deals[last], self.record.deals[last].dealer))
         self.record = self.record._with_last_deals(min(last, match.deal_number), *deals)
-
-
-def level_bot(level: str, weights: Weights | None) -> Bot:
-    """The bot of a level, with these weights if the level uses any."""
-    return make_bot(level, weights=weights) if weights is not None and level in _LEARNED_LEVELS else make_bot(level)
 
 
 def _resumed(saved: Record) -> Match:

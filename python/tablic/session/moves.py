@@ -7,8 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from tablic import Analysis, Card, Move, Position, Rules, from_mask, iter_captures, to_mask
-from tablic_core.notation.codes import SPECIAL
-from tablic_core.rules.queries import capture_groups, card_points, clearing_bonus
+from tablic_core.errors import IllegalMoveError
+from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
+from tablic_core.notation.parser import parse_move, read_move
+from tablic_core.rules.queries import capture_groups, card_points, check_move, clearing_bonus
 from tablic_core.search.engine import thread_engine
 
 
@@ -31,6 +33,28 @@ class Reading(NamedTuple):
     """What each ace counts, the played one too, and each jack that is worth nothing."""
     takes_table: bool
     """Whether the card is a jack that takes the table, whatever it adds up to."""
+
+
+def legal_move(text: object, hand: Iterable[Card], before: Position | Table, free: Iterable[Card] = ()) -> Move:
+    """The move that `text` names. Raises IllegalMoveError with the reason if it cannot be played.
+
+    A card named in full, if it is among the `free` ones, may be one whose suit was only guessed.
+    """
+    held, table, guessed = to_mask(hand), to_mask(before.table), to_mask(before.guessed)
+    renamed = (to_mask(free) | guessed) & ~SPECIAL
+    words = []
+    for place, code in enumerate(read_move(text, "move")):
+        there = table if place else held
+        is_guess = ((renamed & ~there) >> code) & 1 and guessed & there & (0b1111 << (4 * rank_of(code)))
+        words.append(CODE_TEXTS[BARE + rank_of(code) if is_guess else code])
+    move = Move.from_masks(*parse_move(" ".join(words), hand=held, table=table, guessed=guessed))
+    if not move.card.mask & held:
+        raise IllegalMoveError(f"there is no {move.card} in the hand")
+    try:
+        check_move(before.rules, move.card.index, move.taken_mask, table)
+    except IllegalMoveError as error:
+        raise IllegalMoveError(hide_guesses(str(error), guessed)) from None
+    return move
 
 
 def move_points(move: Move, before: Position | Table) -> tuple[int, int]:

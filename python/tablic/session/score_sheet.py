@@ -99,6 +99,20 @@ class ScoreSheet(NamedTuple):
                 return self.with_move(self.ply, text)
         raise IllegalMoveError("the match is over")
 
+    def with_whole_deal(self, table: str, bottom: str, hands: list[str], moves: list[str]) -> ScoreSheet:
+        """The sheet with all the lines of a further deal, which is quicker than adding them one by one."""
+        if self.need is Need.NOTHING:
+            raise IllegalMoveError("the match is over")
+        if len(hands) > (rounds := len(round_plies(self.record.rules))):
+            raise IllegalMoveError(f"a deal has {rounds} rounds, and there are {len(hands)} hands")
+        deal = DealScript(
+            (),
+            bottom=tuple(read_cards(bottom, "bottom")),
+            hands={(number, YOU): tuple(read_cards(text, f"hand {number + 1}")) for number, text in enumerate(hands)},
+            moves=tuple(tuple(read_move(text, f"move {ply + 1}")) for ply, text in enumerate(moves)),
+        )
+        return self._with_deals(len(self.record.deals), self._opened(deal, table))
+
     def with_move(self, ply: int, text: str) -> ScoreSheet:
         """The sheet with the move after `ply` others added or replaced."""
         moves = self._deal.moves

@@ -15,11 +15,11 @@ from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_
 from tablic.cli.output.console import make_console, plain_table, plural
 from tablic.protocol import json_lines
 from tablic.protocol.replies import guess_fields, move_fields
-from tablic.session.moves import Table, move_points, ranked_captures, reading_of
+from tablic.session.moves import Table, legal_move, move_points, ranked_captures, reading_of
 from tablic_core.errors import ArgumentError, IllegalMoveError
-from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
-from tablic_core.notation.parser import card_text, parse_card, parse_lists, parse_move, read_cards
-from tablic_core.rules.queries import check_move
+from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, rank_of
+from tablic_core.notation.parser import parse_card, parse_lists, read_cards
+from tablic_core.notation.words import unworded
 
 DESCRIPTION = """\
 List what a card can take from the table, most points first, with each capture's groups and what its aces count.
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     moves, is_all = ranked_captures(card, before, distinct=distinct, most=_MOST_RANKED)
     count, moves = len(moves) if is_all else None, moves[: args.top]
     if args.json:
-        _print_json(before, count=count, captures=[move_fields(move, before) for move in moves])
+        _print_json(before, count=count, captures=[_capture_fields(move, before) for move in moves])
     else:
         _show_list(make_console(), card, before, moves, count)
     return 0
@@ -72,8 +72,8 @@ def _read_cards(args: argparse.Namespace) -> tuple[Card, Table]:
     parse_card(args.card)  # Refuses a list.
     codes = read_cards(" ".join(args.table), "table")
     # A card that --take names in full tells the suit of a bare rank on the table.
-    for code in read_cards(args.take or "", "--take"):
-        if code < BARE and not SPECIAL >> code & 1 and code not in codes and BARE + rank_of(code) in codes:
+    for code in read_cards(unworded(args.take or ""), "--take"):
+        if code < BARE and not (SPECIAL >> code) & 1 and code not in codes and BARE + rank_of(code) in codes:
             codes[codes.index(BARE + rank_of(code))] = code
     lists, guessed = parse_lists({"card": args.card, "table": [CODE_TEXTS[code] for code in codes]})
     table = tuple(Card.from_index(index) for index in sorted(lists["table"]))
@@ -81,22 +81,18 @@ def _read_cards(args: argparse.Namespace) -> tuple[Card, Table]:
 
 
 def _judge(card: Card, before: Table, taken: str, as_json: bool) -> int:
-    rules, table, guessed, _ = before
-    table_mask = tablic.to_mask(table)
     try:
-        move = Move.from_masks(*parse_move(f"{card_text(card.index)} {taken}", table=table_mask))
+        move = legal_move(f"{card} {taken}", [card], before)
         if not move.is_capture:
             raise ArgumentError("--take names no card")
-        check_move(rules, card.index, move.taken_mask, table_mask)
     except IllegalMoveError as error:
         if as_json:
             _print_json(before, allowed=False, reason=str(error))
         else:
-            reason = hide_guesses(str(error), tablic.to_mask(guessed))
-            make_console().print(Text.assemble(("Not allowed: ", "bold red"), reason))
+            make_console().print(Text.assemble(("Not allowed: ", "bold red"), str(error)))
         return NOT_ALLOWED
     if as_json:
-        _print_json(before, allowed=True, **move_fields(move, before))
+        _print_json(before, allowed=True, **_capture_fields(move, before))
     else:
         console = make_console()
         console.print(Text.assemble(("Allowed. ", "bold green"), move_in_words(move, before)))
@@ -132,6 +128,11 @@ def _groups_in_words(move: Move, before: Table) -> Text:
     elif move.card in reading.values:
         groups.append(f", with the played ace as {reading.values[move.card]}")
     return groups
+
+
+def _capture_fields(move: Move, before: Table) -> dict[str, Any]:
+    """Unlike the protocol, this command keeps the bonus out of the points."""
+    return move_fields(move, before) | {"points": move_points(move, before)[0]}
 
 
 def _print_json(before: Table, **fields: Any) -> None:

@@ -16,7 +16,8 @@ DESCRIPTION = """\
 Read one JSON object a line, and answer each with one line, until the input ends. For programs in any language.
 
 A request has the keys that `tablic best` has as flags, and may have an "id", which is echoed, and a "command":
-best (the default), analyse, moves or hello. The reply is {"best": ...} or {"error": ...}. The flags below are
+best (the default), analyse, moves, check or hello. The reply is {"best": ...} or {"error": ...}. The commands start,
+play, view, score, record, review and follow run whole games; see docs/protocol.md. The flags below are
 defaults for the requests."""
 
 EXAMPLES = """\

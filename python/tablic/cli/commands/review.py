@@ -107,7 +107,8 @@ def _review_game(
         )
     if args.json:
         for mistake in found.mistakes:
-            print(json.dumps({"game": number, **mistake_fields(record, mistake, first=1)}), flush=True)
+            place = {"game": number, "deal": mistake.deal + 1, "move": mistake.ply + 1, "player": mistake.player + 1}
+            print(json.dumps(place | {"name": record.names[mistake.player]} | mistake_fields(mistake)), flush=True)
     else:
         _show_review(make_console(), number, record, found)
 

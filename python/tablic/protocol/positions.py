@@ -1,0 +1,77 @@
+"""The commands that ask about one position."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from tablic.protocol.replies import analysis_fields, guess_fields, move_fields, texts
+from tablic.protocol.request import KEYWORDS, Command, Context, Fields, as_whole, read_request, take, take_switch
+from tablic.session.moves import legal_move
+from tablic_core.checks import whole_number
+from tablic_core.errors import IllegalMoveError, TooManyMovesError
+from tablic_core.search.limits import checked_keyword
+
+MAX_LISTED_MOVES = 1_000_000
+MAX_DETAILED_MOVES = 10_000
+
+
+def _best(request: Fields, context: Context) -> Fields:
+    level = request.pop("level", None)
+    position, search = read_request(request, context.defaults)
+    if level is None:
+        best = context.engine.best_move(position, **search)
+    else:
+        from tablic.session.levels import level_bot  # Only a request with a level pays for importing the bots.
+
+        # The default limits would change the level's strength, so only the request's own count.
+        own = {name: checked_keyword(name, value) for name, value in search.items() if request.get(name) is not None}
+        own.pop("seed", None)
+        bot = level_bot(level, context.engine.weights, **own)
+        bot.reseed(search.get("seed"))
+        best = bot(position)
+    return {"best": str(best), **guess_fields(position)}
+
+
+def _analyse(request: Fields, context: Context) -> Fields:
+    line, beliefs = take_switch(request, "line", True), take_switch(request, "beliefs", True)
+    position, search = read_request(request, context.defaults)
+    return analysis_fields(context.engine.analyse(position, **search), line=line, beliefs=beliefs) | guess_fields(
+        position
+    )
+
+
+def _moves(request: Fields, context: Context) -> Fields:
+    distinct, limit = take_switch(request, "distinct", False), request.pop("limit", None)
+    details = take_switch(request, "details", False)
+    position, _ = read_request(request, context.defaults)
+    most = MAX_DETAILED_MOVES if details else MAX_LISTED_MOVES
+    count = most if limit is None else whole_number("limit", as_whole(limit), 1, most)
+    try:
+        every = position.legal_moves if limit is None and not details else position.iter_legal_moves
+        moves = list(islice(every(distinct), count + 1))
+        if limit is None and len(moves) > count:
+            raise TooManyMovesError
+    except TooManyMovesError:
+        raise TooManyMovesError(f'there are over {most:,} moves: ask for some with "limit"') from None
+    reply = {"moves": texts(moves[:count]), "complete": len(moves) <= count, **guess_fields(position)}
+    return reply | ({"details": [move_fields(move, position) for move in moves[:count]]} if details else {})
+
+
+def _check(request: Fields, context: Context) -> Fields:
+    text = take(request, "move")
+    position, _ = read_request(request, context.defaults)
+    try:
+        if position.turn != position.seat:
+            raise IllegalMoveError(f"it is the turn of seat {position.turn}")
+        verdict = {"legal": True, **move_fields(legal_move(text, position.hand, position, position.unseen), position)}
+    except IllegalMoveError as error:
+        verdict = {"legal": False, "reason": str(error)}
+    return verdict | guess_fields(position)
+
+
+COMMANDS = {
+    "best": Command(_best, KEYWORDS | {"level"}),
+    "analyse": Command(_analyse, KEYWORDS | {"line", "beliefs"}),
+    "moves": Command(_moves, KEYWORDS | {"distinct", "limit", "details"}),
+    "check": Command(_check, KEYWORDS | {"move"}),
+}
