@@ -56,7 +56,7 @@ class Prompt(ABC):
 
     @abstractmethod
     def begin(self) -> None:
-        """Greet the player and show where the game stands."""
+        """Greet the player, and show where the game stands."""
 
     @abstractmethod
     def question(self) -> str | None:
@@ -98,6 +98,13 @@ class Prompt(ABC):
     def analyse(self, position: Position) -> Analysis:
         """The engine's view of a position, within the limits that the flags set."""
         return self._engine.analyse(position, **self._search)
+
+    def greet(self, text: str) -> None:
+        """Print the rules, the text, and the order of play."""
+        record = self.record()
+        self.console.print(f"Rules: {record.rules}. {text}")
+        if len(record.names) > 2:
+            self.note(f"The order of play is {', '.join(record.names)}.")
 
     def note(self, text: str) -> None:
         """Print an aside."""

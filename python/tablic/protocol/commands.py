@@ -9,13 +9,7 @@ from typing import Any
 
 import tablic
 from tablic.protocol import json_lines
-from tablic.protocol.request import (
-    Command,
-    Context,
-    Fields,
-    RefusedMoveError,
-    check_keys,
-)
+from tablic.protocol.request import Command, Context, Fields, RefusedMoveError, check_keys
 from tablic_core import errors
 from tablic_core.checks import one_of
 from tablic_core.errors import shown

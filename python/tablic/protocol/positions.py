@@ -35,9 +35,8 @@ def _best(request: Fields, context: Context) -> Fields:
 def _analyse(request: Fields, context: Context) -> Fields:
     line, beliefs = take_switch(request, "line", True), take_switch(request, "beliefs", True)
     position, search = read_request(request, context.defaults)
-    return analysis_fields(context.engine.analyse(position, **search), line=line, beliefs=beliefs) | guess_fields(
-        position
-    )
+    analysis = context.engine.analyse(position, **search)
+    return analysis_fields(analysis, line=line, beliefs=beliefs) | guess_fields(position)
 
 
 def _moves(request: Fields, context: Context) -> Fields:
@@ -46,15 +45,21 @@ def _moves(request: Fields, context: Context) -> Fields:
     position, _ = read_request(request, context.defaults)
     most = MAX_DETAILED_MOVES if details else MAX_LISTED_MOVES
     count = most if limit is None else whole_number("limit", as_whole(limit), 1, most)
-    try:
-        every = position.legal_moves if limit is None and not details else position.iter_legal_moves
-        moves = list(islice(every(distinct), count + 1))
-        if limit is None and len(moves) > count:
-            raise TooManyMovesError
-    except TooManyMovesError:
-        raise TooManyMovesError(f'there are over {most:,} moves: ask for some with "limit"') from None
+    if limit is None and not details:
+        try:
+            moves = position.legal_moves(distinct)  # It counts first, and so refuses billions at once.
+        except TooManyMovesError:
+            raise _too_many(most) from None
+    else:
+        moves = list(islice(position.iter_legal_moves(distinct), count + 1))
+    if limit is None and len(moves) > most:
+        raise _too_many(most)
     reply = {"moves": texts(moves[:count]), "complete": len(moves) <= count, **guess_fields(position)}
     return reply | ({"details": [move_fields(move, position) for move in moves[:count]]} if details else {})
+
+
+def _too_many(most: int) -> TooManyMovesError:
+    return TooManyMovesError(f'there are over {most:,} moves: ask for some with "limit"')
 
 
 def _check(request: Fields, context: Context) -> Fields:

@@ -58,10 +58,8 @@ class _Advise(Prompt):
 
     def begin(self) -> None:
         record = self.record()
-        self.console.print(f"Rules: {record.rules}. Type cards as they appear, or `help`.")
+        self.greet("Type cards as they appear, or `help`.")
         self.note("Ranks will do, as in `K 9 4 7`, but give the suit of the 2C and the 10D.")
-        if len(record.names) > 2:
-            self.note(f"The order of play is {', '.join(record.names)}.")
         if record.deals and record.deals[-1].moves:
             table_view.show_move(self.console, record, record.deals[-1], len(record.deals[-1].moves) - 1)
         self._show(in_full=True)
@@ -154,9 +152,7 @@ class _Advise(Prompt):
     def _out(self, _: str) -> None:
         if self._sheet.need is not Need.MOVE:
             raise ArgumentError("type the cards that are asked for first")
-        record = self.record()
-        names = [record.names[record.deals[-1].player_at(seat)] for seat in range(len(record.names))]
-        show_unseen(self.console, self._sheet.view(), self._advice, names)
+        show_unseen(self.console, self.record(), self._sheet.view(), self._advice)
 
     def _list_moves(self, _: str) -> None:
         record = self.record()

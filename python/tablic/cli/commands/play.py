@@ -67,7 +67,7 @@ class _Play(Prompt):
             self._game = EngineMatch(setup, file.record, args.seed, args.level, weights)
         except FormatError as error:
             raise FormatError(f"{file.path}: {error}") from None
-        self._match, self._names = self._game.match, setup.names
+        self._match = self._game.match
         if args.seed is not None:
             refuse_change(file, "--seed", args.seed, self._match.seed)
         self._menu: MoveMenu | None = None
@@ -77,14 +77,12 @@ class _Play(Prompt):
         return self._game.record
 
     def begin(self) -> None:
-        self.console.print(f"Rules: {self._match.rules}. Level: {self._game.level}. Type `help` for help.")
-        if self._match.rules.players > 2:
-            self.note(f"The order of play is {', '.join(self._names)}.")
+        self.greet(f"Level: {self._game.level}. Type `help` for help.")
         deal = self.record().deals[-1]
         if self._match.is_over:
             table_view.show_count(self.console, self.record(), self._match.deal_number)
             return
-        for ply in range(len(deal.moves))[1 - len(self._names) :]:
+        for ply in range(len(deal.moves))[1 - self._match.rules.players :]:
             table_view.show_move(self.console, self.record(), deal, ply)
         self._go_on()
 
@@ -171,8 +169,7 @@ class _Play(Prompt):
 
     def _out(self, _: str) -> None:
         position = self._open_menu().position
-        names = [self._names[self._match.player_at(seat)] for seat in range(len(self._names))]
-        show_unseen(self.console, position, self.analyse(position), names)
+        show_unseen(self.console, self.record(), position, self.analyse(position))
 
     def _undo(self, _: str) -> None:
         move = self._game.undo()

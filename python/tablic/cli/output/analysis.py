@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -16,7 +16,7 @@ from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 
 if TYPE_CHECKING:
-    from tablic import Mistake
+    from tablic import Mistake, Record
 
 _LINE_MOVES_SHOWN = 12
 _RUNNERS_UP = 3
@@ -105,20 +105,21 @@ def certainty(scored: Analysis | ScoredMove | Mistake, digits: int = 2) -> str:
     return f"±{max(scored.error, 0.1**digits):.{digits}f}" if scored.error else "estimate"
 
 
-def show_unseen(console: Console, position: Position, analysis: Analysis | None, seat_names: Sequence[str]) -> None:
+def show_unseen(console: Console, record: Record, position: Position, analysis: Analysis | None) -> None:
     """How many of each rank are still out and, given an analysis, the chance that each other seat holds one."""
-    unseen = position.unseen or ()
+    unseen, players = position.unseen, len(record.names)
     counts = Counter(card.rank for card in unseen)
     table = plain_table("", *(f">{rank}" for rank in RANKS))
     table.padding = (0, 0, 0, 1)
     for column in table.columns[1:]:
         column.min_width = 3
     table.add_row("Still out", *(str(counts[rank] or ".") for rank in RANKS))
-    for later in range(1, len(seat_names)):
-        seat = ((position.seat or 0) + later) % len(seat_names)
+    for later in range(1, players):
+        seat = ((position.seat or 0) + later) % players
         chances = analysis.beliefs.get(seat, {}) if analysis else {}
         if any(chances.values()):
-            table.add_row(f"{does(seat_names[seat], 'hold')}, %", *(_percent(chances.get(rank, 0)) for rank in RANKS))
+            name = record.names[record.deals[-1].player_at(seat)]
+            table.add_row(f"{does(name, 'hold')}, %", *(_percent(chances.get(rank, 0)) for rank in RANKS))
     console.print(table)
     if position.rules.card_points and (prizes := [card for card in unseen if card.mask & SPECIAL]):
         console.print(Text.assemble(("Not seen yet: ", "dim"), draw_cards(prizes)))
