@@ -17,8 +17,9 @@ from pathlib import Path
 from tablic import Deal, Match, Move, Position, Rules, analyse, arena, best_move
 from tablic._executors import open_executor, run_in_order
 from tablic.arena._games import Deck, derive_seed, play_game
-from tablic.arena._report import Tally, format_estimate
+from tablic.arena._report import format_estimate
 from tablic.arena._statistics import Ratio
+from tablic.arena._tally import Tally
 from tablic.bots import LEVELS, make_bot
 
 ENGINE = "engine:time=0.001"

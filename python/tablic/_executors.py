@@ -44,7 +44,7 @@ class LocalExecutor(Executor):
         self._pool = self._new_pool()
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        with _interrupts_held():
+        with interrupts_held():
             try:
                 inner = self._pool.submit(function, *args, **kwargs)
             except BrokenExecutor:
@@ -59,7 +59,7 @@ class LocalExecutor(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """With `cancel_futures`, tasks that are already running are stopped too."""
-        with _interrupts_held():
+        with interrupts_held():
             self._pool.shutdown(wait=wait, kill_workers=cancel_futures and bool(self._unfinished))
 
     def _finish(self, outer: Future[T], inner: Future[T]) -> None:
@@ -72,7 +72,9 @@ class LocalExecutor(Executor):
     def _new_pool(self) -> Any:
         # Whatever start method the program has chosen, these workers must be its own children, and not run its script.
         context = loky.backend.get_context("loky")
-        with _interrupts_held():
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # Left to the first worker's launch, this would let Ctrl-C through to it.
+        with interrupts_held():
             return loky.ProcessPoolExecutor(
                 self._max_workers,
                 context=context,
@@ -109,18 +111,16 @@ class ClusterExecutor(Executor):
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """Ctrl-C waits until the end. Processes started in here inherit the hold, so their start-up prints no traceback."""
     with ExitStack() as stack:
         handler = signal.getsignal(signal.SIGINT)
         # The mask alone would not do: another thread can receive the signal, and Python then raises it in this one.
         if callable(handler) and threading.current_thread() is threading.main_thread():
-            held: list[int] = []
-            signal.signal(signal.SIGINT, lambda number, frame: held.append(number))
-            stack.callback(lambda: held and signal.raise_signal(signal.SIGINT))
+            held = stack.enter_context(ExitStack())
+            signal.signal(signal.SIGINT, lambda number, frame: held.callback(signal.raise_signal, number))
             stack.callback(signal.signal, signal.SIGINT, handler)
         if sys.platform != "win32":
-            resource_tracker.ensure_running()  # Left to the first worker's launch, this would lift the mask.
             before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield

@@ -1,4 +1,3 @@
-import dataclasses
 import gc
 import json
 import math
@@ -15,27 +14,11 @@ import pytest
 
 import sample_bots
 import tablic
-from support import HELPERS, PRESET_RULES, rules_id
+from arena_support import program, records_in, run, totals
+from support import PRESET_RULES, rules_id
 from tablic import arena
 from tablic.bots import BotError, make_bot
 from tablic.cli.main import main
-from tablic.record import Record
-
-
-def run(first, second="greedy", **keywords):
-    return arena.run(first, second, **{"decks": 3, "workers": 1, **keywords})
-
-
-def totals(report):
-    return dataclasses.replace(report, seconds_per_move=None)
-
-
-def program(*arguments):
-    return "run:" + " ".join(f'"{word}"' for word in (sys.executable, HELPERS / "sample_bots.py", *arguments))
-
-
-def records_in(folder):
-    return [Record.load(path) for path in sorted(folder.iterdir())]
 
 
 @pytest.mark.parametrize("matches", [False, True])
@@ -149,6 +132,8 @@ def test_a_failing_function_forfeits_one_game(failure, reason, tmp_path):
         ("no-best", 'without the key "best"'),
         ("wrong-id", "with the id -1"),
         ("illegal", "made an illegal move"),
+        ("twice", "answered request 2 with the id 1"),
+        ("twice-without-id", "made an illegal move"),
         ("flood", "line of over 1,048,576 bytes"),
     ],
 )
@@ -199,77 +184,6 @@ def test_a_sequential_test_stops_at_the_same_deck_on_any_executor(test):
         assert totals(run("greedy", "beginner", decks=5000, test=test, executor=threads)) == totals(report)
     assert run("beginner", "greedy", decks=5000, test=test).verdict == "low"
     assert run("greedy", "beginner", decks=report.decks - 1, test=test).verdict is None
-
-
-def test_an_interrupted_run_keeps_its_decks_and_goes_on(tmp_path):
-    def interrupt(report):
-        if report.decks >= 5:
-            raise KeyboardInterrupt
-
-    files = {"results": tmp_path / "run.jsonl", "records": tmp_path / "games"}
-    with pytest.raises(arena.Interrupted) as caught:
-        run("beginner", decks=40, progress=interrupt, **files)
-    kept = caught.value.report
-    assert 5 <= kept.decks < 40
-    assert totals(kept) == totals(run("beginner", decks=kept.decks))
-
-    with files["results"].open("a") as file:
-        file.write('{"deck": 99, "ga')
-    seen = []
-    resumed = run("beginner", decks=40, progress=seen.append, **files)
-    assert seen[0] == kept
-    assert totals(resumed) == totals(run("beginner", decks=40))
-    assert len(list(files["records"].iterdir())) == 80
-    assert run("beginner", decks=40, **files) == resumed
-
-
-@pytest.mark.parametrize("change", [{"seed": 1}, {"matches": True}, {"rules": "tablanette"}, {"second": "random"}])
-def test_the_results_of_another_run_are_left_alone(change, tmp_path):
-    path = tmp_path / "run.jsonl"
-    run("beginner", results=path)
-    before = path.read_bytes()
-    with pytest.raises(tablic.ArgumentError, match="another run"):
-        run("beginner", results=path, **change)
-    assert path.read_bytes() == before
-
-
-def test_a_rule_that_is_newer_than_the_results_has_its_default_there(tmp_path):
-    path = tmp_path / "run.jsonl"
-    run("beginner", results=path)
-    older = path.read_text().replace(', "must_capture": false', "")
-    assert older != path.read_text()
-    path.write_text(older)
-    assert totals(run("beginner", results=path, decks=5)) == totals(run("beginner", decks=5))
-    with pytest.raises(tablic.ArgumentError, match='"rules" setting differs'):
-        run("beginner", results=path, rules=tablic.Rules.preset(must_capture=True))
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("tablic-arena", "notes", "not an arena results file"),
-        ('"version": 1', '"version": 2', "version 2"),
-        ('"deck": 1', '"deck": 2', "line 3"),
-        ('"deals": 1', '"deals": "one"', "line 2"),
-        ('"deals": 1', '"deals": 1e999', "line 2"),
-        ('"forfeit": null', '"forfeit": [5, "x"]', "line 2"),
-        ("]}\n", "\n", "line 2"),
-    ],
-)
-def test_a_damaged_results_file_is_left_alone(old, new, message, tmp_path):
-    path = tmp_path / "run.jsonl"
-    run("beginner", results=path)
-    damaged = path.read_text().replace(old, new, 1)
-    path.write_text(damaged)
-    with pytest.raises(tablic.FormatError, match=message):
-        run("beginner", results=path, decks=5)
-    assert path.read_text() == damaged
-
-
-def test_the_records_of_another_run_are_left_alone(tmp_path):
-    run("beginner", records=tmp_path)
-    with pytest.raises(tablic.ArgumentError, match="another run"):
-        run("random", records=tmp_path)
 
 
 @pytest.mark.parametrize(

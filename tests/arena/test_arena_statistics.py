@@ -6,8 +6,8 @@ import pytest
 import tablic
 from tablic.arena import SequentialTest
 from tablic.arena._games import Deck, Game
-from tablic.arena._report import Tally
 from tablic.arena._statistics import Ratio, elo_of, student_t, win_rate_of
+from tablic.arena._tally import Tally
 
 
 def ratio_of(pairs):

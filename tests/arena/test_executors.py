@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import logging
 import os
 import sys
@@ -128,6 +129,12 @@ def test_the_commands_take_a_scheduler(cluster, capsys, tmp_path):
     scheduler = ["--scheduler", cluster.scheduler_address]
     assert main(["arena", "greedy", "random", "--decks", "5000", "--stop-points", "0", "1", *scheduler]) == 0
     assert "stopped, for a lead of +1" in capsys.readouterr().out
+    sweep = ["arena", "expert", "club", "greedy", "--sweep", "depth=1,2", "--decks", "2", "--remove-luck", "--json"]
+    ratings = []
+    for where in (scheduler, ["--workers", "1"]):
+        assert main([*sweep, *where]) == 0
+        ratings.append([rating["points"] for rating in json.loads(capsys.readouterr().out)["ratings"]])
+    assert ratings[0] == ratings[1]
     assert main(["train", str(tmp_path / "a.weights"), "--deals", "200", *scheduler]) == 0
     assert {prefix.name for prefix in cluster.scheduler.task_prefixes.values()} > {"play_decks"}
 

@@ -17,6 +17,11 @@ def lay_any(position):
     return str(random.choice(position.hand))
 
 
+def lay_nth(position, place=0, captures=False):
+    moves = [move for move in position.legal_moves() if captures and move.is_capture] or position.hand
+    return str(moves[place % len(moves)])
+
+
 def hang(position):
     time.sleep(600)
 
@@ -39,13 +44,19 @@ def serve(failure=None, folder=None):
         if failure == "hang":
             hang(request)
         reply = json.dumps({"id": request["id"], "best": request["hand"].split()[0]})
-        if failure and fail_once(folder, failure):
+        if failure == "twice-without-id":
+            reply = json.dumps({"best": request["hand"].split()[0]})
+        if failure == "searching":
+            reply = json.dumps({"best": request["hand"].split()[0], "nodes": int(folder), "depth": 2})
+        elif failure and fail_once(folder, failure):
             reply = {
                 "chatter": "thinking...",
                 "error": json.dumps({"error": "\x1b[2Jout of ideas"}),
                 "no-best": "{}",
                 "wrong-id": json.dumps({"id": -1, "best": request["hand"].split()[0]}),
                 "illegal": json.dumps({"best": request["table"].split()[0]}),
+                "twice": reply + "\n" + reply,
+                "twice-without-id": reply + "\n" + reply,
                 "flood": "x" * 2_000_000,
             }[failure]
         print(reply, flush=True)

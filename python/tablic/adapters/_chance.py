@@ -3,43 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
 
+from tablic._rounds import CARDS, OPENING_CARDS, rounds_of
 from tablic.adapters._stepped import SteppedDeal
 from tablic.batch import KINDS
 from tablic_core.cards import Card, Move, from_mask
 from tablic_core.checks import whole_number
 from tablic_core.errors import IllegalMoveError
 from tablic_core.game.deal import Deal
-from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
-CARDS = 52
-OPENING_CARDS = 4
-PLIES = CARDS - OPENING_CARDS
 PACK = from_mask(2**CARDS - 1)
 
 KIND_OF = tuple(KINDS.index(str(card) if str(card) in KINDS else card.rank) for card in PACK)
 """Each card's kind, by its index: its rank, unless it is one of the two cards that score more than their rank."""
-
-
-class Round(NamedTuple):
-    """The plies of one round, and the places in the deck of each seat's hand."""
-
-    plies: range
-    hands: tuple[range, ...]
-
-
-@cache
-def rounds_of(rules: Rules) -> tuple[Round, ...]:
-    rounds, ply = [], 0
-    while ply < PLIES:
-        size, first = hand_sizes(rules, ply)[0], OPENING_CARDS + ply
-        hands = tuple(range(first + seat * size, first + (seat + 1) * size) for seat in range(rules.players))
-        rounds.append(Round(range(ply, ply + size * rules.players), hands))
-        ply += size * rules.players
-    return tuple(rounds)
 
 
 class ChanceDeal:

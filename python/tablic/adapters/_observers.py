@@ -12,7 +12,8 @@ from typing import Protocol
 import numpy as np
 import numpy.typing as npt
 
-from tablic.adapters._chance import KIND_OF, OPENING_CARDS, PLIES, ChanceDeal, rounds_of
+from tablic._rounds import OPENING_CARDS, PLIES, rounds_of
+from tablic.adapters._chance import KIND_OF, ChanceDeal
 from tablic.adapters._stepped import action_names
 from tablic.batch import KINDS, OBSERVATION_FIELDS, OBSERVATION_SIZE
 from tablic_core.cards import Move

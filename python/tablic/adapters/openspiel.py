@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from tablic._extras import import_extra
+from tablic._rounds import CARDS, OPENING_CARDS
 from tablic._search import analyse
-from tablic.adapters._chance import CARDS, OPENING_CARDS, PACK, ChanceDeal, cards_of
+from tablic.adapters._chance import PACK, ChanceDeal, cards_of
 from tablic.adapters._observers import Observer, RecallingObserver, checked_seat
 from tablic.adapters._stepped import SteppedDeal, listed
 from tablic.batch import ACTION_NAMES, ACTIONS, MAX_STEPS_PER_DEAL

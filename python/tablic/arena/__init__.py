@@ -1,7 +1,7 @@
-"""Play two bots against each other, each deck from every seat, and measure the difference."""
+"""Play bots against each other, each deck from every seat, and measure the differences."""
 
-from tablic.arena._report import Forfeit, Interrupted, Report
-from tablic.arena._run import run
+from tablic.arena._report import Comparison, Forfeit, Interrupted, Rating, Report
+from tablic.arena._run import compare, run
 from tablic.arena._statistics import Estimate, SequentialTest
 
-__all__ = ["Estimate", "Forfeit", "Interrupted", "Report", "SequentialTest", "run"]
+__all__ = ["Comparison", "Estimate", "Forfeit", "Interrupted", "Rating", "Report", "SequentialTest", "compare", "run"]

@@ -5,31 +5,36 @@ from __future__ import annotations
 import atexit
 import copy
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tablic.bots._base import Bot
-from tablic.bots._program import ProcessBot
 from tablic_core.rules.rules import Rules
 
 _IDLE_SECONDS = 10.0  # An executor does not tell its workers when a run is over.
 
 
 class Lineup:
-    """A copy of a bot for each player, so that partners share no memory."""
+    """A copy of a bot for each seat that it holds at once, so that partners share no memory."""
 
-    def __init__(self, run_id: str, bots: tuple[Bot, Bot], rules: Rules) -> None:
-        self.run_id = run_id
-        self._players = [copy.deepcopy(bots[player % rules.sides != 0]) for player in range(rules.players)]
-        self.processes = [player for player in self._players if isinstance(player, ProcessBot)]
+    def __init__(self, run_id: str, bots: Sequence[Bot], rules: Rules) -> None:
+        self.run_id, self._bots, self._rules = run_id, bots, rules
+        self._copies: dict[tuple[int, int], Bot] = {}
 
-    def seated(self, side: int) -> list[Bot]:
-        """The players in order, with the first bot on `side`."""
-        return self._players[-side:] + self._players[:-side]
+    def seated(self, pair: tuple[int, int], side: int) -> list[Bot]:
+        """The players in order, with the pair's first bot on `side`."""
+        bots = [pair[player % self._rules.sides != 0] for player in range(self._rules.players)]
+        players = [self._copy(bot, bots[:player].count(bot)) for player, bot in enumerate(bots)]
+        return players[-side:] + players[:-side]
 
     def close(self) -> None:
-        for player in self._players:
+        for player in self._copies.values():
             player.close()
+
+    def _copy(self, bot: int, number: int) -> Bot:
+        if (bot, number) not in self._copies:
+            self._copies[bot, number] = copy.deepcopy(self._bots[bot])
+        return self._copies[bot, number]
 
 
 _idle: dict[Lineup, threading.Timer] = {}
@@ -37,7 +42,7 @@ _lock = threading.Lock()
 
 
 @contextmanager
-def borrow_lineup(run_id: str, bots: tuple[Bot, Bot], rules: Rules) -> Iterator[Lineup]:
+def borrow_lineup(run_id: str, bots: Sequence[Bot], rules: Rules) -> Iterator[Lineup]:
     """An idle lineup of this run, or a new one."""
     lineup = _take_idle(run_id) or Lineup(run_id, bots, rules)
     try:

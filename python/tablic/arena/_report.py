@@ -1,13 +1,14 @@
-"""Adding up finished decks."""
+"""What a run returns."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass
+import os
+from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
-from tablic.arena._games import Deck
-from tablic.arena._statistics import Estimate, Ratio, SequentialTest, elo_of, log_likelihood_ratio, win_rate_of
+from tablic.arena._plot import draw
+from tablic.arena._statistics import Estimate, SequentialTest
 from tablic_core.rules.rules import RULE_FIELDS, Rules
 
 
@@ -46,6 +47,11 @@ class Report:
     log_likelihood_ratio: float | None
     verdict: str | None
     """The lead that the sequential test accepted, "low" or "high"; None while it is undecided."""
+    nodes_per_move: tuple[float | None, float | None] = (None, None)
+    """None for a bot that does not tell."""
+    depth_per_move: tuple[float | None, float | None] = (None, None)
+    luck_gain: float | None = None
+    """With `remove_luck`: how many times the decks the same interval on `points` would take without it."""
 
     @property
     def games(self) -> int:
@@ -55,7 +61,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """The report in JSON's types, with None for a figure that is infinite or unknown."""
         return {
-            **vars(self),
+            **{field.name: getattr(self, field.name) for field in fields(self)},
             "names": list(self.names),
             "rules": describe_rules(self.rules),
             "games": self.games,
@@ -63,9 +69,16 @@ class Report:
             "win_rate": _interval(self.win_rate),
             "elo": _interval(self.elo),
             "seconds_per_move": [_finite(seconds) for seconds in self.seconds_per_move],
+            "nodes_per_move": list(self.nodes_per_move),
+            "depth_per_move": list(self.depth_per_move),
             "forfeits": [forfeit._asdict() for forfeit in self.forfeits],
             "test": None if self.test is None else asdict(self.test),
         }
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the lead into a .png, .svg or .pdf file. Needs the `plot` extra."""
+        title = _title(f"Lead over {self.names[1]}", self)
+        draw(path, title, self.names[:1], {"Points a deal": [self.points], "Elo": [self.elo]})
 
     def __str__(self) -> str:
         return (
@@ -75,12 +88,95 @@ class Report:
         )
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `report` covers the decks that were finished."""
+class Rating(NamedTuple):
+    """One bot among many. Its figures are leads over the mean bot, or in a sweep over the mean opponent."""
 
-    def __init__(self, report: Report) -> None:
+    name: str
+    points: Estimate
+    elo: Estimate
+    seconds_per_move: float
+    nodes_per_move: float | None
+    depth_per_move: float | None
+
+
+class Sweep(NamedTuple):
+    option: str
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """How many bots did against each other."""
+
+    ratings: tuple[Rating, ...]
+    """In the order of the bots. In a sweep, the first bot has one for each value."""
+    pairs: tuple[tuple[int, int], ...]
+    """Who played whom, by place in `ratings`."""
+    reports: tuple[Report, ...]
+    """One for each of `pairs`."""
+    sweep: Sweep | None
+    """The `option` and its `values`."""
+
+    @property
+    def decks(self) -> int:
+        """How many decks each pair played."""
+        return self.reports[0].decks
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison in JSON's types, with None for a figure that is infinite or unknown."""
+        ratings = [
+            rating._asdict()
+            | {"points": _interval(rating.points), "elo": _interval(rating.elo)}
+            | {"seconds_per_move": _finite(rating.seconds_per_move)}
+            for rating in self.ratings
+        ]
+        return {
+            "decks": self.decks,
+            "ratings": ratings,
+            "sweep": self.sweep and {"option": self.sweep.option, "values": list(map(_plain, self.sweep.values))},
+            "pairs": [list(pair) for pair in self.pairs],
+            "reports": [report.to_dict() for report in self.reports],
+        }
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the ratings into a .png, .svg or .pdf file. Needs the `plot` extra."""
+        ratings = ranked(self)
+        labels, option = [rating.name for rating in ratings], ""
+        if self.sweep is not None:
+            option, labels = self.sweep.option, list(self.sweep.values)
+        drawn = ratings[: len(labels)]
+        measures = {"Points a deal": [rating.points for rating in drawn], "Elo": [rating.elo for rating in drawn]}
+        draw(path, _title(f"Lead over {describe_zero(self)}", self.reports[0]), labels, measures, option)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{rating.name}: {format_estimate(rating.points, '+.2f')} points a deal, "
+            f"Elo {format_estimate(rating.elo, '+.0f')}"
+            for rating in ranked(self)
+        )
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `report` is what the run would have returned, for the decks that were finished."""
+
+    def __init__(self, report: Any) -> None:
         super().__init__(report)
         self.report = report
+
+
+def ranked(comparison: Comparison) -> list[Rating]:
+    """Best first, except that a sweep keeps its order."""
+    if comparison.sweep is not None:
+        return list(comparison.ratings)
+    return sorted(comparison.ratings, key=lambda rating: (math.isnan(rating.points.value), -rating.points.value))
+
+
+def describe_zero(comparison: Comparison) -> str:
+    """What the ratings are leads over."""
+    if comparison.sweep is None:
+        return "the mean bot"
+    opponents = comparison.ratings[len(comparison.sweep.values) :]
+    return opponents[0].name if len(opponents) == 1 else "the mean opponent"
 
 
 def format_estimate(estimate: Estimate, style: str) -> str:
@@ -93,79 +189,17 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
     return {field: getattr(rules, field) for field in RULE_FIELDS}
 
 
+def _title(subject: str, report: Report) -> str:
+    return f"{subject} ({report.rules}, {report.decks:,} decks, 95% intervals)"
+
+
+def _plain(value: object) -> object:
+    return value if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)) else str(value)
+
+
 def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
 def _interval(estimate: Estimate) -> dict[str, float | None]:
     return {key: _finite(value) for key, value in estimate._asdict().items()}
-
-
-class Tally:
-    """The running totals of a run."""
-
-    def __init__(
-        self, names: tuple[str, str], rules: Rules, seed: int, matches: bool, test: SequentialTest | None = None
-    ) -> None:
-        self._names, self._rules, self._seed, self._matches, self._test = names, rules, seed, matches, test
-        self._points = Ratio()
-        self._win_rate = Ratio()
-        self._wins = self._ties = self._losses = 0
-        self._moves, self._seconds = [0, 0], [0.0, 0.0]
-        self._forfeits: list[Forfeit] = []
-
-    @property
-    def decks(self) -> int:
-        return self._win_rate.decks
-
-    def add(self, deck: Deck) -> None:
-        self._win_rate.add(sum(game.win for game in deck.games), len(deck.games))
-        # Without one of its games, a deck's luck would not cancel.
-        if not any(game.forfeit for game in deck.games):
-            self._points.add(sum(game.lead for game in deck.games), sum(game.deals for game in deck.games))
-        for side, game in enumerate(deck.games):
-            self._wins += game.win == 1
-            self._ties += 0 < game.win < 1
-            self._losses += game.win == 0
-            for bot in (0, 1):
-                self._moves[bot] += game.moves[bot]
-                self._seconds[bot] += game.seconds[bot]
-            if game.forfeit:
-                self._forfeits.append(Forfeit(deck.number, side, *game.forfeit))
-
-    def evidence(self) -> float | None:
-        test, sides = self._test, self._rules.sides
-        if test is None:
-            return None
-        if test.measure == "points":
-            return log_likelihood_ratio(self._points, test.low, test.high)
-        return log_likelihood_ratio(self._win_rate, win_rate_of(test.low, sides), win_rate_of(test.high, sides))
-
-    def verdict(self) -> str | None:
-        evidence = self.evidence()
-        if self._test is None or evidence is None:
-            return None
-        lower, upper = self._test.bounds
-        return "low" if evidence <= lower else "high" if evidence >= upper else None
-
-    def report(self) -> Report:
-        win_rate = self._win_rate.estimate_share()
-        first, second = (self._seconds[bot] / self._moves[bot] if self._moves[bot] else math.nan for bot in (0, 1))
-        return Report(
-            names=self._names,
-            rules=self._rules,
-            seed=self._seed,
-            matches=self._matches,
-            decks=self.decks,
-            wins=self._wins,
-            ties=self._ties,
-            losses=self._losses,
-            points=self._points.estimate(),
-            win_rate=win_rate,
-            elo=Estimate(*(elo_of(rate, self._rules.sides) for rate in win_rate)),
-            seconds_per_move=(first, second),
-            forfeits=tuple(self._forfeits),
-            test=self._test,
-            log_likelihood_ratio=self.evidence(),
-            verdict=self.verdict(),
-        )

@@ -3,64 +3,86 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tablic.arena._games import Deck, Game, Setup
+from tablic.arena._luck import TERMS
 from tablic.arena._report import describe_rules
+from tablic.arena._writing import naming
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot
+from tablic.bots._program import ProcessBot
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.parser import shown
 from tablic_core.rules.rules import Rules
 
 _FORMAT = "tablic-arena"
 _VERSION = 1
-_MAX_LINE_BYTES = 1 << 20
-_MAX_FIGURE = 1e12
+_MAX_LINE_BYTES = 8 << 20
+_MAX_FIGURE = 1e24
 
 
 class ResultsFile:
     """Nothing is written until a deck is finished, so a run that fails to start leaves no file."""
 
     def __init__(self, path: Path, setup: Setup) -> None:
-        self._path = path
-        self._sides = setup.rules.sides
-        self._header = {
+        self.path, self._setup = path, setup
+        self._header: dict[str, Any] = {
             "format": _FORMAT,
             "version": _VERSION,
             "bots": [_identify(bot) for bot in setup.bots],
             "rules": describe_rules(setup.rules),
             "seed": setup.seed,
             "matches": setup.matches,
+            "pairs": [list(pair) for pair in setup.pairs],
+            "remove_luck": setup.remove_luck,
+            "code": [bot.fingerprint() if isinstance(bot, ProcessBot) else None for bot in setup.bots],
         }
-        self._sound_bytes = 0
+        self._size = self._sound_bytes = 0
+
+    @property
+    def is_started(self) -> bool:
+        """Whether the file has its settings."""
+        return self._sound_bytes > 0
 
     def read(self) -> Iterator[Deck]:
         """The decks of earlier runs. Read them all before appending."""
-        if not self._path.exists():
+        if not self.path.exists():
             return
-        with self._path.open("rb") as file:
-            header = file.readline(_MAX_LINE_BYTES)
-            if header:
-                self._check_header(header)
-            self._sound_bytes = len(header)
-            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b"")):
-                if not line.endswith(b"\n") and not file.peek(1):
-                    return  # The run was killed while it wrote this line, so the deck is played again.
-                yield self._read_deck(line, number)
+        with self.path.open("rb") as file:
+            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), start=-1):
+                self._size += len(line)
+                is_cut_off = not line.endswith(b"\n") and not file.peek(1)
+                if is_cut_off and (number >= 0 or _line(self._header).startswith(line)):
+                    return  # The run was killed while it wrote this line, which is then written again.
+                if number < 0:
+                    self._check_header(line)
+                else:
+                    yield self._read_deck(line, number)
                 self._sound_bytes += len(line)
 
-    def append(self, decks: list[Deck]) -> None:
-        entries: list[dict[str, Any]] = [] if self._sound_bytes else [self._header]
-        entries += ({"deck": deck.number, "games": [game._asdict() for game in deck.games]} for deck in decks)
-        text = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
-        with self._path.open("ab") as file:
-            file.truncate(self._sound_bytes)
-            file.write(text)
-        self._sound_bytes += len(text)
+    def append(self, decks: Sequence[Deck]) -> None:
+        """All of them or, after an error, none."""
+        lines = [] if self.is_started else [_line(self._header)]
+        lines += (_line({"deck": deck.number, "games": list(map(_fields, deck.games))}) for deck in decks)
+        text = b"".join(lines)
+        if (self.path.stat().st_size if self.path.exists() else 0) != self._size:
+            raise ArgumentError(f"{self.path} has changed during this run: is another run writing to it?")
+        try:
+            with naming(self.path), self.path.open("ab") as file:
+                file.truncate(self._sound_bytes)
+                file.write(text)
+        except OSError:
+            with suppress(OSError):
+                os.truncate(self.path, self._sound_bytes)
+            raise
+        self._size = self._sound_bytes = self._sound_bytes + len(text)
 
     def _check_header(self, line: bytes) -> None:
         try:
@@ -68,34 +90,53 @@ class ResultsFile:
         except (ValueError, RecursionError):
             header = None
         if not isinstance(header, dict) or header.get("format") != _FORMAT or not line.endswith(b"\n"):
-            raise FormatError(f"{self._path} exists and is not an arena results file")
+            raise FormatError(f"{self.path} exists and is not an arena results file")
         if header.get("version") != _VERSION:
-            raise FormatError(f"{self._path} has format version {shown(header.get('version'))}, not {_VERSION}")
-        if isinstance(header.get("rules"), dict):  # A rule that is newer than the file was played at its default.
+            raise FormatError(f"{self.path} has format version {shown(header.get('version'))}, not {_VERSION}")
+        # A setting or a rule that is newer than the file had its default there.
+        header.setdefault("pairs", [[0, 1]])
+        header.setdefault("remove_luck", False)
+        if isinstance(header.get("rules"), dict):
             header["rules"] = describe_rules(Rules.preset()) | header["rules"]
         for key, value in self._header.items():
-            if header.get(key) != value:
+            if key != "code" and header.get(key) != value:
                 raise ArgumentError(
-                    f'{self._path} holds another run: its "{key}" setting differs. Repeat that run, or name a new file'
+                    f'{self.path} holds another run: its "{key}" setting differs. Repeat that run, or name a new file'
                 )
+        stored = header["code"] if isinstance(header.get("code"), list) else []
+        for bot, then, now in zip(self._setup.bots, stored, self._header["code"], strict=False):
+            if then and now and then != now:
+                raise ArgumentError(f"{self.path} holds the games of {bot.name} before it was edited: name a new file")
 
     def _read_deck(self, line: bytes, number: int) -> Deck:
         try:
             entry = json.loads(line)
-            games = tuple(_read_game(Game(**game)) for game in entry["games"])
-            if entry["deck"] != number or len(games) != self._sides:
+            games = tuple(_read_game(Game(**game), TERMS if self._setup.remove_luck else 0) for game in entry["games"])
+            if entry["deck"] != number or len(games) != len(self._setup.pairs) * self._setup.rules.sides:
                 raise ValueError("not the next deck")
         except (ValueError, TypeError, KeyError, RecursionError) as error:
-            raise FormatError(f"{self._path}, line {number + 2}: not the result of deck {number}") from error
+            raise FormatError(f"{self.path}, line {number + 2}: not the result of deck {number}") from error
         return Deck(number, games)
 
 
-def _read_game(game: Game) -> Game:
+def _line(entry: dict[str, Any]) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
+def _fields(game: Game) -> dict[str, Any]:
+    """Without those that say nothing."""
+    unused = (() if any(game.searches) else ("searches", "nodes", "depth")) + (() if game.luck else ("luck",))
+    return {key: value for key, value in game._asdict().items() if key not in unused}
+
+
+def _read_game(game: Game, luck_terms: int) -> Game:
+    by_bot = game.moves, game.seconds, game.searches, game.nodes, game.depth
     sound = (
-        abs(game.lead) < _MAX_FIGURE
+        all(abs(figure) < _MAX_FIGURE for figure in (game.lead, *game.luck))
+        and len(game.luck) == luck_terms
         and 0 <= game.win <= 1
-        and len(game.moves) == len(game.seconds) == 2
-        and all(0 <= figure < _MAX_FIGURE for figure in (game.deals, *game.moves, *game.seconds))
+        and all(len(pair) == 2 for pair in by_bot)
+        and all(0 <= figure < _MAX_FIGURE for figure in itertools.chain([game.deals], *by_bot))
     )
     if game.forfeit is None:
         sound = sound and game.deals >= 1

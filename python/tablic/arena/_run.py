@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from pathlib import Path
 from types import UnionType
+from typing import Any, Protocol, TypeVar
 
-from tablic._executors import MAX_WORKERS, open_executor, run_in_order, workers_of
+from tablic._executors import MAX_WORKERS, interrupts_held, open_executor, run_in_order, workers_of
+from tablic.arena._files import Files
 from tablic.arena._games import Deck, Setup, play_decks
 from tablic.arena._lineup import close_idle
-from tablic.arena._report import Interrupted, Report, Tally
-from tablic.arena._results import ResultsFile
+from tablic.arena._report import Comparison, Interrupted, Report, Sweep
 from tablic.arena._statistics import SequentialTest
+from tablic.arena._tally import FieldTally, Tally
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot, PolicyBot
 from tablic.bots._function import Chooser
@@ -28,8 +30,11 @@ from tablic_core.errors import ArgumentError
 from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules, as_rules
 
+ResultT_co = TypeVar("ResultT_co", covariant=True)
+
 DEFAULT_DECKS = 1000
 MAX_DECKS = 10**9
+MAX_BOTS = 32
 _BATCH_SECONDS = 0.2  # Long enough to hide an executor's cost, and short enough that an interrupt loses little.
 _MAX_BATCH = 500
 
@@ -43,6 +48,7 @@ def run(
     seed: int = 0,
     matches: bool = False,
     test: SequentialTest | None = None,
+    remove_luck: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     results: str | os.PathLike[str] | None = None,
     records: str | os.PathLike[str] | None = None,
@@ -54,6 +60,7 @@ def run(
 
     Each of the `decks` is played once with `first` on each side, as a deal or, with `matches`, as the start of a whole
     match. `test` may stop the run sooner. A Python bot or outside program has `timeout` seconds for a move.
+    `remove_luck` narrows the intervals, without bias, at a cost in time that only slow bots repay.
 
     Finished decks go to the file `results`, and a run that finds that file goes on from it. Each game's record goes to
     the folder `records`. `progress` is called with the report so far. Ctrl-C raises `Interrupted`.
@@ -61,33 +68,119 @@ def run(
     The games run in `workers` local processes (by default one a core; 1 means this process), or on `executor`, where
     `workers` says how many tasks it can run at once. Neither changes the result.
     """
-    decks, matches = whole_number("decks", decks, 1, MAX_DECKS), switch("matches", matches)
+    _check_type("test", test, SequentialTest | None, "a SequentialTest")
+    setup = _set_up([(first, {}), (second, {})], [(0, 1)], rules, seed, matches, remove_luck, timeout, records)
+    tally = Tally(setup.names((0, 1)), setup.rules, setup.seed, setup.matches, test)
+    if setup.remove_luck:
+        tally.keep_folds(remove_luck=True)
+    return _play(setup, tally, decks, results, records, workers, executor, progress)
+
+
+def compare(
+    bots: Sequence[str | Chooser],
+    *,
+    sweep: Mapping[str, Iterable[Any]] | None = None,
+    rules: Rules | str = "tablic",
+    decks: int = DEFAULT_DECKS,
+    seed: int = 0,
+    matches: bool = False,
+    remove_luck: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    results: str | os.PathLike[str] | None = None,
+    records: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Comparison], object] | None = None,
+) -> Comparison:
+    """Play every pair of `bots` on the same decks, and rate them all. The other keywords are those of `run`.
+
+    With `sweep={"nodes": [100, 1000]}`, the first bot plays each of the others once for each value of that option.
+    """
+    if isinstance(bots, str | bytes) or not isinstance(bots, Sequence) or len(bots) < 2:
+        raise wrong_type("bots", bots, "a list of two or more bots")
+    rules, swept = as_rules(rules), None if sweep is None else _read_sweep(sweep)
+    variants = [{}] if swept is None else [{swept.option: value} for value in swept.values]
+    entrants = [*((bots[0], options) for options in variants), *((bot, {}) for bot in bots[1:])]
+    if len(entrants) > MAX_BOTS:
+        raise ArgumentError(f"a run takes at most {MAX_BOTS} bots, with one for each value of a sweep")
+    places = range(len(entrants))
+    if swept is not None:
+        pairs = list(itertools.product(places[: len(variants)], places[len(variants) :]))
+    elif rules.sides == 2:
+        pairs = list(itertools.combinations(places, 2))
+    else:  # One against two is not the mirror of two against one.
+        pairs = list(itertools.permutations(places, 2))
+    setup = _set_up(entrants, pairs, rules, seed, matches, remove_luck, timeout, records)
+    return _play(setup, FieldTally(setup, swept), decks, results, records, workers, executor, progress)
+
+
+def _read_sweep(sweep: Mapping[str, Iterable[Any]]) -> Sweep:
+    if isinstance(sweep, Mapping) and len(sweep) == 1:
+        [(option, values)] = sweep.items()
+        if isinstance(option, str) and isinstance(values, Iterable) and not isinstance(values, str):
+            taken = itertools.islice(values, MAX_BOTS)
+            if plain := tuple(value.item() if hasattr(value, "item") else value for value in taken):  # numpy's numbers
+                return Sweep(option, plain)
+    raise wrong_type("sweep", sweep, 'one option with its values, such as {"nodes": [100, 1000]}')
+
+
+def _set_up(
+    entrants: Sequence[tuple[str | Chooser, Mapping[str, Any]]],
+    pairs: Sequence[tuple[int, int]],
+    rules: Rules | str,
+    seed: int,
+    matches: bool,
+    remove_luck: bool,
+    timeout: float,
+    records: object,
+) -> Setup:
+    rules, seed = as_rules(rules), whole_number("seed", seed, 0, MAX_SEED)
+    matches, remove_luck = switch("matches", matches), switch("remove_luck", remove_luck)
+    bots = tuple(_enter(read_spec(spec, timeout, options), rules, matches, timeout) for spec, options in entrants)
+    return Setup(uuid.uuid4().hex, bots, tuple(pairs), rules, seed, matches, remove_luck, records is not None)
+
+
+class _Totals(Protocol[ResultT_co]):
+    @property
+    def decks(self) -> int: ...
+    def add(self, deck: Deck) -> None: ...
+    def verdict(self) -> str | None: ...
+    def report(self) -> ResultT_co: ...
+
+
+def _play(
+    setup: Setup,
+    tally: _Totals[ResultT_co],
+    decks: int,
+    results: str | os.PathLike[str] | None,
+    records: str | os.PathLike[str] | None,
+    workers: int | None,
+    executor: Executor | None,
+    progress: Callable[[ResultT_co], object] | None,
+) -> ResultT_co:
+    decks = whole_number("decks", decks, 1, MAX_DECKS)
     if workers is not None:
         workers = whole_number("workers", workers, 1, MAX_WORKERS)
-    _check_type("test", test, SequentialTest | None, "a SequentialTest")
     _check_type("executor", executor, Executor | None, "a concurrent.futures.Executor")
     _check_type("results", results, str | os.PathLike | None, "a path")
     _check_type("records", records, str | os.PathLike | None, "a path")
     if progress is not None and not callable(progress):
         raise wrong_type("progress", progress, "a callable")
-    rules, seed = as_rules(rules), whole_number("seed", seed, 0, MAX_SEED)
-    bots = _enter(first, rules, matches, timeout), _enter(second, rules, matches, timeout)
-    setup = Setup(uuid.uuid4().hex, bots, rules, seed, matches, records is not None)
-
-    tally = Tally((bots[0].name, bots[1].name), rules, seed, matches, test)
-    results_file = None if results is None else ResultsFile(Path(results), setup)
+    files = Files(setup, results, records)
 
     def is_finished() -> bool:
         return tally.decks >= decks or tally.verdict() is not None
 
-    try:
-        for deck in results_file.read() if results_file else ():
+    def count(batch: Iterable[Deck]) -> None:
+        for deck in batch:
             if not is_finished():
                 tally.add(deck)
+
+    try:
+        count(files.read())
         if is_finished():
             return tally.report()
-        if records is not None:
-            _prepare_records(Path(records), resuming=tally.decks > 0)
+        files.prepare(tally.decks)
         if progress is not None:
             progress(tally.report())
         with ExitStack() as stack:
@@ -98,13 +191,9 @@ def run(
             batches = _Batches(setup, range(tally.decks, decks), workers)
             for batch in stack.enter_context(closing(run_in_order(executor, play_decks, batches, 4 * workers))):
                 batches.learn_pace(batch)
-                if records is not None:
-                    _write_records(Path(records), batch)
-                if results_file is not None:
-                    results_file.append(batch)
-                for deck in batch:
-                    if not is_finished():
-                        tally.add(deck)
+                with interrupts_held():  # The files and the report must cover the same decks.
+                    files.write(batch)
+                    count(batch)
                 if progress is not None:
                     progress(tally.report())
                 if is_finished():
@@ -119,9 +208,8 @@ def _check_type(name: str, value: object, kind: type | UnionType, words: str) ->
         raise wrong_type(name, value, words)
 
 
-def _enter(spec: str | Chooser, rules: Rules, matches: bool, timeout: float) -> Bot:
+def _enter(bot: Bot, rules: Rules, matches: bool, timeout: float) -> Bot:
     """The bot in the form in which it goes to the workers. Only the package's own code runs beside the Deal."""
-    bot = read_spec(spec, timeout, {})
     if isinstance(bot, EngineBot):
         bot.check((Match.new(rules, 0) if matches else Deal.new(rules, 0)).view())
     return bot if isinstance(bot, EngineBot | PolicyBot | ProgramBot) else HostedBot(bot, timeout)
@@ -135,7 +223,7 @@ class _Batches:
         self._size = 1
 
     def learn_pace(self, batch: list[Deck]) -> None:
-        seconds = sum(sum(game.seconds) for deck in batch for game in deck.games)
+        seconds = sum(deck.seconds for deck in batch)
         fitting = int(len(batch) * _BATCH_SECONDS / seconds) if seconds else 1
         self._size = max(1, min(fitting, 4 * len(batch), _MAX_BATCH))
 
@@ -145,15 +233,3 @@ class _Batches:
             size = max(1, min(self._size, len(left) // self._workers))  # The workers should finish together.
             yield self._setup, left[:size]
             left = left[size:]
-
-
-def _prepare_records(folder: Path, resuming: bool) -> None:
-    if not resuming and any(folder.glob("deck-*-side-*.tablic")):
-        raise ArgumentError(f"{folder} holds the records of another run: name a new folder")
-    folder.mkdir(parents=True, exist_ok=True)
-
-
-def _write_records(folder: Path, batch: list[Deck]) -> None:
-    for deck in batch:
-        for side, text in enumerate(deck.records):
-            (folder / f"deck-{deck.number:05}-side-{side}.tablic").write_bytes(text.encode())

@@ -40,31 +40,36 @@ def student_t(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
+@dataclass
 class Ratio:
     """The running ratio of two totals, such as points over deals, where each deck adds to both."""
 
-    def __init__(self) -> None:
-        self.decks = 0
-        self._x = self._n = self._xx = self._xn = self._nn = 0.0
+    decks: int = 0
+    # The sums of each deck's amount x and count n, and of their products.
+    x: float = 0.0
+    n: float = 0.0
+    xx: float = 0.0
+    xn: float = 0.0
+    nn: float = 0.0
 
     def add(self, amount: float, count: float) -> None:
         self.decks += 1
-        self._x += amount
-        self._n += count
-        self._xx += amount * amount
-        self._xn += amount * count
-        self._nn += count * count
+        self.x += amount
+        self.n += count
+        self.xx += amount * amount
+        self.xn += amount * count
+        self.nn += count * count
 
     @property
     def mean(self) -> float:
-        return self._x / self._n if self._n else math.nan
+        return self.x / self.n if self.n else math.nan
 
     @property
     def variance(self) -> float:
         """One deck's variance around the mean, by the delta method. It needs two decks."""
         mean = self.mean
-        squares = max(0.0, self._xx - 2 * mean * self._xn + mean * mean * self._nn)
-        return squares / (self.decks - 1) / (self._n / self.decks) ** 2
+        squares = max(0.0, self.xx - 2 * mean * self.xn + mean * mean * self.nn)
+        return squares / (self.decks - 1) / (self.n / self.decks) ** 2
 
     def estimate(self) -> Estimate:
         """The mean with Student's interval."""
@@ -75,11 +80,12 @@ class Ratio:
 
     def estimate_share(self) -> Estimate:
         """A mean from 0 to 1 with Wilson's interval, which stays in that range and has a width even at 100%."""
-        rate = self.mean
+        rate = min(max(self.mean, 0.0), 1.0)  # Taking out luck can carry it past an end.
         if self.decks < 2:
             return Estimate(rate, 0.0, 1.0)
         # As many independent games as would give the variance that was seen.
-        games = self.decks * rate * (1 - rate) / self.variance if self.variance > 1e-12 else self.decks
+        varies = self.variance > 1e-12 and 0 < rate < 1
+        games = self.decks * rate * (1 - rate) / self.variance if varies else self.decks
         pull = student_t(self.decks - 1) ** 2 / games
         centre = (rate + pull / 2) / (1 + pull)
         margin = math.sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)

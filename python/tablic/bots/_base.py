@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from tablic_core.cards import Move, to_mask
 from tablic_core.checks import seed_or_fresh
 from tablic_core.errors import NotationError, TablicError
 from tablic_core.notation.parser import parse_move, shown
 from tablic_core.position.position import Position
+from tablic_core.weights.weights import Weights
 
 BotT = TypeVar("BotT", bound="Bot")
 
@@ -45,6 +47,12 @@ class Bot(ABC):
 
     def __repr__(self) -> str:
         return f"<Bot {self.name!r}>"
+
+
+def name_with(name: str, options: Mapping[str, Any]) -> str:
+    """A bot's name with its options, as a spec has them."""
+    labels = (f"{key}={'own' if isinstance(value, Weights) else value}" for key, value in options.items())
+    return f"{name}:{','.join(labels)}" if options else name
 
 
 def as_move(answer: object, position: Position) -> Move:

@@ -8,7 +8,7 @@ from typing import Any
 from tablic.bots._base import Bot
 from tablic_core.cards import Move
 from tablic_core.position.position import Position
-from tablic_core.search.engine import Engine, thread_engine
+from tablic_core.search.engine import Engine, last_search, thread_engine
 from tablic_core.search.limits import SEARCH_KEYWORDS, checked_keyword
 from tablic_core.weights.shipped import weights_for
 
@@ -45,6 +45,11 @@ class EngineBot(Bot):
         if self._untrained and weights_for(position.rules) is None:
             options = {**options, **self._untrained}
         return self._engine().best_move(position, seed=self._random.getrandbits(64), **options)
+
+    @property
+    def last_search(self) -> tuple[int, int]:
+        """The nodes and the depth of the move just made."""
+        return last_search(self._engine())
 
     def check(self, position: Position) -> None:
         """Raise now, and without searching, whatever the options would raise in `position`."""

@@ -17,6 +17,7 @@ import traceback
 from functools import lru_cache
 from typing import Any
 
+from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move
 from tablic.bots._child import Child
 from tablic.bots._function import FunctionBot
@@ -48,6 +49,10 @@ class HostedBot(ProcessBot):
                 f"cannot send {shown(bot.name)} to another process ({error}): name it as module:function"
             ) from error
         self._new_seed: int | None = None
+        self._fingerprint = bot.fingerprint() if isinstance(bot, FunctionBot) else _fingerprint.of_callable(bot)
+
+    def fingerprint(self) -> str | None:
+        return self._fingerprint
 
     def reseed(self, seed: int | None) -> None:
         self._new_seed = seed

@@ -6,14 +6,17 @@ import json
 import shlex
 import sys
 from abc import abstractmethod
-from typing import Any
+from typing import Any, TypeGuard
 
+from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move
 from tablic.bots._child import Child
 from tablic_core.cards import Move
 from tablic_core.errors import ArgumentError
 from tablic_core.notation.parser import shown
 from tablic_core.position.position import Position
+
+_MAX_COUNT = 10**15
 
 
 class ProcessBot(Bot):
@@ -34,6 +37,10 @@ class ProcessBot(Bot):
         child, self._child = self._child, None
         if child is not None:
             child.close()
+
+    @abstractmethod
+    def fingerprint(self) -> str | None:
+        """A digest of its code, if that can be found."""
 
     @abstractmethod
     def _launch(self) -> Child: ...
@@ -63,8 +70,15 @@ def read_reply(line: bytes) -> dict[str, Any]:
     return reply
 
 
+def _is_count(value: object) -> TypeGuard[int]:
+    return type(value) is int and 0 <= value < _MAX_COUNT
+
+
 class ProgramBot(ProcessBot):
     """An outside program that speaks the `tablic engine` protocol."""
+
+    last_search: tuple[int, int] | None = None
+    """The nodes and the depth of the move just made, if the reply gave them."""
 
     def __init__(self, name: str, command: str, timeout: float) -> None:
         super().__init__(name, timeout)
@@ -85,7 +99,13 @@ class ProgramBot(ProcessBot):
             raise BotError(f"reported the error: {reply['error']}")
         if "best" not in reply:
             raise BotError('answered without the key "best"')
+        nodes, depth = reply.get("nodes"), reply.get("depth", 0)
+        self.last_search = (nodes, depth) if _is_count(nodes) and _is_count(depth) else None
         return as_move(reply["best"], position)
+
+    def fingerprint(self) -> str | None:
+        words = shlex.split(self._command, posix=False) if isinstance(self._command, str) else self._command
+        return _fingerprint.of_command([word.strip('"') for word in words])
 
     def _launch(self) -> Child:
         try:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from tablic.bots._base import Bot
+from tablic.bots._base import Bot, name_with
 from tablic.bots._builtin import ENGINE_OPTIONS, SEARCH_OPTIONS, EngineBot, PolicyBot
 from tablic.bots._function import Chooser, FunctionBot
 from tablic_core.checks import one_of, seconds
@@ -17,6 +18,7 @@ from tablic_core.notation.parser import shown
 from tablic_core.weights.weights import Weights
 
 DEFAULT_TIMEOUT = 10.0
+_FUNCTION = re.compile(r"(?P<function>[^:].*?:[^\W\d]\w*)(?::(?P<options>\s*\w+\s*=.*))?")
 
 _DESCRIPTIONS = {
     "beginner": "grabs points, but plays one card in three at random",
@@ -51,7 +53,8 @@ def make_bot(spec: str | Chooser, *, seed: int | None = None, timeout: float = D
 
     `spec` is "random", "greedy", a level, "engine", "module:function", "file.py:function", "run:COMMAND" or a callable.
     The engine and the levels that use it take the keywords of `analyse` and `Engine`, as `options` or in the text:
-    "engine:time=0.001,search=minimax". `timeout` is the seconds that an outside program has for a move.
+    "engine:time=0.001,search=minimax". A function takes its own keywords in the same ways, and in a command
+    an option replaces "{key}". `timeout` is the seconds that an outside program has for a move.
     """
     bot = read_spec(spec, timeout, options)
     if seed is not None:
@@ -68,8 +71,10 @@ def read_spec(spec: str | Chooser, timeout: float, options: Mapping[str, Any]) -
     if not isinstance(spec, str):
         if not callable(spec):
             raise ArgumentError(f"a bot is a text spec or a callable, not {shown(spec)}")
-        _refuse_options("a callable", options)
-        return spec if isinstance(spec, Bot) else FunctionBot(spec)
+        if not isinstance(spec, Bot):
+            return FunctionBot(spec, options)
+        _refuse_options("a Bot that is already made", options)
+        return spec
 
     spec = spec.strip()
     head, colon, rest = spec.partition(":")
@@ -82,11 +87,10 @@ def read_spec(spec: str | Chooser, timeout: float, options: Mapping[str, Any]) -
     if colon and kind == "run":
         from tablic.bots._program import ProgramBot  # Spares the other bots the import of subprocess and json.
 
-        _refuse_options("an outside program", options)
-        return ProgramBot(spec, rest, timeout)
-    if head and spec.rpartition(":")[2].isidentifier() and colon:
-        _refuse_options("a callable", options)
-        return FunctionBot(spec)
+        command = _filled_in(rest, options)
+        return ProgramBot(f"{head}:{command}", command, timeout)
+    if named := _FUNCTION.fullmatch(spec):
+        return FunctionBot(named["function"], {**_read_options(named["options"] or ""), **options})
     raise ArgumentError(
         f"unknown bot {shown(spec)}: use random, greedy, a level ({', '.join(LEVELS)}), engine:KEY=VALUE,..., "
         "module:function, file.py:function or run:COMMAND"
@@ -95,7 +99,15 @@ def read_spec(spec: str | Chooser, timeout: float, options: Mapping[str, Any]) -
 
 def _refuse_options(what: str, options: object) -> None:
     if options:
-        raise ArgumentError(f"{what} takes no options; these bots do: {', '.join(_SEARCHES)}")
+        raise ArgumentError(f"{what} takes no options; these bots do: {', '.join(_SEARCHES)} and functions")
+
+
+def _filled_in(command: str, options: Mapping[str, Any]) -> str:
+    for key, value in options.items():
+        if f"{{{key}}}" not in command:
+            raise ArgumentError(f"the command {shown(command)} has no {{{key}}} for the option {shown(key)} to fill")
+        command = command.replace(f"{{{key}}}", str(value))
+    return command
 
 
 def _read_options(text: str) -> dict[str, Any]:
@@ -106,15 +118,18 @@ def _read_options(text: str) -> dict[str, Any]:
             raise ArgumentError(f"the bot option {shown(item)} needs a value, as in nodes=10000")
         if key in options:
             raise ArgumentError(f"the bot option {shown(key)} is given twice")
-        options[key] = value if key == "weights" else _number_or_word(value)
+        options[key] = read_option(key, value)
     return options
 
 
-def _number_or_word(text: str) -> int | float | str:
+def read_option(key: str, text: str) -> int | float | str:
+    """An option's value: a number or a truth value if it looks like one."""
+    if key == "weights":
+        return text
     for number in (int, float):
         with suppress(ValueError):
             return number(text)
-    return text
+    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
@@ -124,8 +139,7 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
     if not given:
         return EngineBot(kind, _SEARCHES[kind], _UNTRAINED_SEARCHES.get(kind))
 
-    labels = (f"{key}={'own' if isinstance(value, Weights) else value}" for key, value in given.items())
-    name = f"{kind}:{','.join(labels)}"
+    name = name_with(kind, given)
     if isinstance(given.get("weights"), str | os.PathLike):
         given["weights"] = Weights.load(given["weights"])
     bot = EngineBot(name, {**_SEARCHES[kind], **given})

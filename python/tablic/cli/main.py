@@ -18,7 +18,7 @@ COMMANDS = {
     "advise": "get advice during a game with real cards",
     "review": "find the moves that lost points in a recorded game",
     "engine": "answer JSON lines, for programs in any language",
-    "arena": "measure one bot against another",
+    "arena": "measure bots against each other",
     "train": "train the evaluator, for house rules too",
     "bench": "measure the speed of the search",
 }

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from ..kernel.base.rng cimport Rng
 from ..kernel.playout.series cimport Series
@@ -20,6 +20,8 @@ cdef class Engine:
     cdef object process_mark
     cdef Evaluation learned  # the last one used of each kind
     cdef Evaluation plain
+    cdef int64_t last_nodes
+    cdef int last_depth
 
     cdef uint64_t next_seed(self, object seed) except? 0
     cdef Evaluation evaluation(self, CompiledRules rules, object evaluator)

@@ -216,6 +216,7 @@ cdef class Engine:
             kernel().search(workers, query, &analysis.answer)
         self.pool.close()
 
+        self.last_nodes, self.last_depth = analysis.answer.nodes, analysis.answer.depth
         analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
         analysis.pinned = view.seen.known_stock
         for at in range(rules.players):
@@ -290,6 +291,11 @@ cpdef Engine thread_engine():
         engine = per_thread.engine = Engine()
         engine.pool = local_pool()
         return engine
+
+
+def last_search(Engine engine not None):
+    """The nodes and the depth of its last search, which `best_move` does not return."""
+    return engine.last_nodes, engine.last_depth
 
 
 def trace_playout(index, policy, rules, seed):
