@@ -41,6 +41,7 @@ lint: $(CORE) $(call extras,dev dask plot pettingzoo openspiel)
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)
+	$(VENV)/bin/lint-imports --no-cache
 	$(PY) -m mypy --strict
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
 
