@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from types import MappingProxyType
 from typing import NamedTuple
 
+from tablic._rounds import rounds_of
 from tablic_core.cards import Card
 from tablic_core.errors import ArgumentError, TablicError
 from tablic_core.game.deal import Deal
-from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
 FORMAT_VERSION = 1
@@ -78,12 +78,7 @@ def blaming(*spot: str | int) -> Iterator[None]:
 
 def round_plies(rules: Rules) -> list[range]:
     """The moves of each round, counted through the deal."""
-    rounds = []
-    ply = 0
-    while ply < DEAL_MOVES:
-        rounds.append(range(ply, ply + sum(hand_sizes(rules, ply))))
-        ply = rounds[-1].stop
-    return rounds
+    return [round_.plies for round_ in rounds_of(rules)]
 
 
 def round_of(rules: Rules, ply: int) -> int:
@@ -114,11 +109,9 @@ def script_of(deal: Deal, dealer: int) -> DealScript:
     if deck is None:
         raise ArgumentError("a record starts from a full deck, and this deal began in the middle")
     hands = {}
-    for number, plies in enumerate(round_plies(rules)):
-        size = len(plies) // rules.players
-        for seat in range(rules.players):
-            start = TABLE_CARDS + plies.start + seat * size
-            hands[number, player_at(rules, dealer, seat)] = _codes(deck[start : start + size])
+    for number, round_ in enumerate(rounds_of(rules)):
+        for seat, places in enumerate(round_.hands):
+            hands[number, player_at(rules, dealer, seat)] = _codes(deck[places.start : places.stop])
     moves = tuple((move.card.index, *_codes(move.taken)) for move in deal.history)
     bottom = _codes(deck[-1:] if rules.show_bottom else ())
     return DealScript(_codes(deck[:TABLE_CARDS]), _codes(deal.buried), bottom, hands, moves)
