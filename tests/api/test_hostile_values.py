@@ -89,6 +89,7 @@ def outcome(function, *arguments, **keywords):
 
 def exercise(value):
     """Put a value that was accepted to work. It may be refused later, but only in the proper way."""
+    repr(value)
     with contextlib.suppress(tablic.TablicError):
         if isinstance(value, tablic.Position):
             tablic.best_move(value, nodes=50)
@@ -103,7 +104,6 @@ def exercise(value):
             tablic.playouts(2, rules=value)
         if isinstance(value, tablic.Weights):
             tablic.Engine(hash_mb=1, weights=value).best_move(tablic.Deal.new(value.rules).view(), nodes=50)
-        repr(value)
 
 
 def damaged(value, rng):
