@@ -68,6 +68,13 @@ def test_capture_lists(benchmark, threads, table_size):
     measure(benchmark, group, {"lists": LISTED_ROWS}, lambda: batch.captures(cards, tables, threads=threads))
 
 
+@pytest.mark.parametrize("table_size", [4, 12])
+def test_move_lists(benchmark, table_size):
+    hands, tables = (masks(column) for column in zip(*hands_and_tables(table_size, LISTED_ROWS), strict=True))
+    group = f"batch: move lists on {table_size} cards (a set of {LISTED_ROWS})"
+    measure(benchmark, group, {"lists": LISTED_ROWS}, lambda: batch.legal_moves(hands, tables))
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_rollouts(benchmark, threads):
     view, count = deal_at(12, 0).view(), 20_000

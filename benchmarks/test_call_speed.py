@@ -1,6 +1,7 @@
 """What one call costs, on work so small that the call is nearly all of it."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -19,6 +20,7 @@ CALLS = {
     "Deal.copy": DEAL.copy,
     "Deal.view": DEAL.view,
     "Match.view": MATCH.view,
+    "captures with Card objects": partial(tablic.captures, MOVE.card, VIEW.table),
     "Move.parse": lambda: tablic.Move.parse("KS:6D+8H"),
     "Position from text": lambda: tablic.Position(hand="KS 9D 4C 2C 7H 5S", table="AH 3C 6D 8S"),
     "Position.sample": lambda: VIEW.sample(seed=1),
@@ -46,3 +48,21 @@ def test_protocol(benchmark, name):
     benchmark.group = "one request to `tablic engine`, searched to depth 1"
     line = json.dumps({"id": 1, "depth": 1, **REQUESTS[name]}).encode()
     assert "best" in json.loads(benchmark(answer, line, ENGINE))
+
+
+def test_tracker(benchmark):
+    benchmark.group = "a Tracker through one deal: 48 moves as text, and 24 views"
+    deal = deal_at(48, seed=0)
+    deck, moves = deal.deck, [str(move) for move in deal.history]
+
+    def follow():
+        tracker = tablic.Tracker(deck[:4], deck[4:10])
+        for ply, move in enumerate(moves):
+            if tracker.needs_hand:
+                tracker.receive(deck[4 + ply : 10 + ply])
+            if ply % 2 == 0:
+                tracker.view()
+            tracker.play(move)
+        return tracker.scores
+
+    assert benchmark(follow) == deal.scores

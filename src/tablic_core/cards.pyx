@@ -5,13 +5,20 @@ else, and so every error, to `notation`.
 """
 
 cimport cython
+from cpython.object cimport PyTypeObject
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.stdint cimport int8_t
 
-from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, SCORING_NIBBLES, card_bit, nibble_sum, to_counts
+from .kernel.base.counts cimport ALL_CARDS, CARDS, KIND_OF_CARD, SCORING_NIBBLES, TEN, card_bit, nibble_sum, to_counts
 from .kernel.base.platform cimport count_bits, lowest_bit
 
 from .checks import whole_number, wrong_type
 from .errors import NotationError
+from .notation.codes import RANKS, SUITS
 from .notation.parser import MAX_TEXT, card_text, parse_card, parse_cards, parse_lists, parse_move, read_card
+
+cdef extern from "Python.h":
+    object PyType_GenericAlloc(PyTypeObject* kind, Py_ssize_t items)
 
 
 @cython.final
@@ -72,13 +79,13 @@ cdef class Card:
 
 cdef tuple TEXTS = tuple([card_text(index) for index in range(CARDS)])
 cdef dict INDEXES = {text: index for index, text in enumerate(TEXTS)}
-cdef tuple DECK = tuple([Card(text) for text in TEXTS])
-cdef object UNNAMED = object()
 cdef Py_ssize_t LONGEST_TEXT = MAX_TEXT
+cdef int8_t[128] RANK_OF_LETTER = [RANKS.index(chr(code)) if chr(code) in RANKS else -1 for code in range(128)]
+cdef int8_t[128] SUIT_OF_LETTER = [SUITS.find(chr(code)) for code in range(128)]
+cdef tuple DECK = tuple([Card(text) for text in TEXTS])
 
 
 @cython.final
-@cython.freelist(64)
 @cython.total_ordering
 cdef class Move:
     """A card, and the table cards that it takes: none for a card laid. `Move("KS", "6D 8H")`.
@@ -87,13 +94,13 @@ cdef class Move:
     """
 
     def __cinit__(self, card, taken=()):
-        if card is UNNAMED:
-            return
         self.card_index, self.taken_mask = card_and_mask(card, taken, "taken")
 
     @staticmethod
     def parse(text):
         """From text such as `KS` or `KS:6D+8H`."""
+        if (plain := plain_move(text)) is not None:
+            return plain
         card, taken = parse_move(text)
         return new_move(card, taken)
 
@@ -162,13 +169,45 @@ cdef class Move:
 
 
 cdef Move new_move(int card, Mask taken):
-    cdef Move move = Move.__new__(Move, UNNAMED)
+    cdef Move move = <Move>PyType_GenericAlloc(<PyTypeObject*>Move, 0)  # skips the reading of arguments
     move.card_index, move.taken_mask = card, taken
     return move
 
 
 cdef int preset_points(Mask cards) noexcept:
     return nibble_sum(to_counts(cards) & SCORING_NIBBLES)
+
+
+cdef const char* ascii_of(object text, const char** end) except? NULL:
+    """The characters of a true str that is ASCII and within the limit, or NULL. They end with a zero."""
+    cdef Py_ssize_t size
+    if type(text) is not str or len(<str>text) > LONGEST_TEXT or not (<str>text).isascii():
+        return NULL
+    cdef const char* start = PyUnicode_AsUTF8AndSize(text, &size)
+    end[0] = start + size
+    return start
+
+
+cdef int scan_card(const char** at) noexcept:
+    """Steps over one card in machine form and returns its index, or -1."""
+    cdef const char* text = at[0]
+    cdef int is_ten = text[0] == c"1" and text[1] == c"0", rank = TEN if is_ten else RANK_OF_LETTER[text[0]]
+    if rank < 0 or SUIT_OF_LETTER[text[1 + is_ten]] < 0:
+        return -1
+    at[0] += 2 + is_ten
+    return 4 * rank + SUIT_OF_LETTER[text[1 + is_ten]]
+
+
+cdef bint scan_cards(const char* at, const char* end, char separator, Mask* mask) noexcept:
+    cdef int card
+    while True:
+        card = scan_card(&at)
+        if card < 0 or mask[0] & card_bit(card):
+            return False
+        mask[0] |= card_bit(card)
+        if at[0] != separator:
+            return at == end
+        at += 1
 
 
 cdef int plain_card(object card) except -2:
@@ -179,32 +218,34 @@ cdef int plain_card(object card) except -2:
 
 
 cdef bint plain_mask(object cards, Mask* mask) except -1:
-    """Whether `cards` is plain. If so, writes its mask."""
-    cdef Mask found = 0
+    """Whether `cards` is plain. Only then does `mask` hold them."""
+    cdef const char* end = NULL
+    cdef const char* text = ascii_of(cards, &end)
     cdef int index
-    if type(cards) is str and len(<str>cards) <= LONGEST_TEXT:
-        cards = (<str>cards).split()
-    elif type(cards) is not tuple and type(cards) is not list:
+    mask[0] = 0
+    if text:
+        return text == end or scan_cards(text, end, c" ", mask)
+    if type(cards) is not tuple and type(cards) is not list:
         return False
     for card in cards:
         index = plain_card(card)
-        if index < 0 or found & card_bit(index):
+        if index < 0 or mask[0] & card_bit(index):
             return False
-        found |= card_bit(index)
-    mask[0] = found
+        mask[0] |= card_bit(index)
     return True
 
 
 cdef Move plain_move(object move):
     """The Move, or None."""
-    cdef Mask taken = 0
-    if type(move) is not str or len(<str>move) > LONGEST_TEXT:
+    cdef const char* end = NULL
+    cdef const char* text = ascii_of(move, &end)
+    if not text:
         return move if type(move) is Move else None
-    played, colon, rest = (<str>move).partition(":")
-    cdef int card = plain_card(played)
-    if card < 0 or colon and not plain_mask((<str>rest).split("+"), &taken) or taken & card_bit(card):
-        return None
-    return new_move(card, taken)
+    cdef int card = scan_card(&text)
+    cdef Mask cards = card_bit(max(card, 0))
+    if card >= 0 and (text == end or text[0] == c":" and scan_cards(text + 1, end, c"+", &cards)):
+        return new_move(card, cards ^ card_bit(card))
+    return None
 
 
 cdef Move as_move(object move, Mask hand, Mask table, Mask guessed=0):
@@ -220,6 +261,7 @@ cdef Mask mask_from(object cards, str field) except? 0:
     cdef Mask mask = 0
     if plain_mask(cards, &mask):
         return mask
+    mask = 0
     for index in parse_cards(cards, field=field):
         mask |= card_bit(index)
     return mask

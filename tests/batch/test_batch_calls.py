@@ -194,10 +194,11 @@ def test_each_list_is_the_single_list(rules, seed, distinct):
 
 
 @pytest.mark.parametrize("threads", [1, 4])
-@pytest.mark.parametrize("rows", [512, 1700])
+@pytest.mark.parametrize("rows", [512, 1700, 17_000])
 def test_many_lists_are_joined_in_order(rows, threads):
+    """The tables grow, so the result outgrows what the first rows suggest."""
     rng = random.Random(rows)
-    draws = [rng.sample(tablic.from_mask(2**52 - 1), rng.randint(1, 9)) for _ in range(rows)]
+    draws = [rng.sample(tablic.from_mask(2**52 - 1), rng.randint(1, 2 + 8 * row // rows)) for row in range(rows)]
     found = batch.captures([draw[0].index for draw in draws], masks(draw[1:] for draw in draws), threads=threads)
     assert lists_of(found) == [tablic.captures(draw[0], draw[1:]) for draw in draws]
 

@@ -20,7 +20,9 @@ def outcome(function, *arguments):
         return type(error), str(error)
 
 
-names = st.sampled_from([*oracle.NAMES[:28], "10D", "JC", "KS", "", "7", "ks", "1S"])
+names = st.sampled_from(
+    [*oracle.NAMES[:28], "10D", "JC", "KS", "", "7", "ks", "1S", "10", "KSX", "KS\0", "K♠", "\ud800"]
+)
 rules = st.sampled_from(PRESET_RULES)
 
 

@@ -1,4 +1,8 @@
-"""Captures and legal moves for many tables in one call."""
+"""Captures and legal moves for many tables in one call.
+
+Rows go in waves. Threads list a wave in pieces, which are then copied to the result and used again: fresh memory for
+every piece would cost half as much as the listing.
+"""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int8_t, int64_t
@@ -11,7 +15,7 @@ from ..kernel.base.platform cimport count_bits, fetch_add
 from ..kernel.game.ruleset cimport HAND_CARDS
 from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
 from ..kernel.movegen.worker cimport Worker
-from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
+from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, RowJob, share_rows
 from ..kernel.threads.thread_pool cimport Threads
 from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules
@@ -27,14 +31,16 @@ from ..errors import PositionError, TooManyMovesError
 from ..notation.parser import mask_text
 
 cdef enum:
-    ROWS_PER_PIECE = 512
+    ROWS_PER_PIECE = 256
+    PIECES_PER_THREAD = 16  # in one wave
     MAX_MOVES = 50000000
 
 cdef struct Task:
     Column hands  # with NO_LAYS, the number of one card
     Column tables
     int options
-    NamedMoves* pieces  # the moves of each run of rows
+    int64_t start  # the wave's first row
+    NamedMoves* pieces  # the moves of each run of its rows
     int64_t* offsets  # until the pieces are joined, each row's count in the place after its own
     int64_t total
 
@@ -54,11 +60,11 @@ cdef int64_t check_rows(Worker* worker, void* address, int64_t first, int64_t en
 
 cdef int64_t list_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
     cdef Task* task = <Task*>address
-    cdef NamedMoves moves, piece
+    cdef NamedMoves moves, piece = task.pieces[first // ROWS_PER_PIECE]
     cdef int64_t row, counted = 0, failed = NO_ROW
     memset(&moves, 0, sizeof(NamedMoves))
-    memset(&piece, 0, sizeof(NamedMoves))
-    for row in range(first, end):
+    piece.count = 0
+    for row in range(task.start + first, task.start + end):
         list_named(&moves, worker.rules, hand_at(task, row), cells(task.tables, row)[0], task.options, &worker.budget)
         if spend(&worker.budget, moves.count >> 4) or not reserve_named(&piece, moves.count, &worker.budget):
             if worker.budget.stop == TOO_MANY_MOVES:
@@ -68,7 +74,7 @@ cdef int64_t list_rows(Worker* worker, void* address, int64_t first, int64_t end
             memcpy(piece.items + piece.count, moves.items, moves.count * sizeof(NamedMove))
         task.offsets[row + 1] = moves.count
         piece.count += moves.count
-        if row == end - 1 or piece.count - counted > 4096:
+        if row == task.start + end - 1 or piece.count - counted > 4096:
             if fetch_add(&task.total, piece.count - counted) + piece.count - counted > MAX_MOVES:
                 failed = row
                 break
@@ -78,57 +84,73 @@ cdef int64_t list_rows(Worker* worker, void* address, int64_t first, int64_t end
     return failed
 
 
-cdef object join_pieces(const Task* task, int64_t pieces, object offsets):
-    card, taken = numpy.empty(task.total, numpy.int8), numpy.empty(task.total, numpy.uint64)
-    cdef int8_t* cards = <int8_t*>address_of(card)
-    cdef Mask* masks = <Mask*>address_of(taken)
-    cdef NamedMoves* piece
-    cdef int64_t number, at, place = 0, rows = len(offsets) - 1
-    for number in range(pieces):
-        PyErr_CheckSignals()
-        piece = &task.pieces[number]
+cdef void join_pieces(const Task* task, int64_t rows, int8_t* cards, Mask* masks) noexcept nogil:
+    cdef const NamedMoves* piece = task.pieces
+    cdef int64_t at, place = task.offsets[task.start]
+    for at in range(task.start, task.start + rows):
+        task.offsets[at + 1] += task.offsets[at]
+    while place < task.total:
         for at in range(piece.count):
             cards[place + at], masks[place + at] = piece.items[at].card, piece.items[at].taken
-        for at in range(number * ROWS_PER_PIECE, min((number + 1) * ROWS_PER_PIECE, rows)):
-            task.offsets[at + 1] += task.offsets[at]
-        place += piece.count
-        free_named(piece)
-    return MoveLists(offsets, card, taken)
+        place, piece = place + piece.count, piece + 1
+
+
+cdef int64_t run_rows(
+    CompiledRules rules, int threads, RowJob job, Task* task, int64_t rows, int64_t run
+) except -2:
+    cdef ThreadPool pool = local_pool()
+    cdef Threads* workers = pool.open(&rules.compiled, threads, 0, -1)
+    cdef int64_t failed
+    with nogil:
+        failed = share_rows(workers, job, task, rows, run)
+    pool.close()
+    return failed
+
+
+cdef object enlarged(object array, int64_t used, int64_t size):
+    larger = numpy.empty(size, array.dtype)
+    larger[:used] = array[:used]
+    return larger
 
 
 cdef object list_all(CompiledRules rules, object columns, str held, int options, object threads):
     cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
-    cdef int64_t at, refused, failed = NO_ROW, rows = columns.rows, pieces = rows // ROWS_PER_PIECE + 1
-    cdef ThreadPool pool = local_pool()
-    cdef Threads* workers
+    cdef int64_t at, wave, failed, rows = columns.rows, pieces = PIECES_PER_THREAD * size
     cdef Task task
-    offsets = numpy.zeros(rows + 1, numpy.int64)
+    offsets, card, taken = numpy.zeros(rows + 1, numpy.int64), numpy.empty(0, numpy.int8), numpy.empty(0, numpy.uint64)
     task.hands, task.tables, task.options = column_of(columns, held), column_of(columns, "tables"), options
-    task.offsets, task.total = <int64_t*>address_of(offsets), 0
+    task.offsets, task.start, task.total = <int64_t*>address_of(offsets), 0, 0
+    failed = run_rows(rules, size, check_rows, &task, rows, 32 * ROWS_PER_PIECE)
+    if failed != NO_ROW:
+        raise refusal(failed, held, hand_at(&task, failed), cells(task.tables, failed)[0])
     task.pieces = <NamedMoves*>calloc(pieces, sizeof(NamedMoves))
     if not task.pieces:
         raise MemoryError
     try:
-        workers = pool.open(&rules.compiled, size, 0, -1)
-        with nogil:
-            refused = share_rows(workers, check_rows, &task, rows, 16 * ROWS_PER_PIECE)
-            if refused == NO_ROW and not workers.interrupted:
-                failed = share_rows(workers, list_rows, &task, rows, ROWS_PER_PIECE)
-        pool.close()
-        if refused != NO_ROW:
-            raise refusal(refused, held, hand_at(&task, refused), cells(task.tables, refused)[0])
-        if task.total > MAX_MOVES:
-            raise TooManyMovesError(f"these rows have over {MAX_MOVES:,} moves in all: list fewer rows in one call")
-        if failed != NO_ROW:
-            raise TooManyMovesError(
-                f"row {failed}: there are over a million moves to list: "
-                "iter_captures and iter_legal_moves give them one at a time"
-            )
-        return join_pieces(&task, pieces, offsets)
+        while task.start < rows:
+            wave = min(pieces * ROWS_PER_PIECE, rows - task.start)
+            failed = run_rows(rules, size, list_rows, &task, wave, ROWS_PER_PIECE)
+            if task.total > MAX_MOVES:
+                raise TooManyMovesError(f"these rows have over {MAX_MOVES:,} moves in all: list fewer rows in one call")
+            if failed != NO_ROW:
+                raise TooManyMovesError(
+                    f"row {failed}: there are over a million moves to list: "
+                    "iter_captures and iter_legal_moves give them one at a time"
+                )
+            if task.total > len(card):
+                # Room for the rows to come, if they have up to twice as many moves each.
+                room = min(task.total + 2 * task.total * (rows - task.start - wave) // (task.start + wave), MAX_MOVES)
+                card, taken = [enlarged(array, task.offsets[task.start], room) for array in (card, taken)]
+            join_pieces(&task, wave, <int8_t*>address_of(card), <Mask*>address_of(taken))
+            task.start += wave
+            PyErr_CheckSignals()
     finally:
         for at in range(pieces):
             free_named(&task.pieces[at])
         free(task.pieces)
+    for array in (card, taken):
+        array.resize(task.total, refcheck=False)
+    return MoveLists(offsets, card, taken)
 
 
 cdef object refusal(int64_t row, str held, Mask hand, Mask table):

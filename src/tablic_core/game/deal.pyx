@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from ..cards cimport Move, as_move, cards_in, mask_from, new_move
 from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget, spend
 from ..kernel.base.counts cimport JACK, one
-from ..kernel.base.rng cimport Rng, stream
+from ..kernel.base.rng cimport GOLDEN, Rng, stream
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
 from ..kernel.game.dealing cimport OPENING_CARDS, shuffle_deck
 from ..kernel.game.ruleset cimport PLIES, RuleSet
@@ -310,21 +310,36 @@ def sample_deal(position, seed=None):
 set_sampler(sample_deal)
 
 
+cdef enum:
+    LEAF_BITS = 10
+
+# How many moves a hand has on a table. Most last moves of `perft` are reached in several orders.
+cdef struct Leaf:
+    Mask hand
+    Mask table
+    int64_t moves
+
+
 cdef int64_t count_lines(
-    const RuleSet* rules, const Board* board, const uint8_t* deck, int depth, NamedMoves* moves, Budget* budget
+    const RuleSet* rules, const Board* board, const uint8_t* deck, int depth, NamedMoves* moves, Leaf* leaves,
+    Budget* budget,
 ) noexcept nogil:
     cdef Board after
     cdef int64_t lines = 0
     cdef int at
     cdef Mask hand = board.hands[rules.seat_at[board.ply]]
+    cdef Leaf* leaf = &leaves[((hand * GOLDEN + board.table) * GOLDEN) >> (64 - LEAF_BITS)]
+    if depth == 1 and leaf.hand == hand and leaf.table == board.table:
+        return leaf.moves
     if spend(budget, 1) or not list_named(moves, rules, hand, board.table, COUNT_ONLY if depth == 1 else 0, budget):
         return 0
     if depth == 1:
+        leaf[0] = Leaf(hand, board.table, moves.count)
         return moves.count
     for at in range(moves.count):
         after = board[0]
         make_move(rules, &after, deck, moves.items[at].card, moves.items[at].taken)
-        lines += count_lines(rules, &after, deck, depth - 1, moves + 1, budget)
+        lines += count_lines(rules, &after, deck, depth - 1, moves + 1, leaves, budget)
         if budget.stop:
             break
     return lines
@@ -336,14 +351,16 @@ def perft(deal, depth):
     cdef const RuleSet* rules = &fixed.rules.compiled
     cdef int at, cards = whole_number("depth", depth, 0, PLIES)
     cdef NamedMoves moves[PLIES]
+    cdef Leaf leaves[1 << LEAF_BITS]
     cdef Budget budget
     cdef int64_t lines, interrupted = 0
     if cards == 0 or fixed.board.ply + cards > PLIES:
         return int(cards == 0)
     memset(moves, 0, sizeof(moves))
+    memset(leaves, 0, sizeof(leaves))
     open_budget(&budget, NO_DEADLINE, &interrupted, check_signals)
     with nogil:
-        lines = count_lines(rules, &fixed.board, fixed.cards, cards, moves, &budget)
+        lines = count_lines(rules, &fixed.board, fixed.cards, cards, moves, leaves, &budget)
         for at in range(cards):
             free_named(&moves[at])
     raise_failure(budget.stop)

@@ -6,7 +6,7 @@ from ..errors import AmbiguousError
 from .codes import BARE, CODE_TEXTS, RANKS, SPECIAL, indexes_of, mask_of, rank_of
 
 # A place is any phrase that can end "there is no KS ...". Every card starts out unseen.
-UNSEEN = "among the unseen cards"
+UNSEEN = intern("among the unseen cards")
 HAND = "in the hand"
 TABLE = "on the table"
 
@@ -24,6 +24,7 @@ cdef class Ledger:
     cpdef slice note(self, codes, tuple sources, str target, str field):
         """Moves cards from any of `sources` to `target`, and returns the key to them. An error spoils the ledger."""
         cdef int code, card, start = len(self.steps)
+        target = intern(target)  # so that `mask_at` can compare by identity
         for code in codes:
             self.steps.append((code, sources, target, field))
             if fitting := choices(code, sources, self.places, self.named):
@@ -33,7 +34,7 @@ cdef class Ledger:
                 self.chosen.append(code)
                 self._choose_again(rank_of(code))
             card = self.chosen[-1]
-            if target == UNSEEN:
+            if target is UNSEEN:
                 self.named &= ~card_bit(card)
             elif code == card:
                 self.named |= card_bit(card)
@@ -65,9 +66,9 @@ cdef class Ledger:
         """The cards that are now in a place."""
         cdef Mask cards = 0
         cdef int card
+        place = intern(place)
         for card in range(CARDS):
-            if <str>self.places[card] == place:
-                cards |= card_bit(card)
+            cards |= <Mask>(self.places[card] is place) << card
         return cards
 
     cpdef Mask guessed(self) except? 0:

@@ -89,8 +89,10 @@ cdef Mask card_worth(const RuleSet* rules, Mask cards, int value) noexcept:
 
 
 cdef CompiledRules compiled_rules(object rules):
-    if type(rules) is str and (rules in USED_PRESETS or rules in PRESETS):
-        return USED_PRESETS.get(rules) or USED_PRESETS.setdefault(rules, as_rules(rules))
+    if type(rules) is str and (preset := USED_PRESETS.get(rules)) is not None:
+        return preset
+    if type(rules) is str and rules in PRESETS:
+        USED_PRESETS[rules] = as_rules(rules)
     cdef CompiledRules book = rules if isinstance(rules, CompiledRules) else as_rules(rules)
     if not book.compiled.players:
         raise RulesError("these rules were never set up: make them with Rules.preset")
