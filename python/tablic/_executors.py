@@ -20,8 +20,7 @@ import loky
 
 from tablic._extras import import_extra
 from tablic_core.checks import whole_number
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, shown
 
 P = ParamSpec("P")
 T = TypeVar("T")

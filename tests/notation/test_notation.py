@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import tablic
 from support import run_python
-from tablic_core.errors import AmbiguousError, IllegalMoveError, NotationError
+from tablic_core.errors import AmbiguousError, IllegalMoveError, NotationError, shown
 from tablic_core.notation.languages import LANGUAGES
 from tablic_core.notation.parser import (
     MAX_TEXT,
@@ -22,7 +22,6 @@ from tablic_core.notation.parser import (
     parse_lists,
     parse_move,
     parse_number,
-    shown,
 )
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]

@@ -160,7 +160,7 @@ def test_a_record_as_a_person_types_it():
         ("record 1", "record 2", "line 1: this record has format 2"),
         ("tablic record 1", "rules: tablanette\ntablic record 1", "line 1: a record starts with"),
         ("tablic record 1", "word\n" * 21 + "tablic record 1", "line 1: a record starts with"),
-        ("player 2: Đurđa", "jokers: 2", "line 3: 'jokers: 2' is no move or rule; for free text, put `note`"),
+        ("player 2: Đurđa", "jokers: 2", "line 3: .*'jokers' is not a card.* put `note` before it"),
         ("3. 9D", "\nthe end", "line 9: .*'the' is not a card"),
         ("3. 9D", "9X\ntablic record 1", "line 8: .*'9X' is not a card"),
         ("3. 9D", "\n3. 9X\ntablic record 1", "line 9: .*'9X' is not a card"),

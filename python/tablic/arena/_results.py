@@ -18,8 +18,7 @@ from tablic.arena._writing import naming
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot
 from tablic.bots._program import ProcessBot
-from tablic_core.errors import ArgumentError, FormatError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.rules.rules import Rules
 
 _FORMAT = "tablic-arena"

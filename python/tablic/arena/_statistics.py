@@ -8,8 +8,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from tablic_core.checks import one_of
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, shown
 
 _Z = NormalDist().inv_cdf(0.975)
 _SMALL_SAMPLE_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}

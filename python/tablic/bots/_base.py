@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from tablic_core.cards import Move, to_mask
 from tablic_core.checks import seed_or_fresh
-from tablic_core.errors import NotationError, TablicError
-from tablic_core.notation.parser import parse_move, shown
+from tablic_core.errors import NotationError, TablicError, shown
+from tablic_core.notation.parser import parse_move
 from tablic_core.position.position import Position
 from tablic_core.weights.weights import Weights
 

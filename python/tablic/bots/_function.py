@@ -15,7 +15,7 @@ from typing import Any
 from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move, name_with
 from tablic_core.cards import Move
-from tablic_core.notation.parser import shown
+from tablic_core.errors import shown
 from tablic_core.position.position import Position
 
 Chooser = Callable[..., Move | str]

@@ -23,7 +23,7 @@ from tablic.bots._child import Child
 from tablic.bots._function import FunctionBot
 from tablic.bots._program import ProcessBot, read_reply
 from tablic_core.cards import Move
-from tablic_core.notation.parser import shown
+from tablic_core.errors import shown
 from tablic_core.position.facts import Facts
 from tablic_core.position.position import Position
 from tablic_core.position.view import facts_of, load_facts

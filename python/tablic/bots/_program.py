@@ -12,8 +12,7 @@ from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move
 from tablic.bots._child import Child
 from tablic_core.cards import Move
-from tablic_core.errors import ArgumentError
-from tablic_core.notation.parser import shown
+from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import Position
 
 _MAX_COUNT = 10**15

@@ -12,9 +12,8 @@ from tablic.bots._base import Bot, name_with
 from tablic.bots._builtin import ENGINE_OPTIONS, SEARCH_OPTIONS, EngineBot, PolicyBot
 from tablic.bots._function import Chooser, FunctionBot
 from tablic_core.checks import one_of, seconds
-from tablic_core.errors import ArgumentError
+from tablic_core.errors import ArgumentError, shown
 from tablic_core.game.deal import Deal
-from tablic_core.notation.parser import shown
 from tablic_core.weights.weights import Weights
 
 DEFAULT_TIMEOUT = 10.0

@@ -17,8 +17,8 @@ from tablic.cli.output.console import command_line, make_console, plain_table
 from tablic.cli.output.streams import safe
 from tablic.record import Record
 from tablic.session.game_file import GameFile, latest_unfinished
-from tablic_core.errors import ArgumentError, NotationError, TablicError, closest
-from tablic_core.notation.parser import MAX_TEXT, shown
+from tablic_core.errors import ArgumentError, NotationError, TablicError, closest, shown
+from tablic_core.notation.parser import MAX_TEXT
 
 _THINKING_SECONDS = 0.3
 # No short form may be a card: `q` is a queen.

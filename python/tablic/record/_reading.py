@@ -332,12 +332,12 @@ class GameReader:
         numbered = _MOVE_NUMBER.match(text)
         try:
             codes = tuple(read_move(text[numbered.end() :].strip() if numbered else text, "move"))
-        except NotationError:
+        except NotationError as error:
             keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
             if close := closest(key, keys, cutoff=0.75):
                 raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
             if re.match(r"[a-zA-Z]{4}[a-zA-Z _-]*:", text) and NOTE_KEY.fullmatch(key):
-                raise FormatError(f"{shown(text)} is no move or rule; for free text, put `note` before it") from None
+                raise FormatError(f"{error}. If the line is free text, put `note` before it") from None
             raise
         deal = self._deal()
         ply = len(deal.moves)

@@ -118,7 +118,7 @@ cdef class Follower:
         if fault != LEGAL:
             reason = str(illegal(self.rules, fault, move.card_index, move.taken_mask, table))
             raise IllegalMoveError(hide_guesses(reason, ledger.guessed()))
-        self.move_keys.append(keys)
+        self.move_keys[ply:] = [keys]  # never more than PLIES, even if two threads play at once
         self.release_jacks(ply + 1)
         return move
 

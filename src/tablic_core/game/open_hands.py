@@ -6,12 +6,12 @@ from typing import Any
 
 from tablic_core.errors import ArgumentError, PositionError, shown
 from tablic_core.notation.parser import read_cards, read_items
+from tablic_core.position.history import PLIES
 from tablic_core.position.position import Position
 from tablic_core.rules.queries import hand_sizes
 from tablic_core.rules.rules import Rules
 
 _PAST = ("seat", "played", "unseen", "piles", "captured", "points", "last_capture", "history", "match_scores")
-_PLIES = 48
 
 
 def open_position(hands: Any, table: Any, rules: Rules, past: dict[str, Any]) -> Position:
@@ -23,8 +23,8 @@ def open_position(hands: Any, table: Any, rules: Rules, past: dict[str, Any]) ->
         raise PositionError(f"hands must have one hand for each of {rules.players} seats, not {len(items)}")
     held = [hand if isinstance(hand, str) else read_items(hand, "hands", "a list of cards", 52) for hand in items]
     sizes = tuple(len(read_cards(hand, "hands")) for hand in held)
-    ply = _PLIES - sum(sizes)
-    if not 0 <= ply < _PLIES or hand_sizes(rules, ply) != sizes:
+    ply = PLIES - sum(sizes)
+    if not 0 <= ply < PLIES or hand_sizes(rules, ply) != sizes:
         raise PositionError(
             f"no last round has hands of {', '.join(map(str, sizes))} cards: "
             "seat 0 leads, so the seats that have played come first and hold one card fewer"

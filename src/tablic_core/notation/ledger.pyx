@@ -1,5 +1,7 @@
 """Follows cards from place to place, and gives suits to those that were typed as bare ranks."""
 
+cimport cython
+
 from ..kernel.base.counts cimport ALL_CARDS, CARD_2C, CARD_10D, CARDS, card_bit
 
 from ..errors import AmbiguousError
@@ -11,6 +13,7 @@ HAND = "in the hand"
 TABLE = "on the table"
 
 
+@cython.boundscheck(True)
 cdef class Ledger:
     """Every mention of a card, in order, and one choice of suits that fits them all.
 

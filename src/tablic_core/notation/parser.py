@@ -1,4 +1,4 @@
-"""The one parser of cards and moves. Machine text is looked up here, and all else goes to `notation_words`."""
+"""The one parser of cards and moves. Machine text is looked up here, and all else goes to `words`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,6 @@ __all__ = [
     "read_items",
     "read_marked",
     "read_move",
-    "shown",
 ]
 
 MAX_TEXT = 4000
