@@ -50,3 +50,8 @@ def to_mask(cards: str | Iterable[Card | str]) -> int: ...
 def from_mask(mask: int) -> tuple[Card, ...]: ...
 
 __pyx_capi__: dict[str, object]
+
+# Imported.
+MAX_TEXT: int
+RANKS: tuple[str, ...]
+SUITS: str

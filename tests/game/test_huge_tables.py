@@ -113,3 +113,8 @@ def test_a_card_with_few_captures_is_listed_on_any_table():
     table = [name for name in oracle.NAMES if name != "2S"]
     # Any of the 8 sets of other twos with any of the 8 even sets of aces, but not nothing at all.
     assert len(tablic.captures("2S", table)) == 8 * 8 - 1
+
+
+def test_the_lazy_list_spells_out_many_suits_in_the_same_order():
+    table = "AC AD AH AS 2C 2D 2H 2S 3C 3D 3H 3S 4C 4D 4H"
+    assert list(tablic.iter_captures("5S", table)) == tablic.captures("5S", table)

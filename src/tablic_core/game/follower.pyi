@@ -31,3 +31,10 @@ class Follower:
     def moves(self) -> tuple[Move, ...]: ...
     @property
     def guessed(self) -> int: ...
+
+# Imported.
+CODE_TEXTS: tuple[str, ...]
+SPECIAL: int
+HAND: str
+TABLE: str
+UNSEEN: str

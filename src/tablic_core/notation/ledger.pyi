@@ -20,3 +20,9 @@ class Ledger:
 
 def given_twice(card: int, first: str, second: str) -> str: ...
 def refuse_doubt(codes: Sequence[int], there: int, place: str, guessed: int, is_own: bool) -> None: ...
+
+# Imported.
+BARE: int
+CODE_TEXTS: tuple[str, ...]
+RANKS: tuple[str, ...]
+SPECIAL: int

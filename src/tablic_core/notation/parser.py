@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -24,6 +25,7 @@ from tablic_core.notation.ledger import HAND, TABLE, UNSEEN, Ledger, given_twice
 __all__ = [
     "MAX_TEXT",
     "card_text",
+    "machine_move",
     "mask_text",
     "move_text",
     "parse_card",
@@ -141,9 +143,8 @@ def read_move(move: object, field: str) -> list[int]:
         if type(move).__name__ not in ("Move", "Card"):
             raise NotationError(f"{field}: a move is a Move or text such as 'KS:6D+8H', not {shown(move)}")
         move = str(move)
-    card, colon, taken = move[: MAX_TEXT + 1].partition(":")
     try:
-        codes = [CARD_INDEXES[word] for word in ((card, *taken.split("+")) if colon else (card,))]
+        return list(machine_move(move[: MAX_TEXT + 1]))
     except KeyError:
         codes, marks = read_marked(move, field, is_move=True)
         colons = [place for place, mark in enumerate(marks) for _ in range(mark.count(":"))]
@@ -152,10 +153,19 @@ def read_move(move: object, field: str) -> list[int]:
                 f"{field}: {shown(move)} is not a move: write the card played and then any it takes, "
                 "as in KS, KS:6D+8H or K 6 8"
             ) from None
+    for place, code in enumerate(codes):
+        if code < BARE and code in codes[:place]:
+            raise NotationError(given_twice(code, field, field))
+    return codes
+
+
+@lru_cache(maxsize=1024)
+def machine_move(text: str) -> Sequence[int]:
+    """Cached because a bot's next request repeats the whole history of its last. KeyError for any other text."""
+    card, colon, taken = text.partition(":")
+    codes = tuple(CARD_INDEXES[word] for word in ((card, *taken.split("+")) if colon else (card,)))
     if len(set(codes)) != len(codes):
-        for place, code in enumerate(codes):
-            if code < BARE and code in codes[:place]:
-                raise NotationError(given_twice(code, field, field))
+        raise KeyError(text)
     return codes
 
 

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from tablic_core.errors import NotationError, PositionError
 from tablic_core.notation.codes import CARD_INDEXES, card_text, counted
-from tablic_core.notation.parser import MAX_TEXT, read_card, read_cards, read_items, read_marked, read_move
+from tablic_core.notation.parser import (
+    MAX_TEXT,
+    machine_move,
+    read_card,
+    read_cards,
+    read_items,
+    read_marked,
+    read_move,
+)
 
 OPENING_SIZE = 4
 PLIES = 48
@@ -52,20 +59,10 @@ def _read_moves(moves: object) -> list[Sequence[int]]:
         return [read_move(move, "history") for move in read_items(moves, "history", _FORM, PLIES + 1)]
     if len(moves) <= MAX_TEXT:
         try:
-            return list(map(_machine_move, moves.split()))
+            return list(map(machine_move, moves.split()))
         except KeyError:
             pass
     return _group(*read_marked(moves, "history"))
-
-
-@lru_cache(maxsize=1024)
-def _machine_move(text: str) -> Sequence[int]:
-    """Cached because a bot's next request repeats the whole history of its last. KeyError for any other text."""
-    card, colon, taken = text.partition(":")
-    codes = tuple(CARD_INDEXES[word] for word in ((card, *taken.split("+")) if colon else (card,)))
-    if len(set(codes)) != len(codes):
-        raise KeyError(text)
-    return codes
 
 
 def _split_opening(text: str) -> History:

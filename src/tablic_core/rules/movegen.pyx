@@ -7,10 +7,13 @@ from libc.string cimport memset
 from ..cards cimport card_and_mask, checked_mask, new_move
 from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget
 from ..kernel.base.counts cimport KIND_OF_CARD, RANKS, Counts, card_bit, count_of, name_cards, one, to_counts
-from ..kernel.base.platform cimport lowest_bit
+from ..kernel.base.platform cimport highest_bit, lowest_bit
 from ..kernel.game.legality cimport can_capture, is_capture
 from ..kernel.movegen.captures cimport CaptureList, capture_variants, free_captures, list_captures
-from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMoves, first_naming, free_named, list_named, next_naming
+from ..kernel.movegen.named cimport (
+    DISTINCT, NO_LAYS, SUBSETS, NamedMove, NamedMoves, count_namings, free_named, list_named, partly_taken,
+    write_namings,
+)
 from ..runtime.signals cimport check_signals, raise_failure
 from .compiled cimport CompiledRules
 from .queries cimport compiled_rules
@@ -19,6 +22,7 @@ from ..checks import switch
 
 cdef enum:
     MOST_TAKES_AT_ONCE = 4096
+    MOST_NAMINGS_AT_ONCE = 36
 
 
 cdef list named_moves(const RuleSet* rules, Mask hand, Mask table, int options):
@@ -82,11 +86,27 @@ def _iter_by_rank(CompiledRules book, int rank, Counts table):
         yield taken
 
 
+def _iter_namings(int card, Counts taken, Mask table, Mask chosen):
+    """Where the choices of suits are many, those of the highest rank are `chosen` one at a time."""
+    cdef NamedMove named[MOST_NAMINGS_AT_ONCE]
+    cdef Counts ranks = to_counts(table)
+    cdef Mask subsets
+    cdef int at, shift
+    if count_namings(taken, ranks) <= MOST_NAMINGS_AT_ONCE:
+        for at in range(write_namings(named, card, taken, ranks, table)):
+            yield new_move(card, named[at].taken | chosen)
+        return
+    shift = highest_bit(partly_taken(taken, ranks))
+    subsets = SUBSETS[(table >> shift) & 15][(taken >> shift) & 3]
+    while subsets:
+        yield from _iter_namings(card, taken & ~(<Counts>15 << shift), table, chosen | ((subsets & 15) << shift))
+        subsets >>= 4
+
+
 def _iter_named(CompiledRules book, Mask hand, Mask table, int options):
     cdef Counts variants[4]
     cdef Counts capture, ranks = to_counts(table)
     cdef int card, at, kinds_seen = 0
-    cdef Mask taken
     while hand:
         card = lowest_bit(hand)
         hand &= hand - 1
@@ -100,10 +120,7 @@ def _iter_named(CompiledRules book, Mask hand, Mask table, int options):
                 for at in range(capture_variants(capture, ranks, variants)):
                     yield new_move(card, name_cards(variants[at], table))
                 continue
-            taken = first_naming(capture, table)
-            while taken:
-                yield new_move(card, taken)
-                taken = next_naming(taken, table)
+            yield from _iter_namings(card, capture, table, 0)
 
 
 cdef int folding(object distinct) except -1:

@@ -10,3 +10,6 @@ def capture_groups(rules: Rules, card: int, taken: int) -> list[tuple[int, int]]
 def winner_at(rules: Rules, totals: Sequence[int]) -> int | None: ...
 
 __pyx_capi__: dict[str, object]
+
+# Imported.
+PRESETS: tuple[str, ...]

@@ -4,10 +4,9 @@ from libc.stdlib cimport free, realloc
 
 from ..base.budget cimport OUT_OF_MEMORY, TOO_MANY_MOVES, Budget, halt
 from ..base.counts cimport (
-    CHOOSE, KIND_OF_CARD, NIBBLE_LOWS, RANK_BITS, Counts, Mask, count_of, first_nibble, name_cards, occupied, one,
-    to_counts,
+    CHOOSE, KIND_OF_CARD, NIBBLE_LOWS, RANK_BITS, Counts, Mask, count_of, first_nibble, name_cards, occupied, to_counts,
 )
-from ..base.platform cimport count_bits, lowest_bit
+from ..base.platform cimport lowest_bit
 from ..game.ruleset cimport RuleSet
 from .captures cimport (
     FEW_CAPTURES, MAX_LISTED, TOO_MANY, CaptureList, capture_variants, free_captures, list_captures, list_few_captures,
@@ -49,38 +48,6 @@ cdef inline void free_named(NamedMoves* moves) noexcept nogil:
     free_captures(&moves.captures)
 
 
-cdef inline Mask first_naming(Counts wanted, Mask table) noexcept nogil:
-    cdef Mask taken = 0, suits
-    cdef uint64_t ranks = occupied(wanted & RANK_BITS)
-    cdef int rank
-    while ranks:
-        rank = first_nibble(ranks)
-        ranks &= ranks - 1
-        suits = table & (15 * one(rank))
-        for _ in range(count_of(wanted, rank)):
-            taken |= suits & -suits
-            suits &= suits - 1
-    return taken
-
-
-cdef inline Mask next_naming(Mask taken, Mask table) noexcept nogil:
-    """The next choice of suits for the same ranks, like an odometer with a wheel a rank; 0 after the last."""
-    cdef Mask wheel, suits, chosen, spare = table & ~taken
-    cdef uint64_t ranks = occupied(to_counts(taken) & RANK_BITS) & occupied(to_counts(spare) & RANK_BITS)
-    while ranks:
-        wheel = 15 * (ranks & -ranks)
-        ranks &= ranks - 1
-        suits, chosen = table & wheel, taken & wheel
-        while True:
-            chosen = (chosen - suits) & suits
-            if not chosen or count_bits(chosen) == count_bits(taken & wheel):
-                break
-        if chosen:
-            return (taken & ~wheel) | chosen
-        taken = (taken & ~wheel) | first_naming(to_counts(taken & wheel), table)
-    return 0
-
-
 cdef inline uint64_t partly_taken(Counts taken, Counts table) noexcept nogil:
     """The low bit of each rank that leaves a choice of suits."""
     return occupied(taken) & occupied(table - taken)
@@ -96,7 +63,7 @@ cdef inline int64_t count_namings(Counts taken, Counts table) noexcept nogil:
 
 
 cdef inline int write_namings(NamedMove* out, int card, Counts taken, Counts table, Mask cards) noexcept nogil:
-    """Writes all choices of suits in the order of `next_naming`, and returns how many."""
+    """Writes all choices of suits, the lowest rank's changing fastest, and returns how many."""
     cdef uint64_t subsets, lowest, ranks = partly_taken(taken, table)
     cdef int at, shift, size, count = 1
     out[0] = NamedMove(cards & (15 * (occupied(taken) ^ ranks)), card)
