@@ -37,7 +37,7 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 _DEALS_PER_TASK = 240
 _TASKS_PER_ROUND = 8  # they play with the same weights, so they can run side by side
-_RATE = 2e-3  # at the start of a run; a long one takes half of it
+_RATE = 2e-3  # at the start of a run; a long one takes half of it, and one that goes on from other weights a fifth
 _LONG_RUN = 4_000_000
 _WARM_UP_DEALS = 10_000
 _CHECKPOINT_SECONDS = 20
@@ -86,9 +86,10 @@ def train(
         if progress:
             progress(learner.deals, deals, float("nan"))
 
+    rate = _RATE / (5 if start is not None else 2 if deals >= _LONG_RUN else 1)
     saved_at = float("-inf")
     while learner.deals < deals:
-        error = _train_round(learner, deals, seed, executor)
+        error = _train_round(learner, deals, seed, rate, executor)
         if checkpoint is not None and (time.monotonic() > saved_at + _CHECKPOINT_SECONDS or learner.deals == deals):
             write_atomically(checkpoint, learner.checkpoint(run))
             saved_at = time.monotonic()
@@ -97,15 +98,14 @@ def train(
     return Weights(learner.contents())
 
 
-def _train_round(learner: Learner, deals: int, seed: int, executor: Executor | None) -> float:
+def _train_round(learner: Learner, deals: int, seed: int, rate: float, executor: Executor | None) -> float:
     contents = learner.contents()
     firsts = range(learner.deals, deals, _DEALS_PER_TASK)[:_TASKS_PER_ROUND]
     tasks = [(contents, min(_DEALS_PER_TASK, deals - first), (seed * 10**11 + first) & MAX_SEED) for first in firsts]
     errors = []
     for first, lessons in zip(firsts, run_in_order(executor, _play, tasks, _TASKS_PER_ROUND), strict=True):
         warm_up = min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS)
-        rate = _RATE / (1 + (deals >= _LONG_RUN)) * warm_up * (1 - first / deals)
-        errors.append(learner.study(lessons, rate))
+        errors.append(learner.study(lessons, rate * warm_up * (1 - first / deals)))
     learner.deals = min(deals, firsts[-1] + _DEALS_PER_TASK)
     return sum(errors) / len(errors)
 

@@ -40,6 +40,7 @@ cdef class Analysis:
 
     def __dealloc__(self):
         free(self.answer.plays)
+        free(self.query.knowledge.weighed.cards)
 
     @property
     def best(self):

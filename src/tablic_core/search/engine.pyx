@@ -13,9 +13,10 @@ from ..kernel.base.rng cimport next_word, stream
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
 from ..kernel.game.board cimport state_of
 from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..kernel.game.state cimport State
 from ..kernel.movegen.worker cimport HashEntry, Play
+from ..kernel.opponent.styles cimport SLIP_RATES, TASTES, assume_tastes
 from ..kernel.playout.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
 from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
 from ..kernel.threads.thread_pool cimport Threads, leader
@@ -187,6 +188,8 @@ cdef class Engine:
         checked_keyword("objective", objective)
         if objective == "match" and not match_known:
             raise ArgumentError('objective "match" needs the position\'s match_scores')
+        for seat in range(MAX_SEATS):
+            assume_tastes(&query.styles[seat], 0, TASTES, SLIP_RATES)
         query.for_match = match_known and objective != "points"
         query.match.known, query.match.deals = match_known, evaluation.statistics
         query.evaluator, query.hash_bits, query.seed = evaluation.evaluator, self.hash_bits, self.next_seed(seed)

@@ -1,5 +1,6 @@
 # A whole search on one thread and without the GIL, for callers that run many.
 from libc.stdint cimport int64_t
+from libc.stdlib cimport free
 
 from ..kernel.base.budget cimport (
     INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, Budget, allow_nodes, deadline_after,
@@ -40,6 +41,7 @@ cdef inline void search_alone(
     start_clock(&worker.budget, query.seconds, NO_NODE_LIMIT)
     gather_knowledge(worker, query.evaluator.beliefs, seen, ply, &query.knowledge)
     kernel().search(&workers, query, answer)
+    free(query.knowledge.weighed.cards)
 
 
 cdef inline int card_of(Play play, Mask hand) noexcept nogil:

@@ -27,7 +27,7 @@ def self_play(Weights weights not None, deals, seed):
     cdef Threads* workers
     memset(&run, 0, sizeof(SelfPlay))
     run.deals, run.seed = whole_number("deals", deals, 1, 100000), checked_seed(seed)
-    run.evaluator = Evaluator(&weights.network, &weights.beliefs)
+    run.evaluator = Evaluator(&weights.network, &weights.beliefs, 1)
     run.lessons = <uint16_t*>malloc(<size_t>run.deals * PLIES * MAX_LESSON * sizeof(uint16_t))
     if not run.lessons:
         raise MemoryError
@@ -54,7 +54,9 @@ cdef bint are_sound(const uint16_t* lessons, int64_t words) noexcept nogil:
         if words - at < LESSON_HEADER:
             return False
         count, partial = lessons[at], lessons[at + 3]
-        if partial > count or LESSON_HEADER + count + partial > min(MAX_LESSON, words - at):
+        if partial > count or lessons[at + 1] >= HEADS:
+            return False
+        if LESSON_HEADER + count + partial > min(MAX_LESSON, words - at):
             return False
         for place in range(count):
             highest = max(highest, lessons[at + LESSON_HEADER + place])
@@ -63,7 +65,7 @@ cdef bint are_sound(const uint16_t* lessons, int64_t words) noexcept nogil:
 
 
 def learn(parameters, int width, int unit, bytes lessons not None, int batch, float rate):
-    """Updates `parameters` in place, and returns the mean squared error in units, for positions with cards in hand.
+    """Updates `parameters` in place, and returns the mean squared error in units.
 
     They are weights, gradient, momentum and variance as kernel.learning lays them out, each padded to 16 floats.
     """

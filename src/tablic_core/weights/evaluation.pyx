@@ -5,6 +5,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from ..kernel.base.tuning cimport DEFAULT_SPREAD
 from ..kernel.game.ruleset cimport MAX_SIDES, RuleSet, dealer_side
 from ..kernel.playout.playout cimport GREEDY
 from ..kernel.playout.series cimport Series
@@ -52,9 +53,10 @@ def _evaluation(CompiledRules rules, Weights weights):
     cdef Evaluation evaluation = Evaluation()
     evaluation.rules, evaluation.weights, evaluation.label = rules, weights, "plain"
     if weights is not None:
-        evaluation.evaluator = Evaluator(&weights.network, &weights.beliefs)
+        evaluation.evaluator = Evaluator(&weights.network, &weights.beliefs, 1)
         evaluation.label = "borrowed" if differences(rules, weights.rules) else "learned"
     evaluation.statistics = weights.statistics if evaluation.label == "learned" else survey_deals(&rules.compiled)
+    evaluation.evaluator.stakes = evaluation.statistics.spread / DEFAULT_SPREAD
     return evaluation
 
 

@@ -26,6 +26,10 @@ cdef enum:
     EVEN_ODDS = 256
     SURE = 32767
 
+cdef extern from "kernel/belief/hands.h" nogil:
+    void chances_to_hold "tb_chances_to_hold" (
+        uint16_t* chances, const float* choose, Counts pool, const float* odds, int places)
+
 cdef struct BeliefModel:
     int16_t term[BELIEF_TERMS]
     uint16_t odds[ODDS_STEPS]
@@ -95,38 +99,17 @@ cdef inline Counts unplaced(const Clues* clues, Counts hidden, int viewer) noexc
 cdef inline void expect_hand(
     const RuleSet* rules, const BeliefModel* model, const Clues* clues, const State* state, int seat, uint16_t* chances
 ) noexcept nogil:
-    """The chance, out of SURE, that `seat` will hold each rank after the move at hand, as the mover sees it.
-
-    ways[k] sums the weights of all hands of k cards, rank after rank. Lane r leaves rank r out, and the last lane
-    nothing, so that their ratio is the chance of holding no r.
-    """
-    cdef int rank, lane, cards, viewer = rules.seat_at[state.ply], ply = state.ply + 1
+    """The chance, out of SURE, that `seat` will hold each rank after the move at hand, as the mover sees it."""
+    cdef int rank, viewer = rules.seat_at[state.ply], ply = state.ply + 1
     cdef Counts pool = unplaced(clues, hidden_from(state, viewer), viewer)
     cdef int places = max(0, rules.held[ply][seat] - size_of(clues.known[seat]))
-    cdef float ways[4 + HAND_CARDS + 1][16]  # four rows of zeros come first
-    cdef float weight[16]
-    cdef float odds, zero = 0, one = 1
-    cdef const float* choose
+    cdef float odds[RANKS]
     if deal_is_due(rules, ply) and not stock_stays_known(rules, ply):
         pool += clues.known_stock
     places = min(places, size_of(pool))
-    memset(ways, 0, sizeof(ways))
-    for lane in range(16):
-        ways[4][lane] = 1
     for rank in range(RANKS):
-        choose = CHOOSE[count_of(pool, rank)]
-        odds = odds_of(model, clues.evidence[seat][rank]) / <float>EVEN_ODDS
-        for lane in range(16):
-            weight[lane] = zero if lane == rank else odds
-        for cards in range(4 + places, 4, -1):
-            for lane in range(16):
-                ways[cards][lane] += weight[lane] * (
-                    (choose[1] * ways[cards - 1][lane] + choose[2] * ways[cards - 2][lane])
-                    + (choose[3] * ways[cards - 3][lane] + choose[4] * ways[cards - 4][lane])
-                )
-    odds = ways[4 + places][15]
-    for lane in range(16):
-        chances[lane] = <int>((one - ways[4 + places][lane] / odds) * <float>SURE)
+        odds[rank] = odds_of(model, clues.evidence[seat][rank]) / <float>EVEN_ODDS
+    chances_to_hold(chances, CHOOSE[0], pool, odds, places)
     if clues.known[seat]:
         for rank in range(RANKS):
             if count_of(clues.known[seat], rank):

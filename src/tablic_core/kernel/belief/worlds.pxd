@@ -9,12 +9,12 @@ from libc.string cimport memset
 
 from ..base.counts cimport (
     ALL_CARDS, CARDS, CHOOSE, FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts, Mask,
-    card_bit, count_of, one, size_of, spread_kinds, to_counts,
+    by_kind, card_bit, count_of, first_nibble, occupied, one, size_of, spread_kinds, to_counts,
 )
 from ..base.platform cimport count_bits
-from ..base.rng cimport Rng, below, next_word, shuffle, stream
+from ..base.rng cimport GOLDEN, Rng, below, next_word, shuffle, stream
 from ..game.dealing cimport OPENING_CARDS
-from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet
+from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..game.state cimport NOBODY, State
 from ..game.view cimport UNKNOWN, SeatView, likely_score
 from ..movegen.worker cimport Play, Worker, new_play
@@ -33,7 +33,13 @@ cdef extern from * nogil:
     """
     const uint32_t STRIDE "TB_STRIDE" [13]
 
-# All that a search is told.
+# The hands that inference found for the one other seat. Whoever owns the Knowledge frees `cards`, which is one block.
+cdef struct WeighedHands:
+    Counts* cards
+    uint32_t* running  # the weights so far, out of 2**32; the rest of that goes to the odds
+    int count
+
+# All that a search is told, and what it has inferred from that.
 cdef struct Knowledge:
     State state  # the other hands are empty, and the stock holds every card that the seat cannot see
     Clues clues
@@ -41,6 +47,10 @@ cdef struct Knowledge:
     int lost  # how many of those cards were in fact captured earlier
     bint knows_counts
     bint knows_last_capture
+    bint has_history
+    Counts opening
+    Play history[PLIES]
+    WeighedHands weighed
 
 cdef struct Sampler:
     const RuleSet* rules
@@ -49,6 +59,7 @@ cdef struct Sampler:
     Counts pool
     int open_places[MAX_SEATS]
     uint32_t odds[MAX_SEATS][RANKS]
+    double all_hands  # the sum of the weights, for the seat that was tabulated last, as is `at_most`
     uint32_t phase[STRANDS][RANKS]
     # With n places left to fill from this rank and the lower ones, the chance of drawing at most k of this rank.
     uint32_t at_most[RANKS][HAND_CARDS + 1][4]
@@ -74,6 +85,7 @@ cdef inline void tabulate_hands(Sampler* sampler, int seat) noexcept nogil:
             ways[rank + 1][places] = total
             for drawn in range(4):
                 sampler.at_most[rank][places][drawn] = <uint32_t>(running[drawn] / total * 2147483648.0) if total else 0
+    sampler.all_hands = ways[RANKS][sampler.open_places[seat]]
 
 
 cdef inline void open_sampler(
@@ -90,12 +102,38 @@ cdef inline void open_sampler(
     sampler.open_places[knowledge.seat] = 0
     if rules.players == 2:
         tabulate_hands(sampler, 1 - knowledge.seat)
-        for strand in range(STRANDS):
-            for rank in range(RANKS):
-                sampler.phase[strand][rank] = next_word(&rng) >> 32
+    for strand in range(STRANDS):
+        for rank in range(RANKS):
+            sampler.phase[strand][rank] = next_word(&rng) >> 32
 
 
-cdef inline Counts draw_only_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
+cdef inline bint hands_are_known(const Sampler* sampler) noexcept nogil:
+    """Whether it is the last round, and the cards that are not placed can only be in one hand."""
+    cdef int seat, open_hands = 0
+    for seat in range(sampler.rules.players):
+        open_hands += sampler.open_places[seat] != 0
+    return open_hands <= 1 and in_last_round(sampler.rules, sampler.knowledge.state.ply) and not sampler.knowledge.lost
+
+
+cdef inline double ways_to_draw(Counts pool, Counts hand) noexcept nogil:
+    cdef uint64_t held = by_kind(hand), kinds = occupied(held)
+    cdef double ways = 1
+    while kinds:
+        ways *= CHOOSE[count_of(by_kind(pool), first_nibble(kinds))][count_of(held, first_nibble(kinds))]
+        kinds &= kinds - 1
+    return ways
+
+
+cdef inline double odds_for_hand(const Sampler* sampler, int seat, Counts hand) noexcept nogil:
+    """The chance that `draw_hand` gives one way to draw this hand."""
+    cdef double odds = 1
+    cdef int rank
+    for rank in range(RANKS):
+        odds *= sampler.odds[seat][rank] if count_of(hand, rank) else odds_of(NULL, 0)
+    return odds / sampler.all_hands
+
+
+cdef inline Counts draw_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
     cdef int rank, drawn, copies, places = sampler.open_places[seat]
     cdef const uint32_t* at_most
     cdef uint32_t fraction
@@ -110,6 +148,22 @@ cdef inline Counts draw_only_hand(const Sampler* sampler, int seat, int64_t inde
         places -= drawn
     hand |= sampler.pool & (FLAG_2C * (<int>below(rng, count_of(sampler.pool, TWO)) < count_of(hand, TWO)))
     return hand | (sampler.pool & (FLAG_10D * (<int>below(rng, count_of(sampler.pool, TEN)) < count_of(hand, TEN))))
+
+
+cdef inline Counts draw_weighed_hand(const Sampler* sampler, int seat, int64_t index, Rng* rng) noexcept nogil:
+    cdef const WeighedHands* hands = &sampler.knowledge.weighed
+    cdef uint32_t fraction = sampler.phase[index % STRANDS][0] + <uint32_t>(index // STRANDS) * <uint32_t>(GOLDEN >> 32)
+    cdef int middle, low = 0, high = hands.count
+    while low < high:
+        middle = (low + high) // 2
+        if hands.running[middle] <= fraction:
+            low = middle + 1
+        else:
+            high = middle
+    if low < hands.count:
+        return hands.cards[low]
+    # The worlds that get here are no even sample of the strand, so they take a random place in it.
+    return draw_hand(sampler, seat, <int64_t>(next_word(rng) >> 32) if hands.count else index, rng)
 
 
 cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Counts* hands) noexcept nogil:
@@ -171,7 +225,7 @@ cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world
     cdef int seat, left
     memset(hands, 0, sizeof(hands))
     if sampler.rules.players == 2:
-        hands[1 - knowledge.seat] = draw_only_hand(sampler, 1 - knowledge.seat, index, &rng)
+        hands[1 - knowledge.seat] = draw_weighed_hand(sampler, 1 - knowledge.seat, index, &rng)
     else:
         draw_several_hands(sampler, &rng, hands)
     world[0] = knowledge.state
@@ -187,12 +241,17 @@ cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world
     return rng
 
 
+cdef inline int spread_stock(const RuleSet* rules, const State* state, Clues* clues, uint8_t* kinds) noexcept nogil:
+    """Writes the cards that the round now due can be dealt from, and returns how many there are."""
+    cdef int needed = rules.held[state.ply][0] * rules.players
+    if not stock_stays_known(rules, state.ply) or size_of(state.stock - clues.known_stock) < needed:
+        clues.known_stock = 0
+    return spread_kinds(state.stock - clues.known_stock, kinds)
+
+
 cdef inline void deal_round(const RuleSet* rules, State* state, Clues* clues, Rng* rng) noexcept nogil:
     cdef uint8_t kinds[CARDS]
-    cdef int seat, left, cards = rules.held[state.ply][0]
-    if not stock_stays_known(rules, state.ply) or size_of(state.stock - clues.known_stock) < cards * rules.players:
-        clues.known_stock = 0
-    left = spread_kinds(state.stock - clues.known_stock, kinds)
+    cdef int seat, cards = rules.held[state.ply][0], left = spread_stock(rules, state, clues, kinds)
     for seat in range(rules.players):
         state.hands[seat] = draw_cards(rng, kinds, &left, cards)
         state.stock -= state.hands[seat]
@@ -210,11 +269,12 @@ cdef inline void gather_knowledge(
     cdef Play play
     memset(knowledge, 0, sizeof(Knowledge))
     if seen.has_history and model != NULL:
+        knowledge.has_history, knowledge.opening = True, to_counts(seen.opening)
         for at in range(ply):
             taken = seen.history.taken[at]
+            play = knowledge.history[at] = new_play(KIND_OF_CARD[seen.history.card[at]], to_counts(taken))
             if at >= rules.round_start[ply]:
                 before.table, before.ply = to_counts(table), at
-                play = new_play(KIND_OF_CARD[seen.history.card[at]], to_counts(taken))
                 observe(worker, model, &knowledge.clues, &before, play)
             table ^= taken if taken else card_bit(seen.history.card[at])
     for at in range(rules.players):

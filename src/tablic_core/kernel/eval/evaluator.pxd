@@ -17,7 +17,6 @@ from ..movegen.best_captures cimport GAIN_CLASSES, POINT_WORTH, best_captures_on
 from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport BestCaptures, Choice, Play, Worker, new_play
 from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
-from .noise cimport Noise, noise_for
 
 # Where each family of inputs starts, and what tells its members apart.
 cdef enum:
@@ -39,6 +38,7 @@ cdef enum:
     IN_NO_REPLY = IN_RIVALS + 25  # cards in hand, ranks in hand that could capture
     IN_REPLY = IN_NO_REPLY + 6 * 3  # rank, also in hand, cards that it leaves, its best capture
     INPUTS = IN_REPLY + RANKS * 2 * 3 * (GAIN_CLASSES - 1)
+    MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
     WORST = -(1 << 30)
 
 cdef extern from * nogil:
@@ -52,6 +52,7 @@ cdef extern from * nogil:
 cdef struct Evaluator:
     const Network* network
     const BeliefModel* beliefs
+    float stakes  # how widely a deal's result varies, beside one under the default rules
 
 cdef struct Viewpoint:
     int16_t shared_sum[MAX_WIDTH]
@@ -178,17 +179,20 @@ cdef inline int plain_value(const RuleSet* rules, const State* state, int side) 
     return POINT * lead_of(rules, &state.score, side) + POINT // 16 * rules.most_cards * cards
 
 
+cdef inline int plain_worth(const RuleSet* rules, int worth) noexcept nogil:
+    """A capture's worth, on the scale of `plain_value`."""
+    return POINT * (worth // POINT_WORTH) + POINT // 16 * rules.most_cards * (worth % POINT_WORTH)
+
+
 cdef inline int expected_reply(Worker* worker, const Viewpoint* view, Counts table) noexcept nogil:
     """What the next seat can expect from its best capture, on the scale of `plain_value`."""
     cdef const BestCaptures* bests = best_captures_on(worker, table, False)
     cdef Inputs replies
-    cdef int at, worth
+    cdef int at
     cdef int64_t expected = 0
     weigh_replies(view, bests, &replies)
     for at in range(replies.partial_count):
-        worth = bests.worth[replies.partial[at]]
-        worth = POINT * (worth // POINT_WORTH) + POINT // 16 * worker.rules.most_cards * (worth % POINT_WORTH)
-        expected += <int64_t>worth * replies.share[at]
+        expected += <int64_t>plain_worth(worker.rules, bests.worth[replies.partial[at]]) * replies.share[at]
     return expected // SURE
 
 
@@ -213,9 +217,10 @@ cdef inline int evaluate(
     return POINT * lead_of(rules, &after.score, side) + run_head(network, size_of(after.hands[seat]), active)
 
 
-cdef inline Choice choose_with_noise(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, Noise noise
+cdef inline Choice choose(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
 ) noexcept nogil:
+    """The move that the evaluator likes best, with its value if `valued`. Each move is a node."""
     cdef Viewpoint view
     cdef int at, value, first = worker.play_count
     cdef Choice best = Choice(new_play(0, 0), WORST)
@@ -230,8 +235,6 @@ cdef inline Choice choose_with_noise(
     open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
         value = evaluate(worker, evaluator, &view, state, worker.plays[at])
-        if noise.temperature:
-            value += noise_for(noise, worker.plays[at])
         if value > best.value:
             best = Choice(worker.plays[at], value)
         if spend(&worker.budget, 1):
@@ -240,8 +243,20 @@ cdef inline Choice choose_with_noise(
     return best
 
 
-cdef inline Choice choose(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued
+cdef inline int judge_move(
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, Play play
 ) noexcept nogil:
-    """The move that the evaluator likes best, with its value if `valued`. Each move is a node."""
-    return choose_with_noise(worker, evaluator, state, clues, valued, Noise(0, 0))
+    """`evaluate`, for a single move."""
+    cdef Viewpoint view
+    open_viewpoint(worker.rules, evaluator, state, clues, &view)
+    spend(&worker.budget, 1)
+    return evaluate(worker, evaluator, &view, state, play)
+
+
+cdef inline int value_for(const RuleSet* rules, const State* state, int side, int movers_value) noexcept nogil:
+    """The value for `side`, where the mover's is known. Of three sides, each other one loses half of what one gains."""
+    cdef int mover = rules.side_of[rules.seat_at[state.ply]]
+    if side == mover or rules.sides == 2:
+        return movers_value if side == mover else -movers_value
+    cdef int gain = movers_value - POINT * lead_of(rules, &state.score, mover)
+    return POINT * lead_of(rules, &state.score, side) - gain // 2

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "../base/simd.h"
+
 #define TB_BLOCK 128 /* widths are multiples of this */
 #define TB_HIDDEN 32
 
@@ -14,27 +16,7 @@ typedef struct {
     uint16_t whole[64], partial[16], share[16];
 } tb_inputs;
 
-#if defined(__AVX512BW__)
-#include <immintrin.h>
-typedef __m512i tb_vector;
-typedef __m512 tb_floats;
-#define TB_OP(name) _mm512_##name
-#define TB_WHOLE(name) _mm512_##name##_si512
-#elif defined(__AVX2__)
-#include <immintrin.h>
-typedef __m256i tb_vector;
-typedef __m256 tb_floats;
-#define TB_OP(name) _mm256_##name
-#define TB_WHOLE(name) _mm256_##name##_si256
-#elif (defined(__SSE2__) || defined(_M_X64)) && !defined(TABLIC_NO_VECTORS)
-#include <emmintrin.h>
-typedef __m128i tb_vector;
-typedef __m128 tb_floats;
-#define TB_OP(name) _mm_##name
-#define TB_WHOLE(name) _mm_##name##_si128
-#endif
-
-#ifdef TB_OP
+#ifdef TB_WHOLE
 #define TB_LANES ((int)sizeof(tb_vector) / 2)
 #define TB_LOAD(at) TB_WHOLE(loadu)((const tb_vector *)(at))
 #define TB_SPAN (TB_LANES * 8 < TB_BLOCK ? TB_LANES * 8 : TB_BLOCK) /* as many lanes as stay in registers */
@@ -117,18 +99,6 @@ static inline int32_t tb_output(const int32_t *hidden, const int32_t *weights) {
     return (int32_t)sum;
 }
 
-#ifdef TB_OP
-#define TB_FLOATS (TB_LANES / 2)
-#else
-typedef float tb_floats;
-#define TB_FLOATS 1
-#define TB_OP(name) tb_##name
-#define tb_loadu_ps(at) (*(at))
-#define tb_storeu_ps(at, x) (*(at) = (x))
-#define tb_set1_ps(x) (x)
-#define tb_add_ps(x, y) ((x) + (y))
-#define tb_mul_ps(x, y) ((x) * (y))
-#endif
 #define TB_FLOAT_SPAN (8 * TB_FLOATS)
 
 /* out += the chosen rows, each times its factor, SPAN columns at a time. */

@@ -157,6 +157,10 @@ cdef inline Play new_play(int kind, Counts taken) noexcept nogil:
     return Play(taken, kind, 0, 0)
 
 
+cdef inline bint same_play(Play first, Play second) noexcept nogil:
+    return first.kind == second.kind and first.taken == second.taken
+
+
 cdef inline void push_play(Worker* worker, int kind, Counts taken, int order) noexcept nogil:
     """Needs room from `reserve_plays`."""
     worker.plays[worker.play_count] = Play(taken, kind, 0, order)

@@ -1,4 +1,4 @@
-# Exact answers at the root: for `solve`, and for a two-player last round in which every card is accounted for.
+# Exact answers at the root: for `solve`, and for a last round in which every hand is known.
 from libc.stdlib cimport qsort
 
 from ..base.budget cimport TOO_MANY_MOVES, halt
@@ -94,13 +94,14 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
     """Solves for the match: the best move first, then the others. What time does not reach keeps an estimate."""
     cdef const RuleSet* rules = worker.rules
     cdef int at, chance, best = WORST, seat = query.knowledge.seat
-    cdef Lookahead ahead = Lookahead(query.evaluator, &query.match, seat, seat, PLIES, True)
+    cdef Lookahead ahead = Lookahead(query.evaluator, &query.match, NULL, seat, rules.side_of[seat], PLIES, 1, True)
     cdef ScoredPlay* scored
     cdef State after
     for at in range(answer.count):
         scored, after = &answer.plays[at], state[0]
         advance(rules, &after, scored.play.kind, scored.play.taken)
-        scored.chance = win_chance(rules, &query.match, &after, seat, <int>(POINT * scored.value)) / <double>CERTAIN
+        scored.chance = win_chance(rules, &query.match, &after, ahead.side, <int>(POINT * scored.value))
+        scored.chance /= CERTAIN
     sort_answer(query, answer)
     forget_positions(worker, SMALL_HASH_BITS)
     for at in range(answer.count):
@@ -126,15 +127,44 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
         scored.chance = chance / <double>CERTAIN
 
 
-cdef inline void break_tie(Worker* worker, Solver* solver, const State* state, Answer* answer) noexcept nogil:
-    """Of the equally best moves, brings to the front the one that gains most if the reply is the greedy one.
+cdef inline int value_against(
+    Worker* worker, Solver* solver, const Query* query, const State* state, Play play, int value, int taste, int replies
+) noexcept nogil:
+    """The mover's final lead after `play`, whose exact value is `value`, if the next few replies follow a taste.
 
-    Against best play that costs nothing, and it is the mistake that people make most readily.
+    The mover keeps to moves of the best exact value, so it loses nothing if they do not.
     """
-    cdef int at, gain, chosen = 0, most = -UNBOUNDED, best = <int>answer.plays[0].value, ties = 0
-    cdef State after
+    cdef State after = state[0]
     cdef Play reply
+    cdef int at, best = -UNBOUNDED, first = worker.play_count
     if state.ply >= PLIES - 2:
+        return value
+    advance(worker.rules, &after, play.kind, play.taken)
+    if taste == GREEDY_TASTE:
+        reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
+    else:
+        reply = choose_in_style(worker, query.evaluator, &after, &query.knowledge.clues, Style(taste, 0), after.ply)
+    value = -value_after(solver, &after, reply, -value, -value)
+    advance(worker.rules, &after, reply.kind, reply.taken)
+    if replies == 1 or worker.budget.stop:
+        return value
+    list_plays(worker, after.hands[after.ply & 1], after.table, CANDIDATES, True)
+    for at in range(first, worker.play_count):
+        if not worker.budget.stop and bound_after(solver, &after, worker.plays[at], value) >= value:
+            best = max(best, value_against(worker, solver, query, &after, worker.plays[at], value, taste, replies - 1))
+    worker.play_count = first
+    return max(best, value)
+
+
+cdef inline void break_tie(
+    Worker* worker, Solver* solver, Query* query, const State* state, Answer* answer
+) noexcept nogil:
+    """Of the equally best moves, brings to the front the one that gains most against the opponent's style.
+
+    Against best play that costs nothing. A sound player is tried with one greedy reply, the readiest mistake.
+    """
+    cdef int at, gain, most, leading, chosen = 0, best = <int>answer.plays[0].value, ties = 0
+    if state.ply >= PLIES - 2 or worker.rules.players != 2:
         return
     for at in range(1, answer.count):
         if answer.plays[at].value == best:
@@ -143,27 +173,32 @@ cdef inline void break_tie(Worker* worker, Solver* solver, const State* state, A
                 return
             answer.plays[at].value, answer.plays[at].exact = min(gain, best), gain >= best
             ties += gain >= best
-    if ties:
+    if not ties:
+        return
+    if query.knowledge.has_history:
+        replay_history(worker, query.evaluator, &query.knowledge, query.styles, NULL)
+    cdef int replies, taste = likeliest_taste(&query.styles[1 - query.knowledge.seat])
+    cdef bint sound = taste <= LAST_SOUND_TASTE
+    for replies in range(1, 2 if sound else (PLIES - state.ply + 1) // 2):
+        most, leading = -UNBOUNDED, 0
         for at in range(answer.count):
-            if answer.plays[at].exact:
-                after = state[0]
-                advance(worker.rules, &after, answer.plays[at].play.kind, answer.plays[at].play.taken)
-                reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
-                gain = -value_after(solver, &after, reply, -best, -best)
-                if worker.budget.stop:
-                    break
+            if answer.plays[at].exact and not worker.budget.stop:
+                gain = value_against(
+                    worker, solver, query, state, answer.plays[at].play, best, GREEDY_TASTE if sound else taste, replies
+                )
                 if gain > most:
-                    most, chosen = gain, at
+                    most, leading = gain, at
+        chosen = chosen if worker.budget.stop else leading
     answer.plays[0].place, answer.plays[chosen].place = chosen, 0
 
 
 cdef inline void finish_endgame(
-    Worker* worker, Solver* solver, const Query* query, const State* state, Answer* answer
+    Worker* worker, Solver* solver, Query* query, const State* state, Answer* answer
 ) noexcept nogil:
     """All that follows `prove_best` in an analysis."""
     cdef int at
     cdef bint doubtful_leftovers = not query.knowledge.knows_last_capture
-    break_tie(worker, solver, state, answer)
+    break_tie(worker, solver, query, state, answer)
     if not query.best_only or query.for_match or doubtful_leftovers:
         prove_others(worker, solver, state, answer)
     if doubtful_leftovers:

@@ -4,11 +4,11 @@ from libc.string cimport memset
 from ..base.counts cimport RANKS, count_of
 from ..base.rng cimport Rng
 from ..belief.beliefs cimport Clues
-from ..belief.worlds cimport Sampler, open_sampler, sample_world
+from ..belief.worlds cimport Knowledge, Sampler, open_sampler, sample_world
 from ..eval.evaluator cimport choose
 from ..game.ruleset cimport MAX_SEATS
 from ..game.state cimport State
-from ..movegen.worker cimport Play, Worker
+from ..movegen.worker cimport Play, Worker, same_play
 from .query cimport Query, ScoredPlay
 from .rollout cimport play_on
 from .root cimport estimate_plays
@@ -31,6 +31,11 @@ cdef inline void holding_chances(Worker* worker, const Query* query, double* cha
         for seat in range(worker.rules.players):
             for rank in range(RANKS):
                 chances[seat * RANKS + rank] += (count_of(world.hands[seat], rank) != 0) / <double>BELIEF_WORLDS
+    for seat in range(worker.rules.players):
+        for rank in range(RANKS):
+            # What is possible, but too rare to have come up, must not read as ruled out.
+            if sampler.open_places[seat] and count_of(sampler.pool, rank) and sampler.odds[seat][rank]:
+                chances[seat * RANKS + rank] = max(chances[seat * RANKS + rank], 0.5 / BELIEF_WORLDS)
 
 
 cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) noexcept nogil:
@@ -55,12 +60,12 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         for at in range(count):
             votes = 0
             for other in range(count):
-                votes += chosen[other].kind == chosen[at].kind and chosen[other].taken == chosen[at].taken
+                votes += same_play(chosen[other], chosen[at])
             if votes > most:
                 most, line[length] = votes, chosen[at]
         other = 0
         for at in range(count):
-            if chosen[at].kind == line[length].kind and chosen[at].taken == line[length].taken:
+            if same_play(chosen[at], line[length]):
                 worlds[other] = worlds[at]
                 other += 1
         count = other

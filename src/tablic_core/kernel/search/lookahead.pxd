@@ -2,13 +2,16 @@
 from ..eval.evaluator cimport Evaluator
 from ..game.match cimport MatchState
 from ..game.ruleset cimport PLIES, RuleSet
+from ..opponent.styles cimport Styles
 
 cdef struct Lookahead:
     Evaluator evaluator
     const MatchState* match
+    const Styles* styles  # for each seat, from `tabulate_styles`
     int seat
     int side
     int horizon  # the ply at which the search stops
+    double onward_share  # rollouts only: lambda
     bint for_match  # minimax to the deal's end only: values are chances of winning the match
 
 cdef struct Outcome:
@@ -16,9 +19,11 @@ cdef struct Outcome:
     int chance  # of winning the match, if its score is known
 
 
-cdef inline int horizon_for(const RuleSet* rules, int ply, int depth, bint after_own_move) noexcept nogil:
-    """`depth` cards on, but within the round. The network judges only positions after the seat's own move."""
-    cdef int horizon = min(ply + depth, rules.round_end[ply])
-    if after_own_move and horizon < PLIES:
-        horizon -= (horizon - ply - 1) % rules.players
-    return horizon
+cdef inline int horizon_for(const RuleSet* rules, int ply, int depth) noexcept nogil:
+    """`depth` cards on, but within the round."""
+    return min(ply + depth, rules.round_end[ply])
+
+
+cdef inline int after_own_move(const RuleSet* rules, int ply, int horizon) noexcept nogil:
+    """The horizon, drawn back to where the network judges best: just after a move of the searching seat."""
+    return horizon - (horizon - ply - 1) % rules.players if horizon < PLIES else horizon

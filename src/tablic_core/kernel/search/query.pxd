@@ -6,7 +6,9 @@ from ..base.budget cimport OUT_OF_MEMORY, Stop, halt
 from ..belief.worlds cimport Knowledge
 from ..eval.evaluator cimport Evaluator
 from ..game.match cimport MatchState
+from ..game.ruleset cimport MAX_SEATS
 from ..movegen.worker cimport Play, Worker
+from ..opponent.styles cimport Styles
 
 cdef enum Method:
     ROLLOUTS
@@ -17,6 +19,7 @@ cdef enum Method:
 cdef struct Query:
     Knowledge knowledge
     Evaluator evaluator
+    Styles styles[MAX_SEATS]  # what is known of each other seat; a search adds what the history shows
     MatchState match
     Method method
     bint for_match  # order the moves by their chance of winning the match

@@ -1,5 +1,5 @@
-# Playing on in one world, with every seat choosing by the evaluator from its own view. Nobody sees another's cards,
-# so traps are laid and partners guessed at as in the real game.
+# Playing on in one world, with this seat choosing by the evaluator and each other one in its style. Nobody sees
+# another's cards, so traps are laid and partners guessed at as in the real game.
 from libc.stdint cimport int64_t, uint64_t
 
 from ..base.budget cimport spend
@@ -7,19 +7,16 @@ from ..base.counts cimport size_of
 from ..base.rng cimport Rng, scramble
 from ..belief.beliefs cimport Clues, observe
 from ..belief.worlds cimport deal_round
-from ..eval.evaluator cimport Evaluator, choose, choose_with_noise
-from ..eval.noise cimport Noise
+from ..eval.evaluator cimport Evaluator, choose, judge_move, value_for
 from ..game.match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
-from ..game.ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, in_last_round
 from ..game.state cimport POINT, State, advance, final_lead, hidden_from
 from ..movegen.best_captures cimport CROWDED_TABLE
 from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, CachedChoice, Choice, Play, Worker, hash_play, new_play
+from ..opponent.styles cimport Style, choose_in_style, draw_style
 from .lookahead cimport Lookahead, Outcome
 from .solver cimport Solver, open_solver, solve_from
-
-cdef enum:
-    TEMPERATURES_IN_A_SPREAD = 32  # makes an opponent's temperature a quarter of a point in the default rules
 
 
 cdef inline void play_on(
@@ -50,7 +47,7 @@ cdef inline Choice solve_endgame(Worker* worker, const State* state) noexcept no
 
 
 cdef inline Choice recall_or_choose(
-    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, bint valued, uint64_t path
+    Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, uint64_t path
 ) noexcept nogil:
     """For views that come up in many worlds. A recalled choice costs the nodes that it first did."""
     cdef int seat = worker.rules.seat_at[state.ply]
@@ -60,23 +57,34 @@ cdef inline Choice recall_or_choose(
     if entry.key == key:
         spend(&worker.budget, entry.nodes)
     else:
-        entry.choice = choose(worker, evaluator, state, clues, valued)
+        entry.choice = choose(worker, evaluator, state, clues, True)
         entry.nodes = worker.budget.nodes - nodes
         entry.key = 0 if worker.budget.stop else key
     return entry.choice
 
 
+cdef inline Outcome outcome_at(
+    const RuleSet* rules, const Lookahead* ahead, const State* state, int value
+) noexcept nogil:
+    return Outcome(value, win_chance(rules, ahead.match, state, ahead.side, value) if ahead.match.known else 0)
+
+
 cdef inline Outcome roll_out(
     Worker* worker, const Lookahead* ahead, const State* world, const Clues* root_clues, Play play, Rng rng
 ) noexcept nogil:
+    """A lambda-return: each of the seat's own moves on the way lends its value a share, which takes out some luck."""
     cdef const RuleSet* rules = worker.rules
-    cdef State state = world[0]
+    cdef State after, state = world[0]
     cdef Clues clues = root_clues[0]
-    cdef uint64_t path = worker.choice_salt + world.score.last_capture
-    cdef int value, seat, winner = UNDECIDED, round_end = rules.round_end[world.ply]
-    cdef int temperature = <int>(POINT * ahead.match.deals.spread / TEMPERATURES_IN_A_SPREAD)
-    cdef bint last
+    cdef uint64_t whims = scramble(rng), path = worker.choice_salt + world.score.last_capture
+    cdef int value, seat, winner = UNDECIDED
+    cdef double values = 0, chances = 0, share_left = 1
+    cdef Outcome outcome
     cdef Choice choice
+    cdef Style styles[MAX_SEATS]
+    for seat in range(rules.players):
+        if seat != ahead.seat:
+            styles[seat] = draw_style(&ahead.styles[seat], whims << (16 * seat))
     while True:
         path = hash_play(path, play)
         play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
@@ -85,26 +93,32 @@ cdef inline Outcome roll_out(
         if state.ply == PLIES:
             value = POINT * final_lead(rules, &state, ahead.side)
             break
-        seat = rules.seat_at[state.ply]
         if is_open_endgame(rules, &state):
-            value = solve_endgame(worker, &state).value * (1 if seat == ahead.seat else -1)
+            value = value_for(rules, &state, ahead.side, solve_endgame(worker, &state).value)
             break
-        last = state.ply + 1 == ahead.horizon < PLIES
-        if rules.side_of[seat] != ahead.side:
-            choice = choose_with_noise(
-                worker, ahead.evaluator, &state, &clues, False, Noise(scramble(rng + state.ply), temperature)
-            )
-        elif state.ply < round_end and (seat == ahead.seat or rules.held[world.ply][seat] <= 3):
-            choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, last, path)
+        seat = rules.seat_at[state.ply]
+        if seat != ahead.seat:
+            play = choose_in_style(worker, ahead.evaluator, &state, &clues, styles[seat], scramble(whims + state.ply))
         else:
-            choice = choose(worker, ahead.evaluator, &state, &clues, last)
+            if state.ply < rules.round_end[world.ply]:
+                choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)
+            else:
+                choice = choose(worker, ahead.evaluator, &state, &clues, True)
+            play, value = choice.play, choice.value
         if worker.budget.stop:
             return Outcome(0, 0)
-        play = choice.play
-        if last:
+        if state.ply + 1 == ahead.horizon < PLIES:
+            if seat != ahead.seat:
+                value = value_for(rules, &state, ahead.side, judge_move(worker, ahead.evaluator, &state, &clues, play))
             advance(rules, &state, play.kind, play.taken)
-            value = choice.value
             break
-    if winner != UNDECIDED:
-        return Outcome(value, CERTAIN * (winner == ahead.side))
-    return Outcome(value, win_chance(rules, ahead.match, &state, ahead.side, value) if ahead.match.known else 0)
+        if seat == ahead.seat and ahead.onward_share < 1:
+            after = state
+            advance(rules, &after, play.kind, play.taken)
+            outcome = outcome_at(rules, ahead, &after, value)
+            values += share_left * (1 - ahead.onward_share) * outcome.value
+            chances += share_left * (1 - ahead.onward_share) * outcome.chance
+            share_left *= ahead.onward_share
+    outcome = outcome_at(rules, ahead, &state, value)
+    outcome = Outcome(<int>(values + share_left * outcome.value), <int>(chances + share_left * outcome.chance))
+    return outcome if winner == UNDECIDED else Outcome(outcome.value, CERTAIN * (winner == ahead.side))

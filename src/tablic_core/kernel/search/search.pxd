@@ -1,8 +1,9 @@
 # The search for the best move among hidden cards. Its steps:
 #
 # 1. The evaluator ranks the moves.
-# 2. A two-player last round is solved, if the limits allow.
-# 3. Otherwise the moves are tried in sampled worlds, in stages of growing depth, until a limit is reached.
+# 2. A last round in which every hand is known is solved, if the limits allow.
+# 3. Otherwise the other seats' styles and hands are inferred from the history.
+# 4. The moves are tried in worlds drawn by those beliefs, until a limit is reached.
 from libc.math cimport log2, sqrt
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc
@@ -12,16 +13,23 @@ from ..base.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, T
 from ..base.counts cimport size_of
 from ..base.platform cimport now, shared_read
 from ..base.rng cimport scramble
-from ..belief.worlds cimport STRANDS, open_sampler, sample_world
+from ..base.tuning cimport (
+    KNOB, LEAST_REACH, NETWORK_SHARE, NETWORK_WORLDS, ONWARD_SHARE, REACH_PER_DOUBLING, READING_SHARE,
+)
+from ..belief.herding cimport open_herd
+from ..belief.worlds cimport STRANDS, hands_are_known, open_sampler, sample_world
+from ..eval.evaluator cimport MOST_TRAINED_TABLE
 from ..game.match cimport CERTAIN, win_chance
-from ..game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
+from ..opponent.inference cimport Inference, read_seats
+from ..opponent.styles cimport Styles, tabulate_styles
 from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
-from .lookahead cimport Lookahead, Outcome, horizon_for
+from .lookahead cimport Lookahead, Outcome, after_own_move, horizon_for
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
-from .root cimport open_root, sort_answer
+from .root cimport estimate_plays, open_root, sort_answer
 from .solver cimport Solver
 from .statistics cimport Samples, doubt_of, estimate_of, mean_of, record, standard_error
 from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
@@ -29,24 +37,21 @@ from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
 cdef enum:
     VALUE = 0
     MERIT = 1  # chance plus value, so that points part equal chances
-    NODES_PER_SECOND = 6000000  # roughly; turns a time limit into a plan
     WORLDS_AT_FIXED_DEPTH = 256
-    NETWORK_WORLDS = 25  # how many rollouts the evaluator's own opinion counts for
-    PLAIN_WORLDS = 4
-    NETWORK_PERCENT = 25  # its share beyond that: all rollouts share one bias, which more of them cannot cure
-    MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses
+    READING_AT_FIXED_DEPTH = 4000  # nodes
 
 # All moves at one depth. samples[0] has the favourite's outcomes, and the others their differences from them.
 cdef struct Stage:
     Trials trials
+    Styles styles[MAX_SEATS]
     Samples samples[MAX_SEARCHED][2]
     int count
     int channel  # the one that orders the moves
     int64_t worlds
     double prior_worlds
-    double prior_share
     double spread  # typical, in that channel
     bint pruning
+    Inference inference
 
 
 cdef inline double merit_of(const ScoredPlay* scored, int channel) noexcept nogil:
@@ -69,7 +74,7 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     cdef double means[MAX_SEARCHED]
     cdef double doubts[MAX_SEARCHED]
     cdef double gap, least_gap = 1e300
-    cdef double reach = 1.2 + 0.2 * log2(1.0 + stage.worlds // 32)  # in standard errors, and more as worlds come in
+    cdef double reach = LEAST_REACH + REACH_PER_DOUBLING * log2(1.0 + stage.worlds // 32)
     cdef int at, best = 0, rival = 0, count = 0
     means[0] = doubts[0] = 0
     if stage.pruning:
@@ -136,7 +141,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
     for at in range(stage.count):
         scored = &answer.plays[at]
         for channel in range(2):
-            means[channel] = estimate_of(&stage.samples[at][channel], stage.prior_worlds, stage.prior_share)
+            means[channel] = mean_of(&stage.samples[at][channel], stage.prior_worlds)
             if at:
                 means[channel] += favourite[channel]
             else:
@@ -144,29 +149,31 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
         scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         scored.error = standard_error(
-            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, stage.prior_share,
-            typical_spread(query),
+            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
         ) / POINT
     answer.count = stage.count
     answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
     sort_answer(query, answer)
 
 
+cdef inline double planned_nodes(const Query* query) noexcept nogil:
+    return min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
+
+
 cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexcept nogil:
     """Longer rollouts lean less on the evaluator but are noisier, so they pay only with more worlds."""
-    cdef int ply = query.knowledge.state.ply, horizon
-    cdef double nodes = min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
-    cdef int depth = query.depth
-    if not depth or query.nodes < NO_NODE_LIMIT or query.seconds >= 0:
-        depth = 5 + 2 * ((nodes > 2000) + (nodes > 15000) + (nodes > 40000)) if nodes < 1e6 else PLIES
-        if ply + depth + rules.players >= PLIES:
-            depth = PLIES
-        depth = min(depth, query.depth) if query.depth else depth
-    horizon = horizon_for(rules, ply, depth, True)
-    if horizon == ply + 1 and depth > rules.players:
-        # The seat's last card of the round is judged by how the next one opens.
-        horizon = min(ply + 1 + rules.players, PLIES)
-    return horizon
+    cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply]
+    cdef double nodes = planned_nodes(query)
+    if query.depth:
+        return horizon_for(rules, ply, query.depth)
+    cdef int depth = 1 + rules.players * (2 if nodes < SHORTEST_ROLLOUTS else 3 if nodes < SHORT_ROLLOUTS else PLIES)
+    cdef int cost = NODES_PER_CARD * (end - ply + rules.players)
+    cost += NODES_PER_SOLVE if rules.players == 2 and in_last_round(rules, end) else 0
+    if ply + depth + 1 < end:
+        return ply + depth
+    if end < PLIES and nodes >= ROLLOUTS_INTO_NEXT_ROUND * cost:
+        return end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
+    return after_own_move(rules, ply, end) if rules.sides == 3 else end
 
 
 cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
@@ -175,11 +182,15 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
     cdef int value = <int>(POINT * answer.plays[0].value), side = stage.trials.ahead.side
     cdef int spread = typical_spread(query), horizon = rollout_horizon(rules, query)
     cdef State world
+    cdef int seat
     if horizon == state.ply + 1:
         return
+    for seat in range(rules.players):
+        tabulate_styles(&query.styles[seat], &stage.styles[seat])
     stage.pruning, stage.spread = True, spread
     stage.prior_worlds = NETWORK_WORLDS if query.evaluator.network else PLAIN_WORLDS
-    stage.prior_share = NETWORK_PERCENT / 100.0 if query.evaluator.network and horizon < PLIES else 0
+    if query.evaluator.network and not query.depth:
+        stage.trials.ahead.onward_share = 1 / (1 + sqrt(ONWARD_NODES / max(planned_nodes(query), 1.0)))
     if query.for_match:
         sample_world(&stage.trials.sampler, 0, &world)
         stage.spread += 0.5 * (
@@ -187,7 +198,7 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
             - win_chance(rules, &query.match, &world, side, value - spread)
         )
     open_stage(stage, answer, horizon)
-    cdef bint at_depth_limit = query.depth and horizon >= horizon_for(rules, state.ply, query.depth, True)
+    cdef bint at_depth_limit = query.depth and horizon >= horizon_for(rules, state.ply, query.depth)
     run_stage(threads, query, stage, answer, WORLDS_AT_FIXED_DEPTH if at_depth_limit else NO_NODE_LIMIT)
     if stage.worlds > 1:
         adopt_stage(query, stage, answer)
@@ -198,15 +209,19 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
     cdef const RuleSet* rules = leader(threads).rules
     cdef int depth, horizon, ply = query.knowledge.state.ply, reached = ply + 1
     cdef bint learned = query.evaluator.network != NULL, finished = True
-    cdef int deepest = horizon_for(rules, ply, query.depth if query.depth else PLIES, learned)
+    cdef int deepest = horizon_for(rules, ply, query.depth if query.depth else PLIES)
     cdef int64_t goal, trusted = 1
     cdef bint one_world = query.knowledge.lost == 0 and query.knowledge.knows_last_capture and (
         query.method == EXPECTIMAX or stage.trials.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
-    stage.pruning, stage.prior_worlds, stage.prior_share = False, 0, 0
+    if learned and not query.depth:
+        deepest = after_own_move(rules, ply, deepest)
+    stage.pruning, stage.prior_worlds = False, 0
     for depth in range(2, PLIES + 1, 2):
-        horizon = min(horizon_for(rules, ply, depth, learned), deepest)
+        horizon = min(ply + depth, deepest)
+        if learned and horizon < deepest:
+            horizon = after_own_move(rules, ply, horizon)
         if horizon <= reached or not finished:
             continue
         if one_world or query.method == EXPECTIMAX:
@@ -222,7 +237,7 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
         reached, trusted = horizon, stage.worlds
 
 
-cdef inline bint try_endgame(Worker* worker, const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
+cdef inline bint try_endgame(Worker* worker, Query* query, const Stage* stage, Answer* answer) noexcept nogil:
     """A quarter of the limits is held back, for an estimate in case the proof does not come."""
     cdef Solver solver
     cdef State world
@@ -244,6 +259,26 @@ cdef inline bint try_endgame(Worker* worker, const Query* query, const Stage* st
     return proven
 
 
+cdef inline void read_history(Threads* threads, Query* query, Stage* stage, Answer* answer) noexcept nogil:
+    """Inference, in a share of the limits. The evaluator then judges the moves again, with the sharper beliefs."""
+    cdef Worker* worker = leader(threads)
+    cdef double nodes = READING_SHARE * query.nodes if query.nodes < NO_NODE_LIMIT else 1e300
+    cdef double seconds = READING_SHARE * query.seconds if query.seconds >= 0 else 1e300
+    if not query.knowledge.has_history or query.depth == 1 or READING_SHARE * planned_nodes(query) < LEAST_READING:
+        return
+    answer.nodes += read_seats(
+        threads, &stage.inference, query.evaluator, &stage.trials.sampler, &query.knowledge, query.styles,
+        min(nodes, READING_AT_FIXED_DEPTH) if query.depth else nodes, seconds,
+    )
+    if query.knowledge.state.ply > worker.rules.round_start[query.knowledge.state.ply] and query.method == ROLLOUTS:
+        open_herd(&stage.trials.herd, MOST_CANDIDATES if worker.rules.players == 2 else MOST_CANDIDATES // 2)
+    allow_nodes(&worker.budget, NO_NODE_LIMIT)
+    if not worker.budget.stop:
+        answer.count = estimate_plays(worker, query, &stage.trials.sampler, answer.plays, answer.count)
+        sort_answer(query, answer)
+    answer.nodes = min(answer.nodes + worker.budget.nodes, query.nodes)
+
+
 cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept nogil:
     """Follows `begin_call`. Leaves at least one move in `answer`, unless memory runs out."""
     cdef Worker* worker = leader(threads)
@@ -257,20 +292,23 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
         query.evaluator.network = NULL
     worker.searches += 1
     stage.trials.choice_salt = scramble(worker.searches)
-    stage.trials.ahead = Lookahead(query.evaluator, &query.match, seat, rules.side_of[seat], 0, False)
+    stage.trials.ahead = Lookahead(query.evaluator, &query.match, &stage.styles[0], seat, rules.side_of[seat], 0, 1, False)
     stage.channel = MERIT if query.for_match else VALUE
     open_sampler(&stage.trials.sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    open_herd(&stage.trials.herd, 1)
     allow_nodes(&worker.budget, query.nodes)
     open_root(worker, query, &stage.trials.sampler, answer)
     answer.nodes = min(worker.budget.nodes, query.nodes)
 
-    cdef bint open_hands = rules.players == 2 and in_last_round(rules, ply) and not query.knowledge.lost
+    cdef bint open_hands = hands_are_known(&stage.trials.sampler) and (rules.sides == 2 or ply == PLIES - 1)
     cdef bint done = worker.budget.stop or query.best_only and answer.count == 1
-    if open_hands and query.method == ROLLOUTS:
+    if open_hands and rules.players == 2 and query.method == ROLLOUTS:
         query.method = MINIMAX
     answer.method = stage.trials.method = query.method
     if open_hands and not done and not 0 < query.depth < PLIES - ply:
         done = try_endgame(worker, query, stage, answer)
+    if not done and not (open_hands and rules.players == 2):
+        read_history(threads, query, stage, answer)
     if not done and query.method == ROLLOUTS:
         search_by_rollouts(threads, query, stage, answer)
     elif not done:

@@ -34,11 +34,6 @@ cdef inline double mean_of(const Samples* samples, double prior_worlds) noexcept
     return (total + prior_worlds * samples.prior) / (count + prior_worlds) if count else samples.prior
 
 
-cdef inline double estimate_of(const Samples* samples, double prior_worlds, double prior_share) noexcept nogil:
-    """The mean, with a share for the evaluator's opinion that no number of samples outweighs."""
-    return prior_share * samples.prior + (1 - prior_share) * mean_of(samples, prior_worlds)
-
-
 cdef inline double doubt_of(const Samples* samples, double prior_worlds, double typical_spread) noexcept nogil:
     """The variance of the mean around the truth, the evaluator's own error included."""
     cdef int64_t count = samples_in(samples)
@@ -54,7 +49,7 @@ cdef inline double strand_pull(const Samples* samples, int strand, double prior_
 
 
 cdef inline double standard_error(
-    const Samples* favourite, const Samples* difference, double prior_worlds, double prior_share, double typical_spread
+    const Samples* favourite, const Samples* difference, double prior_worlds, double typical_spread
 ) noexcept nogil:
     """Of the sum of both estimates, or of the favourite's if it is given twice.
 
@@ -68,6 +63,5 @@ cdef inline double standard_error(
         pull = strand_pull(favourite, strand, prior_worlds)
         if difference != favourite:
             pull += strand_pull(difference, strand, prior_worlds)
-        pull *= 1 - prior_share
         squares += pull * pull
     return sqrt(prior_part * prior_part + (squares * strands / (strands - 1) if strands > 1 else 0))

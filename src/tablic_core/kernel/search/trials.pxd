@@ -8,9 +8,9 @@ from libc.stdint cimport int64_t, uint64_t
 from ..base.budget cimport OUT_OF_NODES, UNKNOWN_METHOD, allow_nodes, halt, watch_clock
 from ..base.platform cimport fetch_add, shared_read
 from ..base.rng cimport Rng
+from ..belief.herding cimport Herd, grow_herd, herded_world
 from ..belief.worlds cimport Sampler, sample_world
 from ..eval.evaluator cimport WORST
-from ..game.match cimport win_chance
 from ..game.state cimport State, advance, hidden_from
 from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
 from ..threads.thread_pool cimport Threads, run_together
@@ -18,7 +18,7 @@ from .expectimax cimport expectimax_after
 from .lookahead cimport Lookahead, Outcome
 from .minimax cimport minimax_after
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Method
-from .rollout cimport roll_out
+from .rollout cimport outcome_at, roll_out
 
 cdef enum:
     MAX_SEARCHED = 48  # moves
@@ -28,6 +28,7 @@ cdef enum:
 
 cdef struct Trials:
     Sampler sampler
+    Herd herd
     Lookahead ahead
     Method method
     uint64_t choice_salt
@@ -63,12 +64,13 @@ cdef inline Outcome try_play(
         halt(&worker.budget, UNKNOWN_METHOD)
         return Outcome(0, 0)
     advance(worker.rules, &state, play.kind, play.taken)
-    return Outcome(value, win_chance(worker.rules, ahead.match, &state, ahead.side, value) if ahead.match.known else 0)
+    return outcome_at(worker.rules, ahead, &state, value)
 
 
 cdef inline void work_on_trials(Worker* worker, void* task) noexcept nogil:
     cdef Trials* trials = <Trials*>task
     cdef int unit, trial, first
+    cdef int64_t number
     cdef State world
     cdef Rng rng = 0
     worker.choice_salt = trials.choice_salt
@@ -80,7 +82,8 @@ cdef inline void work_on_trials(Worker* worker, void* task) noexcept nogil:
             return
         for trial in range(first, min(first + trials.unit_trials, trials.count)):
             if trial == first or trial % trials.play_count == 0:
-                rng = sample_world(&trials.sampler, trials.first_world + trial // trials.play_count, &world)
+                number = herded_world(&trials.herd, trials.first_world + trial // trials.play_count)
+                rng = sample_world(&trials.sampler, number, &world)
                 if trials.method == MINIMAX:
                     forget_positions(worker, SMALL_HASH_BITS)
             trials.outcomes[trial] = try_play(worker, trials, &world, trials.plays[trial % trials.play_count], rng)
@@ -102,6 +105,7 @@ cdef inline int run_trials(Threads* threads, Trials* trials, int worlds, int64_t
     trials.next_unit = trials.nodes_spent = 0
     for unit in range(units):
         trials.unit_nodes[unit] = UNFINISHED
+    grow_herd(&trials.herd, &trials.sampler, trials.first_world + worlds)
     run_together(threads, work_on_trials, trials, units)
     nodes[0] += min(trials.nodes_spent, trials.node_limit)
     for unit in range(units):

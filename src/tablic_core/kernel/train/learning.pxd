@@ -57,11 +57,8 @@ cdef inline void study_lesson(Training* training, const uint16_t* lesson) noexce
     for at in range(hidden_lit):
         error += hidden[chosen[at]] * training.weights[output_at + chosen[at]]
     error -= <int16_t>lesson[2] / <float>(LESSON_UNIT * training.unit)
-    if head:
-        training.squared_error += error * error
-        training.lessons += 1
-    else:
-        error *= <float>0.3  # with an empty hand, the target is mostly the luck of the next one
+    training.squared_error += error * error
+    training.lessons += 1
 
     training.gradient[output_bias_at] += error
     for at in range(hidden_lit):
@@ -111,8 +108,7 @@ cdef inline void learn(
         transpose_hidden(training)
         at = 0
         while lessons < end and (at < batch or end - lessons < 16 * batch):
-            if lessons[1] < HEADS:
-                study_lesson(training, lessons)
-                at += 1
+            study_lesson(training, lessons)
+            at += 1
             lessons += LESSON_HEADER + lessons[0] + lessons[3]
         adam_step(training, rate)

@@ -8,16 +8,17 @@ from libc.string cimport memcpy, memset
 
 from ..base.budget cimport watch_clock
 from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, WHOLE_DECK, count_of, size_of, to_counts
-from ..base.rng cimport Rng, below, next_word, stream, uniform
-from ..belief.beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms
-from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
-from ..eval.evaluator cimport WORST, Evaluator, Viewpoint, evaluate, move_inputs, open_viewpoint
+from ..base.rng cimport Rng, below, next_word, shuffle, stream, uniform
+from ..base.tuning cimport KNOB
+from ..belief.beliefs cimport BELIEF_TERMS, LEAST_EVIDENCE, MOST_EVIDENCE, Clues, MoveTerms, find_terms, observe
+from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world, spread_stock
+from ..eval.evaluator cimport WORST, Evaluator, Viewpoint, choose, evaluate, move_inputs, open_viewpoint
 from ..eval.network cimport Inputs
 from ..game.dealing cimport OPENING_CARDS, shuffle_deck
-from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, dealer_side
+from ..game.ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due, dealer_side
 from ..game.state cimport NOBODY, POINT, State, advance, hidden_from, lead_of, settle
 from ..movegen.moves cimport CANDIDATES, list_plays
-from ..movegen.worker cimport Play, Worker
+from ..movegen.worker cimport Choice, Play, Worker
 from ..search.rollout cimport is_open_endgame, play_on, solve_endgame
 
 cdef enum:
@@ -25,8 +26,7 @@ cdef enum:
     MAX_LESSON = 128
     LESSON_UNIT = 64  # parts of a point
     # One deal in so many ...
-    SOLVED_EVERY = 5  # has its open last round solved, which costs more than all the rest of it
-    FINISHED_EVERY = 16  # is played to its end
+    FINISHED_EVERY = 16  # plays a last round that has been solved
     STUDIED_EVERY = 16  # corrects the beliefs
     SLIP_EVERY = 50  # moves: one is made at random, as by a person who overlooks a capture
 
@@ -93,27 +93,54 @@ cdef inline void write_words(SelfPlay* run, const uint16_t* words, int count) no
     run.words += count
 
 
-cdef inline void set_targets(
-    const RuleSet* rules, Step* steps, int count, int seat, int ending, bint ended
-) noexcept nogil:
-    """TD(lambda), backward along one seat's moves. Its own slips are added back, and a new hand's luck is cut off.
+cdef inline void set_targets(const RuleSet* rules, Step* steps, int end, const int* endings) noexcept nogil:
+    """TD(1/2), backward along each seat's moves in the round before ply `end`. Its own slips are added back.
 
-    Where the deal was not followed to its end, the seat's last lesson gets no target, and an unknown head to say so.
+    `endings` has each side's value at `end`.
     """
-    cdef int ply = count - 1, outcome = ending
+    cdef int ply, seat, outcome, start = rules.round_start[end - 1]
     cdef Step* step
-    while rules.seat_at[ply] != seat:
-        ply -= 1
-    while ply >= 0:
-        step = &steps[ply]
-        step.lesson[2] = <uint16_t><int16_t>min(max((outcome - step.lead) // (POINT // LESSON_UNIT), -32000), 32000)
-        if not ended:
-            step.lesson[1] = 0xFFFF
-        if not ended or rules.held[ply][seat] == 1 and rules.round_end[ply] < PLIES:
-            outcome = step.chosen
-        outcome = step.best + (outcome - step.chosen) // 2
-        ended = True
-        ply -= rules.players
+    for seat in range(rules.players):
+        ply, outcome = end - rules.players + seat, endings[rules.side_of[seat]]
+        while ply >= start:
+            step = &steps[ply]
+            step.lesson[2] = <uint16_t><int16_t>min(max((outcome - step.lead) // (POINT // LESSON_UNIT), -32000), 32000)
+            outcome = step.best + (outcome - step.chosen) // 2
+            ply -= rules.players
+
+
+cdef inline void search_next_round(
+    Worker* worker, Evaluator evaluator, const State* undealt, const Clues* known, Rng* rng, int* values
+) noexcept nogil:
+    """Each side's value before a round is dealt, by looking into it or solving it.
+
+    The stock is cut into hands, and each seat gets each of them in turn. Every card is then held equally often, which
+    takes out most of the luck of the deal.
+    """
+    cdef const RuleSet* rules = worker.rules
+    cdef uint8_t kinds[CARDS]
+    cdef Clues clues, dealt = known[0]
+    cdef int at, seat, turn, cards = rules.held[undealt.ply][0], count = spread_stock(rules, undealt, &dealt, kinds)
+    cdef int hands = count // cards
+    cdef State state
+    cdef Choice choice
+    shuffle(rng, kinds, count)
+    memset(values, 0, MAX_SIDES * sizeof(int))
+    for turn in range(hands):
+        state, clues = undealt[0], dealt
+        for seat in range(rules.players):
+            for at in range(cards):
+                state.hands[seat] += KIND_COUNTS[kinds[(turn + seat) % hands * cards + at]]
+            state.stock -= state.hands[seat]
+        if is_open_endgame(rules, &state):
+            values[0] += solve_endgame(worker, &state).value // hands
+            continue
+        for seat in range(1 if rules.sides == 2 else rules.sides):
+            choice = choose(worker, evaluator, &state, &clues, True)
+            values[seat] += choice.value // hands
+            play_on(worker, evaluator, &state, &clues, choice.play, rng)
+    if rules.sides == 2:
+        values[1] = -values[0]
 
 
 cdef inline void study_beliefs(
@@ -125,8 +152,9 @@ cdef inline void study_beliefs(
     cdef Knowledge knowledge
     cdef Sampler sampler
     cdef State world
+    memset(&knowledge, 0, sizeof(Knowledge))
     knowledge.state, knowledge.clues, knowledge.seat = state[0], clues[0], viewer
-    knowledge.lost, knowledge.knows_last_capture = 0, True
+    knowledge.knows_last_capture = True
     knowledge.state.stock = hidden_from(state, viewer)
     for term in range(MAX_SEATS):
         knowledge.state.hands[term] *= term == viewer
@@ -162,37 +190,35 @@ cdef inline void play_deal(Worker* worker, SelfPlay* run, int index) noexcept no
     cdef Step steps[PLIES]
     cdef State state
     cdef Clues clues
-    cdef int seat, ply, edge, solved = 0, solved_at = 0
-    cdef bint finish = index % FINISHED_EVERY == 0, study = index % STUDIED_EVERY == 1
+    cdef int side, ply, edge
+    cdef int endings[MAX_SIDES]
+    cdef bint study = index % STUDIED_EVERY == 1
     start_deal(rules, &state, &clues, &rng)
-    while state.ply < PLIES:
-        ply = state.ply
-        if deal_is_due(rules, ply) and is_open_endgame(rules, &state):
-            solved_at = ply
-            if index % SOLVED_EVERY == 0:
-                solved = solve_endgame(worker, &state).value
-            if not finish:
-                break
+    for ply in range(PLIES):
         make_step(worker, run, &state, &clues, &rng, &steps[ply])
         if study:
             find_terms(worker, &state, steps[ply].play, &steps[ply].terms)
-        play_on(worker, run.evaluator, &state, &clues, steps[ply].play, &rng)
-        if study and state.ply < PLIES and not deal_is_due(rules, state.ply) and state.hands[rules.seat_at[ply]]:
+        observe(worker, run.evaluator.beliefs, &clues, &state, steps[ply].play)
+        advance(rules, &state, steps[ply].play.kind, steps[ply].play.taken)
+        if study and state.hands[rules.seat_at[ply]]:
             study_beliefs(worker, run, &state, &clues, steps, &rng)
+        if state.ply == PLIES or not deal_is_due(rules, state.ply):
+            continue
+        search_next_round(worker, run.evaluator, &state, &clues, &rng, endings)
+        set_targets(rules, steps, state.ply, endings)
+        if is_open_endgame(rules, &state) and index % FINISHED_EVERY:
+            return
+        deal_round(rules, &state, &clues, &rng)
 
-    if state.ply == PLIES:
-        settle(rules, &state.score, state.table)
-        edge = state.score.points[dealer_side(rules)] - state.score.points[0]
-        run.finished += 1
-        run.edge += edge
-        run.edge_squared += edge * edge
-        for seat in range(rules.sides):
-            run.total += state.score.points[seat]
-    for seat in range(rules.players):
-        if state.ply == PLIES:
-            set_targets(rules, steps, PLIES, seat, POINT * lead_of(rules, &state.score, rules.side_of[seat]), True)
-        if solved_at:
-            set_targets(rules, steps, solved_at, seat, -solved if seat else solved, index % SOLVED_EVERY == 0)
+    settle(rules, &state.score, state.table)
+    edge = state.score.points[dealer_side(rules)] - state.score.points[0]
+    run.finished += 1
+    run.edge += edge
+    run.edge_squared += edge * edge
+    for side in range(rules.sides):
+        run.total += state.score.points[side]
+        endings[side] = POINT * lead_of(rules, &state.score, side)
+    set_targets(rules, steps, PLIES, endings)
 
 
 cdef inline void self_play(Worker* worker, SelfPlay* run) noexcept nogil:

@@ -1,0 +1,29 @@
+# The search's tuned numbers. The styles' own are their table, in opponent/styles.pxd.
+#
+# "Regret" is the value lost against a search of 120,000 nodes, over 1,000 two-player positions. "Brier" is the squared
+# error of the beliefs against the real hands, in games of several players.
+
+cdef enum:
+    NODES_PER_SECOND = 4500000  # turns a time limit into a plan; roughly one core of docs/performance.md
+    DEFAULT_SPREAD = 8  # of a side's lead under the default rules, in points; from self-play
+    NETWORK_WORLDS = 10  # how many rollouts the network's own opinion counts for; by regret
+    PLAIN_WORLDS = 4  # the same for the plain evaluator
+    # With fewer nodes than these, rollouts stop after two and after three more moves of the seat; by regret.
+    SHORTEST_ROLLOUTS = 1500
+    SHORT_ROLLOUTS = 12000
+    # Rollouts go on into the next round if this many fit the limit: the luck of a new hand then weighs less than the
+    # network's error at a round's end. The costs are in nodes, and were counted.
+    ROLLOUTS_INTO_NEXT_ROUND = 600
+    NODES_PER_CARD = 6
+    NODES_PER_SOLVE = 1500
+    LEAST_READING = 100  # nodes; with fewer the history is not read, since the styles alone take about as many
+    ODDS_HANDS = 6  # how many weighed hands the odds count for; by Brier
+
+cdef extern from * nogil:
+    const double READING_SHARE "0.35"  # of the limits, for inference; by regret
+    const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
+    const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible
+    const double ONWARD_NODES "256.0"  # the limit at which a rollout's lambda is a half; by regret
+    # A move stays in the race while it is within so many standard errors of the best, and more as worlds double; by regret.
+    const double LEAST_REACH "0.9"
+    const double REACH_PER_DOUBLING "0.2"

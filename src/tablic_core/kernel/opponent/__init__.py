@@ -1,0 +1,1 @@
+"""How the other seats play, and what their moves tell about their hands."""
