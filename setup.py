@@ -31,6 +31,8 @@ MODULES = [
     "runtime.thread_pool",
     "search.analysis",
     "search.engine",
+    "search.reading",
+    "search.steering",
     "search.trainer",
     "weights.evaluation",
     "weights.weights",

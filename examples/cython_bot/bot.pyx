@@ -24,6 +24,23 @@ cdef int choose(tb.Game game, tb.Move* best) except -1 nogil:
     return 0
 
 
+cdef int count_haul(void* context, const tb.Candidate* rows, int count, double* values) except -1 nogil:
+    """An evaluator for the engine's own search: the lead after the move, and a little for each card of lead."""
+    cdef int at
+    for at in range(count):
+        values[at] = rows[at].lead + rows[at].points + 0.2 * rows[at].card_lead
+    return 0
+
+
+def steered_move(deal, nodes=2000):
+    """The move of a search that takes `count_haul` for its evaluator, and for how the others choose."""
+    cdef tb.Searcher searcher = tb.Searcher(deal.rules)
+    cdef tb.Result found
+    tb.set_judges(searcher, count_haul, count_haul, NULL)
+    tb.search(searcher, tb.Game(deal), tb.Limits(seconds=0, nodes=nodes, depth=0), 0, &found)
+    return tablic.Move.from_masks(found.best.card, found.best.taken)
+
+
 def duel(uint64_t deals, nodes=2000):
     """The points of the bot, which leads every deal, and those of the engine."""
     cdef tb.Game game = tb.Game(tablic.Deal.new("tablic"))

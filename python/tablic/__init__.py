@@ -29,6 +29,7 @@ from tablic_core.rules.movegen import captures, iter_captures
 from tablic_core.rules.rules import PRESETS, Rules
 from tablic_core.search.analysis import Analysis
 from tablic_core.search.engine import Engine
+from tablic_core.search.opponents import Opponents
 from tablic_core.search.scored import ScoredMove
 from tablic_core.weights.weights import Weights
 
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from tablic import training as training
     from tablic._review import Mistake, Review, review
     from tablic.record import Record
+    from tablic_core.search.explanation import Explanation
 
 __version__ = "0.1.0"
 
@@ -52,6 +54,7 @@ __all__ = [
     "DealResult",
     "Engine",
     "EngineBusyError",
+    "Explanation",
     "FormatError",
     "IllegalMoveError",
     "LimitReachedError",
@@ -59,6 +62,7 @@ __all__ = [
     "Mistake",
     "Move",
     "NotationError",
+    "Opponents",
     "Position",
     "PositionError",
     "Record",
@@ -86,7 +90,11 @@ __all__ = [
 
 # These load on first use, which keeps `import tablic` quick.
 _LAZY_MODULES = ("arena", "batch", "bots", "record", "training")
-_LAZY_NAMES = {"Record": "tablic.record", **dict.fromkeys(("Mistake", "Review", "review"), "tablic._review")}
+_LAZY_NAMES = {
+    "Explanation": "tablic_core.search.explanation",
+    "Record": "tablic.record",
+    **dict.fromkeys(("Mistake", "Review", "review"), "tablic._review"),
+}
 
 if not TYPE_CHECKING:
 

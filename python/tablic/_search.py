@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from tablic_core.search.engine import thread_engine
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
     import numpy as np
     import numpy.typing as npt
 
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
     from tablic_core.position.position import Position
     from tablic_core.rules.rules import Rules
     from tablic_core.search.analysis import Analysis
+    from tablic_core.search.opponents import Opponents
+    from tablic_core.search.scored import ScoredMove
+
+    Judge = Callable[[npt.NDArray[np.void]], npt.ArrayLike]
 
 
 def analyse(
@@ -26,7 +32,11 @@ def analyse(
     seed: int | None = None,
     search: str = "auto",
     objective: str = "auto",
-    evaluator: str = "auto",
+    evaluator: str | Judge = "auto",
+    opponent: str | Opponents | Judge = "auto",
+    moves: Iterable[Move | str] | Move | None = None,
+    beliefs: Mapping[int, Mapping[str, float]] | None = None,
+    progress: Callable[[ScoredMove], object] | None = None,
 ) -> Analysis:
     """The best move in `position`, and a value for each alternative.
 
@@ -41,9 +51,17 @@ def analyse(
         seed: None draws fresh randomness.
         search: "rollouts", "minimax", "expectimax", or "auto" for the strongest.
         objective: "points", "match", or "auto" for "match" when the position has the match score.
-        evaluator: "auto" for the learned evaluator and beliefs, or "plain" for points and cards alone.
+        evaluator: "auto" for the learned evaluator and beliefs, "plain" for points and cards alone, or a function
+            from a numpy array of candidate moves to their values.
+        opponent: How the other seats play: "auto" to work it out from the history, "engine", "greedy", what was
+            learned in earlier deals, or a function from candidate moves to their logits.
+        moves: The only moves to value.
+        beliefs: For some seats and ranks, the chance that the seat holds the rank.
+        progress: Called with the best move so far, about 20 times a second.
     """
-    return thread_engine().analyse(position, time, nodes, depth, threads, seed, search, objective, evaluator)
+    return thread_engine().analyse(
+        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress
+    )
 
 
 def best_move(
@@ -55,10 +73,16 @@ def best_move(
     seed: int | None = None,
     search: str = "auto",
     objective: str = "auto",
-    evaluator: str = "auto",
+    evaluator: str | Judge = "auto",
+    opponent: str | Opponents | Judge = "auto",
+    moves: Iterable[Move | str] | Move | None = None,
+    beliefs: Mapping[int, Mapping[str, float]] | None = None,
+    progress: Callable[[ScoredMove], object] | None = None,
 ) -> Move:
     """`analyse(position, ...).best`, which comes sooner for a forced move or a solved last round."""
-    return thread_engine().best_move(position, time, nodes, depth, threads, seed, search, objective, evaluator)
+    return thread_engine().best_move(
+        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress
+    )
 
 
 def solve(deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None) -> Analysis:
@@ -73,7 +97,7 @@ def solve(deal: Deal, every_move: bool = False, time: float | None = None, nodes
 def playouts(
     n: int, policy: str = "greedy", rules: Rules | str = "tablic", seed: int | None = 0, threads: int = 1
 ) -> npt.NDArray[np.int32]:
-    """The final scores of `n` fresh deals under the "greedy" or "random" policy, as an array (n, sides)."""
+    """The final scores of `n` fresh deals under the "greedy", "random" or "learned" policy, as an array (n, sides)."""
     return thread_engine().playouts(n, policy, rules, seed, threads)
 
 

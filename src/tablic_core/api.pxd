@@ -22,6 +22,23 @@ cdef struct Result:
     bint exact
     int64_t nodes
 
+# A move that a seat could make in some world of a search, and what that seat sees. Only the suits of the 2C and the
+# 10D are real.
+cdef struct Candidate:
+    uint64_t taken
+    uint64_t hand
+    uint64_t table
+    uint64_t unseen
+    int card
+    int points  # that the move scores, a bonus included
+    int seat
+    int ply
+    int lead  # of the seat's side before the move, in points
+    int card_lead
+
+# Writes a value for each row.
+ctypedef int (*Judge)(void* context, const Candidate* rows, int count, double* values) except -1 nogil
+
 
 # Game(deal) is a copy of a tablic.Deal.
 cdef class Game:
@@ -29,7 +46,7 @@ cdef class Game:
     cdef void* state
 
 
-# Searcher(rules="tablic", *, search="auto", evaluator="auto", hash_mb=16, weights=None)
+# Searcher(rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None)
 cdef class Searcher:
     cdef readonly object rules
     cdef object owned
@@ -60,6 +77,10 @@ cdef int list_moves(Game game, Move* moves, int capacity, bint distinct) except 
 
 cdef int play(Game game, Move move) except -1 nogil
 cdef int undo(Game game) except -1 nogil
+
+# For the searches to come; NULL is the engine's own. The values of `evaluator` are the side's expected final lead in
+# points, and the other seats draw from the softmax of those of `opponent`. Both are given `context`.
+cdef int set_judges(Searcher searcher, Judge evaluator, Judge opponent, void* context) except -1 nogil
 
 # As tablic.analyse on the view of the seat to move.
 cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Result* result) except -1 nogil

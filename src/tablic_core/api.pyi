@@ -18,6 +18,7 @@ class Searcher:
         *,
         search: str = "auto",
         evaluator: str = "auto",
+        opponent: str = "auto",
         hash_mb: int = 16,
         weights: Weights | None = None,
     ) -> Searcher: ...

@@ -10,6 +10,7 @@ from .kernel.base.budget cimport NO_DEADLINE, NO_NODE_LIMIT, Budget, open_budget
 from .kernel.base.counts cimport ALL_CARDS, CARDS, Mask, name_cards
 from .kernel.base.platform cimport fetch_add
 from .kernel.base.rng cimport Rng, stream
+from .kernel.eval.judge cimport Judge as KernelJudge, JudgeFunction
 from .kernel.game.board cimport LEGAL, Board, Fault, History, fault_of, make_move, open_board, settled
 from .kernel.game.dealing cimport shuffle_deck
 from .kernel.game.ruleset cimport PLIES, RuleSet
@@ -17,7 +18,7 @@ from .kernel.game.sample_deal cimport sample_board
 from .kernel.game.view cimport SeatView, view_board
 from .kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from .kernel.movegen.worker cimport Worker, free_worker, new_worker, use_rules
-from .kernel.search.query cimport Answer, Query
+from .kernel.search.query cimport Answer, Query, use_judges
 from .rules.compiled cimport CompiledRules
 from .rules.queries cimport compiled_rules, illegal
 from .runtime.signals cimport check_signals, raise_failure
@@ -49,6 +50,7 @@ cdef struct SearcherState:
     const RuleSet* rules
     Worker* worker
     Query query
+    KernelJudge evaluator, opponent
     int64_t users
 
 
@@ -81,7 +83,7 @@ cdef class Game:
 cdef class Searcher:
     """The tables and the evaluator for `search` in api.pxd."""
 
-    def __cinit__(self, rules="tablic", *, search="auto", evaluator="auto", hash_mb=16, weights=None):
+    def __cinit__(self, rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None):
         cdef CompiledRules book = compiled_rules(rules)
         cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights)
         cdef Evaluation evaluation = engine.evaluation(book, evaluator)
@@ -91,7 +93,7 @@ cdef class Searcher:
             state.rules, state.worker = &book.compiled, new_worker()
         if not state or not state.worker:
             raise MemoryError
-        engine.prepare(&state.query, evaluation, False, None, None, None, 0, search, "auto")
+        engine.prepare(&state.query, evaluation, False, None, None, None, 0, search, "auto", opponent)
 
     def __dealloc__(self):
         if self.state:
@@ -181,7 +183,7 @@ cdef int sample(Game target, Game source, uint64_t seed) except -1 nogil:
     sampled.start = sampled.ply = seen.ply
     sampled.knows_piles, sampled.knows_played = seen.has_piles, seen.has_played
     sampled.buried = seen.known_stock & state.course.buried
-    sample_board(state.rules, &seen, seen.ply, stream(seed, 0), &sampled.boards[seen.ply], sampled.deck)
+    sample_board(state.rules, &seen, seen.ply, NULL, stream(seed, 0), &sampled.boards[seen.ply], sampled.deck)
     return 0
 
 
@@ -293,6 +295,16 @@ cdef int set_limits(Query* query, Limits limits) except -1 nogil:
     return 0
 
 
+cdef int set_judges(Searcher searcher, Judge evaluator, Judge opponent, void* context) except -1 nogil:
+    if searcher is None:
+        with gil:
+            raise checks.wrong_type("searcher", None, "a Searcher")
+    cdef SearcherState* tools = <SearcherState*>searcher.state
+    tools.evaluator = KernelJudge(<JudgeFunction><void*>evaluator, context)
+    tools.opponent = KernelJudge(<JudgeFunction><void*>opponent, context)
+    return 0
+
+
 cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Result* result) except -1 nogil:
     cdef GameState* state = state_in(game)
     if searcher is None or not result:
@@ -305,6 +317,7 @@ cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Resu
     cdef Query query = tools.query
     cdef SeatView seen
     set_limits(&query, limits)
+    use_judges(&query, tools.evaluator, tools.opponent)
     see_as_mover(state, &seen)
     if fetch_add(&tools.users, 1):
         fetch_add(&tools.users, -1)

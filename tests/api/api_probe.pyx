@@ -66,3 +66,18 @@ def search(tb.Searcher searcher, tb.Game game, uint64_t seed, double seconds=0, 
     with nogil:
         tb.search(searcher, game, tb.Limits(seconds, nodes, depth), seed, &found)
     return named(found.best), found.value, found.error, found.exact, found.nodes
+
+
+cdef int weigh(void* context, const tb.Candidate* rows, int count, double* values) except -1 nogil:
+    cdef int at
+    if context:
+        with gil:
+            raise ZeroDivisionError
+    for at in range(count):
+        values[at] = rows[at].lead + rows[at].points + rows[at].card_lead / 4.0 - rows[at].card / 64.0 + rows[at].seat
+    return 0
+
+
+def set_judges(tb.Searcher searcher, bint evaluator, bint opponent, bint failing=False):
+    cdef tb.Judge none = NULL, judge = weigh
+    tb.set_judges(searcher, judge if evaluator else none, judge if opponent else none, <void*><size_t>failing)

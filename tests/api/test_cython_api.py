@@ -52,6 +52,8 @@ def test_the_example_builds_against_the_installed_wheel(wheel_python, tmp_path):
     run(wheel_python, "setup.py", "build_ext", "--inplace", cwd=folder)
     own, engine = map(int, run(wheel_python, "-c", "import bot; print(*bot.duel(50))", cwd=folder).split())
     assert 0 < own < engine and own + engine >= 50 * 22
+    steered = "import bot, tablic; deal = tablic.Deal.new(seed=1); print(bot.steered_move(deal) in deal.legal_moves())"
+    assert run(wheel_python, "-c", steered, cwd=folder).strip() == "True"
 
 
 def test_the_interface_needs_nothing_private():
@@ -132,3 +134,18 @@ def test_bad_input_raises_and_changes_nothing(api):
         with pytest.raises(error, match=message):
             call()
     assert api.facts(game) == facts_of(deal)
+
+
+@pytest.mark.parametrize("roles", [["evaluator"], ["opponent"], ["evaluator", "opponent"]], ids="+".join)
+def test_a_judge_in_cython_steers_as_the_same_one_in_python(api, roles):
+    def weigh(rows):
+        return rows["lead"] + rows["points"] + rows["card_lead"] / 4 - rows["card"] / 64 + rows["seat"]
+
+    deal, searcher = random_deal("tablic", 2, 15), Searcher()
+    unsteered = api.search(searcher, Game(deal), 1, nodes=1500)
+    api.set_judges(searcher, "evaluator" in roles, "opponent" in roles, failing=True)
+    with pytest.raises(ZeroDivisionError):
+        api.search(searcher, Game(deal), 1, nodes=1500)
+    api.set_judges(searcher, "evaluator" in roles, "opponent" in roles)
+    expected = outcome(tablic.analyse(deal.view(), nodes=1500, seed=1, **dict.fromkeys(roles, weigh)))
+    assert api.search(searcher, Game(deal), 1, nodes=1500) == expected != unsteered

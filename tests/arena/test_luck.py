@@ -68,7 +68,7 @@ def test_the_interval_narrows_around_the_lead_of_a_long_run(few_draws):
 def test_in_a_match_the_luck_follows_the_bot_as_the_deal_goes_round(few_draws):
     assert run("casual", "greedy", matches=True, decks=1, remove_luck=True).points.value == 0
     rules = tablic.Rules.preset(target=30)
-    assert run("club", "greedy", rules=rules, matches=True, decks=40, remove_luck=True).luck_gain > 1.3
+    assert run("expert", "greedy", rules=rules, matches=True, decks=40, remove_luck=True).luck_gain > 1.3
 
 
 def test_it_resumes_and_rates_and_outlasts_forfeits(few_draws, tmp_path):

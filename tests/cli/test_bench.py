@@ -5,8 +5,8 @@ import json
 from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
-SIGNATURE = 2046761
-THREE_PLAYER_SIGNATURE = 718992
+SIGNATURE = 2568092
+THREE_PLAYER_SIGNATURE = 3369401
 
 
 def test_the_signature_is_the_same_on_every_run_and_with_any_threads(capsys):

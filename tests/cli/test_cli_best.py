@@ -19,7 +19,9 @@ ENDING = ["--hand", "9S", "--table", "AH 8S", "--unseen", "10D", "--captured", "
 def test_every_keyword_is_a_flag():
     keywords = {*inspect.signature(tablic.Position).parameters, *inspect.signature(tablic.analyse).parameters}
     flags = re.findall(r"--[a-z-]+", tablic_command("best", "--help").out)
-    assert {flag_of(keyword) for keyword in keywords.union(RULE_FIELDS)} <= set(flags)
+    assert {flag_of(keyword) for keyword in keywords.union(RULE_FIELDS) - {"progress", "moves", "beliefs"}} <= set(
+        flags
+    )
 
 
 @pytest.mark.parametrize("search", ["auto", "minimax", "expectimax"])

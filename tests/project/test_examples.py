@@ -43,6 +43,14 @@ def test_the_python_bot_beats_random_play_in_the_arena():
     assert report.points.value > 0
 
 
+def test_the_steered_search_prints_a_legal_move_for_each_function():
+    done = output_of(sys.executable, EXAMPLES / "own_evaluator.py")
+    assert done.returncode == 0, done.stderr
+    moves = [line.split()[1] for line in done.stdout.splitlines()]
+    assert len(moves) == 2
+    assert set(moves) <= set(texts(tablic.Deal.new(seed=7).legal_moves()))
+
+
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_tracker_bot_plays_on_a_server_and_ignores_the_impossible(seat):
     deal = tablic.Deal.new(seed=seat)

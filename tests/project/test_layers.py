@@ -10,7 +10,19 @@ import pytest
 from installing import ROOT
 
 SOURCES = ROOT / "src"
-KERNEL_LAYERS = ["base", "game", "movegen", "threads", "belief", "eval", "playout", "search", "train", "env"]
+KERNEL_LAYERS = [
+    "base",
+    "game",
+    "movegen",
+    "threads",
+    "belief",
+    "eval",
+    "opponent",
+    "playout",
+    "search",
+    "train",
+    "env",
+]
 KERNEL_ENTRIES = ["entry", "export", "portable", "avx2", "avx512"]
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?c?import (\([^)]*\)|.*)", re.MULTILINE)
 FOR_TYPE_CHECKERS = re.compile(r"^if TYPE_CHECKING:\n(?:    .*\n|\n)*", re.MULTILINE)

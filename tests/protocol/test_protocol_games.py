@@ -145,11 +145,11 @@ def test_no_value_causes_an_internal_error(data, value):
 
 def test_a_review_is_that_of_the_library():
     match = tablic.Match.new(seed=1, dealer=1)
-    game = GAME | {"moves": played(match, 8)}
+    game = GAME | {"moves": played(match, 24)}
     found = tablic.review(tablic.Record.from_match(match), players=[1], nodes=300)
     reply = ask("review", game=game, player=1)
     assert reply == ask("review", record=ask("record", game=game)["record"], player=1)
-    assert (reply["judged"], reply["skipped"]) == ([0, 4], [0, 0])
+    assert (reply["judged"], reply["skipped"]) == ([0, 12], [0, 0])
     assert found.mistakes
     assert [(mistake["ply"], mistake["better"], mistake["cost"]) for mistake in reply["mistakes"]] == [
         (mistake.ply, str(mistake.better.move), round(mistake.cost, 3)) for mistake in found.mistakes

@@ -4,7 +4,7 @@ import itertools
 import statistics
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import tablic
@@ -38,6 +38,7 @@ def engine_deal(rules, seed, plies):
 def test_any_search_scores_every_move_within_its_nodes(rules, seed, plies, search, evaluator, nodes, totals):
     deal = random_deal(rules, seed, plies)
     position = deal.view(match_scores=totals and totals[: rules.sides])
+    assume(position.legal_moves())  # a bonus may have won the match
     limits = {"nodes": nodes, "seed": seed, "search": search, "evaluator": evaluator}
     analysis = tablic.analyse(position, **limits)
 
@@ -98,7 +99,6 @@ def test_a_search_deepens_with_its_limit_and_stops_at_a_given_depth(search, eval
         for nodes in (1, 10_000, 1_000_000)
     ]
     assert depths[0] == 1 < depths[1] < depths[2]
-    assert tablic.analyse(position, depth=3, search=search, evaluator=evaluator).depth == 3
     assert tablic.analyse(position, depth=3, nodes=10**9, search=search, evaluator=evaluator).depth == 3
 
 
@@ -303,3 +303,38 @@ def lead_over_greedy(rules, decks, **limits):
 )
 def test_it_beats_greedy(rules):
     assert lead_over_greedy(rules, 60, nodes=400) > 0.8
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("search", SEARCHES)
+def test_each_depth_is_searched_as_asked_and_sees_more_than_the_one_before(players, search):
+    position = engine_deal(tablic.Rules.preset(players=players), 1, players).view()
+    analyses = [tablic.analyse(position, depth=depth, seed=0, search=search) for depth in (1, 2, 3, 4)]
+    assert [analysis.depth for analysis in analyses] == [1, 2, 3, 4]
+    assert len({analysis.moves for analysis in analyses}) == 4
+
+
+def with_open_hands(deal):
+    return deal.view().replace(known={seat: hand for seat, hand in enumerate(deal.hands) if seat != deal.turn})
+
+
+@settings(max_examples=40)
+@given(house_rules(players=(4,)), seeds, st.integers(38, 47), st.sampled_from(["auto", *SEARCHES]))
+def test_a_partnerships_last_round_with_every_hand_known_is_the_solution(rules, seed, plies, search):
+    deal = random_deal(rules, seed, plies)
+    analysis = tablic.analyse(with_open_hands(deal), nodes=10**8, search=search)
+    for solved in tablic.solve(deal, every_move=True).moves:
+        assert analysis.score(solved.move) == solved
+    side = deal.turn % 2
+    for move in analysis.line:
+        deal.play(move)
+    assert deal.scores[side] - deal.scores[1 - side] == analysis.value
+
+
+@given(house_rules(players=(3,)), seeds)
+def test_the_last_card_of_three_players_is_exact(rules, seed):
+    deal = random_deal(rules, seed, 47)
+    for scored in tablic.analyse(deal.view()).moves:
+        deal.play(scored.move)
+        assert (scored.exact, scored.value) == (True, deal.scores[2] - max(deal.scores[:2]))
+        deal.undo()

@@ -22,8 +22,7 @@ def lessons_by_head(learner):
     return lessons
 
 
-# The loss that `learn` reports leaves out head 0, the empty hand.
-@pytest.mark.parametrize("head", range(1, HEAD_COUNT))
+@pytest.mark.parametrize("head", range(HEAD_COUNT))
 def test_the_gradient_is_the_slope_of_the_loss(head):
     learner = Learner(tablic.Rules.preset(), WIDTH, seed=head)
     lesson, state = lessons_by_head(learner)[head], learner._state

@@ -26,10 +26,9 @@ _EVALUATOR = "expert:depth=1"  # With an option given, it does not search even u
 _TWINS = {
     "random": "random",
     **dict.fromkeys(("greedy", "beginner", "casual"), "greedy"),
-    "club": "club",
     "expert": _EVALUATOR,
 }
-_FOR_A_SEARCH = (_EVALUATOR, "club")
+_FOR_A_SEARCH = (_EVALUATOR, "expert:search=expectimax,evaluator=plain,depth=2")
 _FOR_A_STRANGER = (_EVALUATOR, "greedy")
 
 _DRAWS = 12  # More would take longer, and help much only where both stand-ins are twins.
@@ -43,7 +42,8 @@ _OPINION, _SOLVER, _EARLY, _LAST, TERMS = 0, 1, 2, 6, 10
 def stand_ins_for(bot: Bot) -> list[Bot]:
     if bot.name in _TWINS:
         return [make_bot(_TWINS[bot.name])]
-    return [make_bot(spec) for spec in (_FOR_A_SEARCH if isinstance(bot, EngineBot) else _FOR_A_STRANGER)]
+    searches = isinstance(bot, EngineBot) and bot.name != "club"
+    return [make_bot(spec) for spec in (_FOR_A_SEARCH if searches else _FOR_A_STRANGER)]
 
 
 def lead_of(scores: Sequence[float], side: int) -> float:

@@ -31,25 +31,32 @@ class PolicyBot(Bot):
 class EngineBot(Bot):
     """The search, with the keywords of `Engine` and `analyse` in `options`."""
 
-    def __init__(self, name: str, options: Mapping[str, Any], untrained: Mapping[str, Any] | None = None) -> None:
-        """`untrained` replaces search options under rules that have no weights."""
+    _lapses, _lapsed = 0.0, False  # for pickles that have neither
+
+    def __init__(
+        self, name: str, options: Mapping[str, Any], untrained: Mapping[str, Any] | None = None, lapses: float = 0.0
+    ) -> None:
+        """`untrained` replaces search options under rules that have no weights. `lapses` is a share of greedy moves."""
         super().__init__(name)
-        self._untrained = untrained
+        self._untrained, self._lapses = untrained, lapses
         self.options = dict(options)
         self._engine_options = {key: options[key] for key in ENGINE_OPTIONS if key in options}
         self._search_options = {key: options[key] for key in SEARCH_OPTIONS if key in options}
         self._own_engine: Engine | None = None
 
     def __call__(self, position: Position) -> Move:
+        self._lapsed = bool(self._lapses) and self._random.random() < self._lapses
+        if self._lapsed:
+            return self._engine().policy_move(position)
         options = self._search_options
         if self._untrained and weights_for(position.rules) is None:
             options = {**options, **self._untrained}
         return self._engine().best_move(position, seed=self._random.getrandbits(64), **options)
 
     @property
-    def last_search(self) -> tuple[int, int]:
-        """The nodes and the depth of the move just made."""
-        return last_search(self._engine())
+    def last_search(self) -> tuple[int, int] | None:
+        """The nodes and the depth of the move just made, if it was searched."""
+        return None if self._lapsed else last_search(self._engine())
 
     def check(self, position: Position) -> None:
         """Raise now, and without searching, whatever the options would raise in `position`."""

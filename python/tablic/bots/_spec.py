@@ -20,26 +20,27 @@ DEFAULT_TIMEOUT = 10.0
 _FUNCTION = re.compile(r"(?P<function>[^:].*?:[^\W\d]\w*)(?::(?P<options>\s*\w+\s*=.*))?")
 
 _DESCRIPTIONS = {
-    "beginner": "grabs points, but plays one card in three at random",
+    "beginner": "grabs points, but plays one card in seven at random",
     "casual": "always takes the most points in sight",
-    "club": "counts cards, and weighs the next player's reply",
+    "club": "thinks like an expert half the time, and otherwise grabs points",
     "expert": "trusts the learned evaluator, without searching",
-    "master": "searches ahead, and solves the last round",
+    "master": "reads the other hands, searches ahead, and solves the last round",
 }
 LEVELS = tuple(_DESCRIPTIONS)
 """The names of the levels, weakest first. None depends on the machine's speed."""
 
-_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 3, "casual": 0.0}
+_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 7, "casual": 0.0}
 
 # Without a node limit the default time limit would apply, and tie a level to the machine.
 _SEARCHES: dict[str, dict[str, Any]] = {
     "engine": {},
-    "club": {"search": "expectimax", "evaluator": "plain", "depth": 2, "nodes": 100_000},
+    "club": {"depth": 1, "nodes": 100_000},
     "expert": {"depth": 1, "nodes": 100_000},
     "master": {"nodes": 100_000},
 }
-# With no weights the evaluator alone is no better than "club", so a short search stands in for it.
-_UNTRAINED_SEARCHES = {"expert": {"depth": None, "nodes": 3000}}
+# With no weights the evaluator alone is little better than greed, so a short search stands in for it.
+_UNTRAINED_SEARCHES = {level: {"depth": None, "nodes": 3000} for level in ("club", "expert")}
+_LAPSES = {"club": 0.5}
 
 
 def describe_level(name: str) -> str:
@@ -136,12 +137,12 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
         one_of("a bot option", key, SEARCH_OPTIONS + ENGINE_OPTIONS)
     given = {key: value for key, value in given.items() if value is not None}
     if not given:
-        return EngineBot(kind, _SEARCHES[kind], _UNTRAINED_SEARCHES.get(kind))
+        return EngineBot(kind, _SEARCHES[kind], _UNTRAINED_SEARCHES.get(kind), _LAPSES.get(kind, 0.0))
 
     name = name_with(kind, given)
     if isinstance(given.get("weights"), str | os.PathLike):
         given["weights"] = Weights.load(given["weights"])
-    bot = EngineBot(name, {**_SEARCHES[kind], **given})
+    bot = EngineBot(name, {**_SEARCHES[kind], **given}, lapses=_LAPSES.get(kind, 0.0))
     deal = Deal.new(getattr(given.get("weights"), "rules", "tablic"), seed=0)
     bot.check(deal.view(match_scores=(0,) * deal.rules.sides))
     return bot

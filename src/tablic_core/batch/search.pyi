@@ -25,6 +25,7 @@ def best_moves(
     search: str = "auto",
     objective: str = "auto",
     evaluator: str = "auto",
+    opponent: str = "auto",
     engine: Engine | None = None,
 ) -> BestMoves: ...
 def solve(

@@ -201,7 +201,7 @@ cdef Engine engine_or_own(object engine):
 def best_moves(
     hands, tables, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None, known=None,
     known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1, search="auto",
-    objective="auto", evaluator="auto", engine=None,
+    objective="auto", evaluator="auto", opponent="auto", engine=None,
 ):
     """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
 
@@ -228,7 +228,9 @@ def best_moves(
 
     memset(&task, 0, sizeof(Task))
     shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
-    used.prepare(&task.query, evaluation, match_scores is not None, None, None, None, shared_seed, search, objective)
+    used.prepare(
+        &task.query, evaluation, match_scores is not None, None, None, None, shared_seed, search, objective, opponent
+    )
     if nodes is not None or depth is not None:
         task.query.seconds = -1
     found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])

@@ -10,14 +10,14 @@ from ..kernel.base.counts cimport JACK, one
 from ..kernel.base.rng cimport GOLDEN, Rng, stream
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
 from ..kernel.game.dealing cimport OPENING_CARDS, shuffle_deck
-from ..kernel.game.ruleset cimport PLIES, RuleSet
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.sample_deal cimport sample_board
 from ..kernel.game.state cimport NOBODY
 from ..kernel.game.view cimport view_board
 from ..kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from ..position.view cimport View, as_view, set_match_scores
-from ..rules.queries cimport compiled_rules, illegal
 from ..rules.movegen cimport named_moves
+from ..rules.queries cimport compiled_rules, illegal
 from ..runtime.signals cimport check_signals, raise_failure
 
 from ..cards import Card
@@ -26,7 +26,7 @@ from ..errors import ArgumentError, FormatError, IllegalMoveError, PositionError
 from ..rules.movegen import iter_moves
 from ..notation.parser import mask_text, parse_cards
 from .open_hands import open_position
-from ..position.position import Position, set_sampler
+from ..position.position import Position
 from ..position.keywords import read_match_scores
 
 cdef object PRIVATE = object()
@@ -285,14 +285,17 @@ cdef Deal fresh_deal(CompiledRules rules, uint64_t seed, uint64_t index):
     return deal
 
 
-def sample_deal(position, seed=None):
-    """A Deal that fits `position`, drawn evenly. With a history it begins at the first card."""
+def sample_deal(position, seed=None, hands=None):
+    """A Deal that fits `position`, drawn evenly but for the masks in `hands`. With a history it begins at the start."""
+    cdef Mask held[MAX_SEATS]
     cdef View view = as_view(position)
     cdef const RuleSet* rules = &view.rules.compiled
     cdef Deal deal = Deal(PRIVATE)
     cdef int at, ply = view.assumed_ply
     seed = seed_or_fresh(seed)
-    sample_board(rules, &view.seen, ply, stream(seed, 0), &deal.start, deal.cards)
+    for at in range(MAX_SEATS):
+        held[at] = 0 if hands is None else hands[at]
+    sample_board(rules, &view.seen, ply, held, stream(seed, 0), &deal.start, deal.cards)
     if rules.bury_jacks and (not rules.reshuffle or ply < rules.round_end[0]):
         deal.buried_jacks = view.seen.known_stock & (15 * one(JACK))
     if view.seen.has_history or not ply:
@@ -305,9 +308,6 @@ def sample_deal(position, seed=None):
     # Cards drawn to stand for an unknown past need not be worth the points that were given for it.
     deal.knows_played = view.seen.has_played or not view.seen.has_points
     return deal
-
-
-set_sampler(sample_deal)
 
 
 cdef enum:

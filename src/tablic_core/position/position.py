@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 __all__ = ["POSITION_FIELDS", "Cards", "Position"]
 
 Cards = str | Iterable[Card | str]
-_sample_deal: Callable[[Position, int | None], Deal]
+_sample_deal: Callable[[Position, int | None, bool], Deal]
 
 
 @final
@@ -188,9 +188,9 @@ class Position(View):
         """The same moves one at a time, for tables with too many to list."""
         return iter_moves(self.rules, playable_cards(self), facts_of(self).table, distinct)
 
-    def sample(self, seed: int | None = None) -> Deal:
-        """A Deal that fits all that the position knows, with the rest drawn at random."""
-        return _sample_deal(self, seed)
+    def sample(self, seed: int | None = None, weighted: bool = False) -> Deal:
+        """A Deal that fits all that the position knows, with the rest drawn evenly, or if `weighted` by the beliefs."""
+        return _sample_deal(self, seed, weighted)
 
     def replace(self, /, **keywords: Any) -> Position:
         """This position with some keywords or rules changed. None forgets a keyword, but not what followed from it."""
@@ -248,8 +248,8 @@ class Position(View):
         return self.rules, facts._replace(guessed=0) if facts.guessed else facts
 
 
-def set_sampler(sample_deal: Callable[[Position, int | None], Deal]) -> None:
-    """Deal is built on Position, so it hands down the function behind `Position.sample`."""
+def set_sampler(sample_deal: Callable[[Position, int | None, bool], Deal]) -> None:
+    """Deal and the beliefs are built on Position, so they hand down the function behind `Position.sample`."""
     global _sample_deal
     _sample_deal = sample_deal
 

@@ -1,9 +1,12 @@
 from ..cards cimport Move
+from ..game.deal cimport Deal
 from ..kernel.base.counts cimport Mask
 from ..kernel.game.board cimport Board
 from ..kernel.movegen.worker cimport Play
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
+from ..position.view cimport View
 from ..rules.compiled cimport CompiledRules
+from ..runtime.thread_pool cimport ThreadPool
 from ..weights.evaluation cimport Evaluation
 
 
@@ -17,15 +20,27 @@ cdef class Analysis:
     cdef Mask pinned  # the unseen cards whose place is known
     cdef bint every_move
     cdef readonly double elapsed
-    cdef tuple listed
+    cdef object source  # the Position, or a copy of the Deal
+    cdef tuple asked  # the only moves to value, or None
+    cdef bytes asked_plays
+    cdef object judges  # keeps the caller's functions alive
+    cdef str label  # of the evaluator
+    cdef dict found  # what has been worked out since the search
 
     cdef Mask hand(self) noexcept
+    cdef int ask_for(self, tuple moves) except -1
+    cdef Move named(self, Play play)
     cdef Move best_move(self)
+    cdef object recall(self, str name)
+    cdef tuple list_moves(self)
+    cdef tuple survey_worlds(self)
     cdef object scored(self, Move move, const ScoredPlay* found)
     cdef list estimate(self, list moves)
-    cdef list exact_line(self)
+    cdef list exact_line(self, Move move)
     cdef list likeliest_line(self)
 
 
-cdef Analysis new_analysis(CompiledRules rules)
+# Both are yet to be searched. The first has its knowledge and match score, for which it borrows `pool`.
+cdef Analysis analyse_view(View view, Evaluation evaluation, ThreadPool pool)
+cdef Analysis analyse_deal(Deal deal)
 cdef Move name_play(Play play, Mask hand, Mask table)

@@ -1,6 +1,8 @@
-from typing import final
+from typing import Any, final
 
 from tablic_core.cards import Move
+from tablic_core.rules.rules import Rules
+from tablic_core.search.explanation import Explanation
 from tablic_core.search.scored import ScoredMove
 
 @final
@@ -34,5 +36,9 @@ class Analysis:
     @property
     def evaluator(self) -> str: ...
     def score(self, move: Move | str) -> ScoredMove: ...
+    def explain(self, move: Move | str | None = None) -> Explanation: ...
+    def to_dict(self, *, line: bool = True, beliefs: bool = True) -> dict[str, Any]: ...
+
+def best_capture(rules: Rules, card: int, table: int) -> Move | None: ...
 
 __pyx_capi__: dict[str, object]

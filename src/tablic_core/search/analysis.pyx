@@ -1,30 +1,40 @@
 """The result of a search. Whatever the best move does not need is worked out only when it is read."""
 
 cimport cython
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from ..cards cimport as_move, new_move
-from ..kernel.base.counts cimport KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, name_cards, to_counts
-from ..kernel.base.platform cimport lowest_bit
+from ..kernel.base.counts cimport ALL_CARDS, KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, count_of, name_cards, to_counts
+from ..kernel.base.platform cimport count_bits, lowest_bit
+from ..kernel.belief.worlds cimport gather_knowledge
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, state_of
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.state cimport State
 from ..kernel.movegen.named cimport DISTINCT
-from ..kernel.movegen.worker cimport new_play
-from ..kernel.search.explain cimport LINE_CARDS
-from ..kernel.search.query cimport EXACT
+from ..kernel.movegen.worker cimport new_play, same_play
+from ..kernel.playout.playout cimport GREEDY
+from ..kernel.search.explain cimport BELIEF_WORLDS, LINE_CARDS
+from ..kernel.search.query cimport EXACT, Method
 from ..kernel.threads.thread_pool cimport Threads, leader
-from ..rules.queries cimport illegal
+from ..position.view cimport as_mover
 from ..rules.movegen cimport named_moves
+from ..rules.queries cimport compiled_rules, illegal
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool
+from ..weights.evaluation cimport evaluation_for
 
 from operator import attrgetter
 
-from ..errors import ArgumentError, TooManyMovesError
+from ..errors import ArgumentError, FormatError, TooManyMovesError
 from ..notation.parser import card_text
+from .forms import analysis_fields, analysis_html
 from .scored import ScoredMove
+
+cdef enum:
+    PICKLE_FORMAT = 1
+    DEFAULT_HASH_BITS = 19
 
 cdef object PRIVATE = object()
 cdef tuple SEARCHES = ("rollouts", "minimax", "expectimax", "exact")
@@ -87,65 +97,33 @@ cdef class Analysis:
 
     @property
     def evaluator(self):
-        """learned; borrowed, for weights that were trained under other rules; or plain."""
+        """learned; borrowed, for weights that were trained under other rules; plain; or custom, for a function."""
+        if self.label is not None:
+            return self.label
+        if self.query.evaluator.judge:
+            return "custom"
         return self.evaluation.label if self.query.evaluator.network else "plain"
 
     @property
     def moves(self):
         """A ScoredMove for each distinct move, best first. With over a million moves, only for those searched."""
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef int at
-        if self.listed is not None:
-            return self.listed
-        searched = {
-            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at for at in range(self.answer.count)
-        }
-        try:
-            legal = named_moves(rules, self.hand(), self.board.table, 0)
-            if not self.every_move:
-                legal = named_moves(rules, self.hand(), self.board.table, DISTINCT)
-        except TooManyMovesError:
-            if self.every_move:
-                raise
-            legal = [name_play(self.answer.plays[at].play, self.hand(), self.board.table) for at in searched.values()]
-        found = sorted([(searched[key], place) for place, key in enumerate(map(key_of, legal)) if key in searched])
-        listed = [self.scored(legal[place], &self.answer.plays[at]) for at, place in found]
-        if len(found) < len(legal):
-            listed += self.estimate([move for move in legal if key_of(move) not in searched])
-            listed.sort(key=by_chance if self.query.for_match else by_value, reverse=True)
-        self.listed = tuple(listed)
-        return self.listed
+        return self.recall("moves")
 
     @property
     def line(self):
         """The best move and the play expected after it. Another seat's card stands for any that is equivalent."""
-        return tuple(self.exact_line() if self.answer.method == EXACT else self.likeliest_line())
+        return self.recall("line")
 
     @property
     def beliefs(self):
         """For each other seat, the chance that it holds at least one card of each rank."""
-        cdef double chances[MAX_SEATS * RANKS]
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef ThreadPool pool = local_pool()
-        cdef Threads* workers
-        cdef int at, seat, rank
-        if self.evaluation is None:
-            for at in range(MAX_SEATS * RANKS):
-                chances[at] = ((self.board.hands[at // RANKS] >> (4 * (at % RANKS))) & 15) != 0
-        else:
-            workers = pool.open(rules, 1, 0, -1)
-            with nogil:
-                kernel().holding_chances(leader(workers), &self.query, chances)
-            pool.close()
-        return {
-            seat: {card_text(4 * rank)[:-1]: chances[seat * RANKS + rank] for rank in range(RANKS)}
-            for seat in range(rules.players) if seat != rules.seat_at[self.board.ply]
-        }
+        return {seat: dict(chances) for seat, chances in self.recall("worlds")[0].items()}
 
     def score(self, move):
         """The ScoredMove for any legal move or its text, listed or folded."""
         cdef const RuleSet* rules = &self.rules.compiled
-        cdef Move named = as_move(move, self.hand(), self.board.table)
+        cdef Mask guessed = 0 if self.evaluation is None else (<View>self.source).seen.guessed
+        cdef Move named = as_move(move, self.hand(), self.board.table, guessed)
         cdef Fault fault = fault_of(rules, &self.board, named.card_index, named.taken_mask)
         cdef Play play = play_of(named)
         cdef int at
@@ -156,6 +134,35 @@ cdef class Analysis:
                 return self.scored(named, &self.answer.plays[at])
         return self.estimate([named])[0]
 
+    def explain(self, move=None):
+        """The facts behind any legal move, by default the best. `str()` of them is plain sentences."""
+        from .explanation import Scene
+
+        scored = self.score(self.best if move is None else move)
+        rival = next((other for other in self.moves if not other.move.is_equivalent(scored.move)), None)
+        position = self.source if self.evaluation is not None else self.source.view()
+        beliefs, next_ranks = self.recall("worlds")
+        scene = Scene(position, self.board.ply, beliefs, next_ranks, best_capture)
+        return scene.explain(scored, rival, self.exact_line(scored.move) if scored.exact else ())
+
+    def to_dict(self, *, line=True, beliefs=True):
+        """As JSON values: the protocol's reply to `analyse`. Leaving out the line and the beliefs saves their time."""
+        return analysis_fields(self, line, beliefs)
+
+    def __reduce__(self):
+        cdef int at
+        cdef const ScoredPlay* searched = self.answer.plays
+        plays = [self.scored(self.named(searched[at].play), &searched[at]) for at in range(self.answer.count)]
+        state = {
+            "source": self.source, "plays": plays, "asked": self.asked, "every_move": self.every_move,
+            **{name: getattr(self, name) for name in ("nodes", "depth", "elapsed", "search", "objective", "evaluator")},
+            **{name: self.recall(name) for name in ("moves", "line", "worlds")},
+        }
+        return _unpickle, (PICKLE_FORMAT, state)
+
+    def _repr_html_(self):
+        return analysis_html(self, self.source)
+
     def __repr__(self):
         return f"<Analysis: {self.best} {self.value:+.2f}, {'exact' if self.exact else f'error {self.error:.2f}'}>"
 
@@ -163,13 +170,89 @@ cdef class Analysis:
         return self.board.hands[self.rules.compiled.seat_at[self.board.ply]]
 
     cdef Move best_move(self):
-        return name_play(self.answer.plays[0].play, self.hand(), self.board.table)
+        return self.named(self.answer.plays[0].play)
+
+    cdef Move named(self, Play play):
+        for move in self.asked or ():
+            if same_play(play_of(move), play):
+                return move
+        return name_play(play, self.hand(), self.board.table)
+
+    cdef int ask_for(self, tuple moves) except -1:
+        cdef Play play
+        plays = {}
+        for move in moves:
+            play = play_of(move)
+            plays[key_of(move)] = (<char*>&play)[:sizeof(Play)]
+        self.asked, self.asked_plays = moves, b"".join(plays.values())
+        self.query.only_plays, self.query.only_count = <const Play*><const char*>self.asked_plays, len(plays)
+        return 0
+
+    cdef object recall(self, str name):
+        if self.found is None:
+            self.found = {}
+        if name in self.found:
+            return self.found[name]
+        if name == "line":
+            found = tuple(self.exact_line(self.best) if self.answer.method == EXACT else self.likeliest_line())
+        else:
+            found = self.list_moves() if name == "moves" else self.survey_worlds()
+        return self.found.setdefault(name, found)
+
+    cdef tuple list_moves(self):
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef int at
+        searched = {
+            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at for at in range(self.answer.count)
+        }
+        try:
+            legal = self.asked or named_moves(rules, self.hand(), self.board.table, 0)
+            if not (self.every_move or self.asked):
+                legal = named_moves(rules, self.hand(), self.board.table, DISTINCT)
+        except TooManyMovesError:
+            if self.every_move:
+                raise
+            legal = [self.named(self.answer.plays[at].play) for at in searched.values()]
+        found = sorted([(searched[key], place) for place, key in enumerate(map(key_of, legal)) if key in searched])
+        listed = [self.scored(legal[place], &self.answer.plays[at]) for at, place in found]
+        if len(found) < len(legal):
+            listed += self.estimate([move for move in legal if key_of(move) not in searched])
+            listed.sort(key=by_chance if self.query.for_match else by_value, reverse=True)
+        return tuple(listed)
+
+    cdef tuple survey_worlds(self):
+        """The beliefs, and the chance of each set of ranks that the next seat may hold at its turn."""
+        cdef double chances[MAX_SEATS * RANKS]
+        cdef uint16_t ranks[BELIEF_WORLDS]
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef ThreadPool pool = local_pool()
+        cdef Threads* workers
+        cdef int at, seat, rank, worlds = BELIEF_WORLDS
+        if self.evaluation is None:
+            worlds, ranks[0] = 1, 0
+            for at in range(MAX_SEATS * RANKS):
+                chances[at] = count_of(to_counts(self.board.hands[at // RANKS]), at % RANKS) != 0
+                if chances[at] and at // RANKS == rules.seat_at[self.board.ply + 1]:
+                    ranks[0] |= 1 << (at % RANKS)
+        else:
+            workers = pool.open(rules, 1, 0, -1)
+            with nogil:
+                kernel().holding_chances(leader(workers), &self.query, chances, ranks)
+            pool.close()
+        next_ranks = {}
+        for at in range(worlds):
+            next_ranks[ranks[at]] = next_ranks.get(ranks[at], 0) + 1.0 / worlds
+        beliefs = {
+            seat: {card_text(4 * rank)[:-1]: chances[seat * RANKS + rank] for rank in range(RANKS)}
+            for seat in range(rules.players) if seat != rules.seat_at[self.board.ply]
+        }
+        return beliefs, next_ranks
 
     cdef object scored(self, Move move, const ScoredPlay* found):
         return ScoredMove(move, found.value, found.error, found.exact, found.chance if self.query.match.known else None)
 
     cdef list estimate(self, list moves):
-        """The evaluator's values for moves that the search passed over, never above the best move's."""
+        """The evaluator's values for moves that the search passed over, never above the best of all moves."""
         cdef int at, count = len(moves)
         cdef ScoredPlay* plays = <ScoredPlay*>calloc(count, sizeof(ScoredPlay))
         cdef ThreadPool pool = local_pool()
@@ -183,24 +266,27 @@ cdef class Analysis:
             with nogil:
                 kernel().estimate_unsearched(leader(workers), &self.query, plays, count)
             pool.close()
-            for at in range(count):
-                plays[at].value = min(plays[at].value, self.answer.plays[0].value)
-                plays[at].chance = min(plays[at].chance, self.answer.plays[0].chance)
+            if not self.asked:
+                for at in range(count):
+                    plays[at].value = min(plays[at].value, self.answer.plays[0].value)
+                    plays[at].chance = min(plays[at].chance, self.answer.plays[0].chance)
             return [self.scored(moves[at], &plays[at]) for at in range(count)]
         finally:
             free(plays)
 
-    cdef list exact_line(self):
-        """Best play for points after the best move."""
+    cdef list exact_line(self, Move move):
+        """The move, and best play for points after it."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef ThreadPool pool = local_pool()
         cdef Board board = self.board
-        cdef Move move = self.best_move()
+        cdef int seat
         cdef Answer answer
         cdef State state
         cdef Threads* workers
         line = [move]
-        board.hands[1 - board.ply % 2] |= self.unseen
+        for seat in range(rules.players):
+            if count_bits(board.hands[seat]) < rules.held[board.ply][seat]:
+                board.hands[seat] |= self.unseen & ~self.pinned
         while board.ply < PLIES - 1:
             make_move(rules, &board, NULL, move.card_index, move.taken_mask)
             state = state_of(&board)
@@ -245,10 +331,71 @@ cdef class Analysis:
         return line
 
 
-cdef Analysis new_analysis(CompiledRules rules):
+cdef Analysis analyse_view(View view, Evaluation evaluation, ThreadPool pool):
     cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
-    analysis.rules = rules
+    cdef Query* query = &analysis.query
+    cdef const RuleSet* rules = &view.rules.compiled
+    cdef int at
+    analysis.source, analysis.rules, analysis.evaluation = view, view.rules, evaluation
+    cdef Threads* workers = pool.open(rules, 1, 0, -1)
+    gather_knowledge(leader(workers), evaluation.evaluator.beliefs, &view.seen, view.assumed_ply, &query.knowledge)
+    pool.close()
+    for at in range(rules.sides):
+        query.match.totals[at] = view.seen.match_scores[at]
+    analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
+    analysis.pinned = view.seen.known_stock
+    for at in range(rules.players):
+        analysis.board.hands[at] = view.seen.hand if at == query.knowledge.seat else view.seen.known[at]
+        analysis.pinned |= view.seen.known[at]
+    analysis.board.table, analysis.board.ply = view.seen.table, view.assumed_ply
+    analysis.board.score = query.knowledge.state.score
     return analysis
+
+
+cdef Analysis analyse_deal(Deal deal):
+    cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
+    analysis.source, analysis.rules, analysis.board = deal.copy(), deal.rules, deal.board
+    return analysis
+
+
+def _unpickle(version, state):
+    """Stored pickles name this function, so it must keep its name and module.
+
+    A move that the search passed over is judged anew, by the shipped weights.
+    """
+    cdef Analysis analysis
+    cdef View view
+    if version != PICKLE_FORMAT or not state["plays"]:
+        raise FormatError("this pickled Analysis is damaged, or comes from a later release")
+    if isinstance(state["source"], Deal):
+        analysis = analyse_deal(state["source"])
+    else:
+        view = as_mover(state["source"])
+        analysis = analyse_view(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"), local_pool())
+        analysis.query.evaluator = analysis.evaluation.evaluator
+        analysis.query.match.known = view.seen.has_match_scores
+        analysis.query.match.deals = analysis.evaluation.statistics
+    analysis.answer.plays = <ScoredPlay*>calloc(len(state["plays"]), sizeof(ScoredPlay))
+    if not analysis.answer.plays:
+        raise MemoryError
+    for at, (move, value, error, exact, chance) in enumerate(state["plays"]):
+        analysis.answer.plays[at] = ScoredPlay(play_of(<Move?>move), at, value, error, chance or 0, 0, exact)
+    analysis.answer.count, analysis.answer.method = len(state["plays"]), <Method><int>SEARCHES.index(state["search"])
+    analysis.answer.nodes, analysis.answer.depth, analysis.elapsed = state["nodes"], state["depth"], state["elapsed"]
+    analysis.query.for_match, analysis.query.hash_bits = state["objective"] == "match", DEFAULT_HASH_BITS
+    analysis.label, analysis.asked, analysis.every_move = state["evaluator"], state["asked"], state["every_move"]
+    analysis.found = {name: state[name] for name in ("moves", "line", "worlds")}
+    return analysis
+
+
+def best_capture(rules, int card, Mask table):
+    """The capture with the most points, and then cards, that `card` has on `table`; None if it has none."""
+    cdef CompiledRules book = compiled_rules(rules)
+    cdef ThreadPool pool = local_pool()
+    cdef Threads* workers = pool.open(&book.compiled, 1, 0, -1)
+    cdef Play play = kernel().policy_play(leader(workers), GREEDY, to_counts(card_bit(card)), to_counts(table), NULL)
+    pool.close()
+    return name_play(play, card_bit(card), table) if play.taken else None
 
 
 cdef Move name_play(Play play, Mask hand, Mask table):

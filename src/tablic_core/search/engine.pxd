@@ -16,6 +16,7 @@ cdef class Engine:
     cdef ThreadPool pool
     cdef int hash_bits
     cdef bint seeded
+    cdef bint stoppable
     cdef Rng rng
     cdef object process_mark
     cdef Evaluation learned  # the last one used of each kind
@@ -28,11 +29,12 @@ cdef class Engine:
     # Fills all of `query` but its knowledge and the match score, from the keywords of `analyse`.
     cdef int prepare(
         self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
-        object seed, object search, object objective,
+        object seed, object search, object objective, object opponent,
     ) except -1
     cdef Analysis run_search(
         self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
-        object search, object objective, object evaluator,
+        object search, object objective, object evaluator, object opponent, object moves, object beliefs,
+        object progress,
     )
     cdef object run_series(
         self, CompiledRules rules, Series* series, object n, object policy, object seed, object threads

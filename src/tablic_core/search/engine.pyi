@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable, Mapping
 from typing import final
 
 import numpy as np
@@ -8,7 +9,11 @@ from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 from tablic_core.search.analysis import Analysis
+from tablic_core.search.opponents import Opponents
+from tablic_core.search.scored import ScoredMove
 from tablic_core.weights.weights import Weights
+
+_Judge = Callable[[npt.NDArray[np.void]], npt.ArrayLike]
 
 @final
 class Engine:
@@ -27,7 +32,11 @@ class Engine:
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str = "auto",
+        evaluator: str | _Judge = "auto",
+        opponent: str | Opponents | _Judge = "auto",
+        moves: Iterable[Move | str] | Move | None = None,
+        beliefs: Mapping[int, Mapping[str, float]] | None = None,
+        progress: Callable[[ScoredMove], object] | None = None,
     ) -> Analysis: ...
     def best_move(
         self,
@@ -39,8 +48,13 @@ class Engine:
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str = "auto",
+        evaluator: str | _Judge = "auto",
+        opponent: str | Opponents | _Judge = "auto",
+        moves: Iterable[Move | str] | Move | None = None,
+        beliefs: Mapping[int, Mapping[str, float]] | None = None,
+        progress: Callable[[ScoredMove], object] | None = None,
     ) -> Move: ...
+    def stop(self) -> bool: ...
     def solve(
         self, deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None
     ) -> Analysis: ...

@@ -6,26 +6,27 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from ..game.deal cimport Deal, as_deal, fresh_deal
-from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
-from ..kernel.base.counts cimport ALL_CARDS, KIND_OF_CARD, spread_kinds, to_counts
-from ..kernel.base.platform cimport now
+from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, STOP_ASKED, allow_nodes
+from ..kernel.base.counts cimport KIND_OF_CARD, spread_kinds, to_counts
+from ..kernel.base.platform cimport fetch_add, now
 from ..kernel.base.rng cimport next_word, stream
+from ..kernel.belief.steering cimport GivenBeliefs
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
 from ..kernel.game.board cimport state_of
 from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
+from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..kernel.game.state cimport State
 from ..kernel.movegen.worker cimport HashEntry, Play
-from ..kernel.opponent.styles cimport SLIP_RATES, TASTES, assume_tastes
-from ..kernel.playout.playout cimport GREEDY, RANDOM, Playout, Policy, hand_in
-from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS
+from ..kernel.playout.playout cimport GREEDY, LEARNED, RANDOM, Playout, Policy, hand_in
+from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Progress, ScoredPlay
 from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport View, as_mover, as_view
 from ..rules.queries cimport compiled_rules
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport local_pool
 from ..weights.evaluation cimport evaluation_for
-from .analysis cimport name_play, new_analysis
+from .analysis cimport analyse_deal, analyse_view, name_play
+from .steering cimport read_beliefs, read_moves, set_judges, set_styles
 
 import os
 from _thread import _local
@@ -33,6 +34,7 @@ from _thread import _local
 from ..checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
 from ..errors import ArgumentError, LimitReachedError, PositionError
 from .limits import checked_keyword
+from .opponents import Opponents
 
 cdef enum:
     MAX_HASH_MB = 4096
@@ -40,6 +42,7 @@ cdef enum:
 
 cdef double DEFAULT_SECONDS = 0.1
 cdef dict METHODS = {"auto": ROLLOUTS, "rollouts": ROLLOUTS, "minimax": MINIMAX, "expectimax": EXPECTIMAX}
+cdef dict POLICIES = {"greedy": GREEDY, "random": RANDOM, "learned": LEARNED}
 cdef object per_thread = _local()
 cdef object process_mark = object()
 
@@ -75,39 +78,55 @@ cdef class Engine:
 
     def analyse(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
-        evaluator="auto",
+        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None,
     ):
         """The best move and a value for each alternative. See `tablic.analyse`."""
-        return self.run_search(False, position, time, nodes, depth, threads, seed, search, objective, evaluator)
+        return self.run_search(
+            False, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
+            progress,
+        )
 
     def best_move(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
-        evaluator="auto",
+        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None,
     ):
         """The best move alone. See `tablic.best_move`."""
         return self.run_search(
-            True, position, time, nodes, depth, threads, seed, search, objective, evaluator
+            True, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
+            progress,
         ).best_move()
+
+    def stop(self):
+        """From another thread, ends the running `analyse` or `best_move` with its best so far, or a `solve`.
+
+        Returns whether one was running.
+        """
+        if self.stoppable:
+            fetch_add(&self.pool.workers.interrupted, STOP_ASKED)
+        return self.stoppable
 
     def solve(self, deal, every_move=False, time=None, nodes=None):
         """The exact result of a last round with all hands open. See `tablic.solve`."""
         cdef double started = now()
         cdef Deal known = as_deal(deal)
         cdef const RuleSet* rules = &known.rules.compiled
-        cdef Analysis analysis = new_analysis(known.rules)
+        cdef Analysis analysis = analyse_deal(known)
         cdef int64_t node_limit = node_limit_of(nodes)
-        analysis.board, analysis.query.hash_bits = known.board, self.hash_bits
+        analysis.query.hash_bits = self.hash_bits
         analysis.every_move = every_move is not False and switch("every_move", every_move)
         check_solvable(rules, analysis.board.ply)
         cdef State state = state_of(&analysis.board)
         cdef Threads* workers = self.pool.open(rules, 1, started, -1 if time is None else seconds("time", time))
+        self.stoppable = True
         with nogil:
             allow_nodes(&leader(workers).budget, node_limit)
             kernel().solve_deal(leader(workers), &state, analysis.every_move, self.hash_bits, &analysis.answer)
+        self.stoppable = False
         self.pool.close()
         if analysis.answer.stop:
             limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
-            raise LimitReachedError(f"the {limit} limit ran out before the last round was solved")
+            cause = "it was stopped" if workers.interrupted else f"the {limit} limit ran out"
+            raise LimitReachedError(f"{cause} before the last round was solved")
         if analysis.every_move:
             analysis.moves  # more than a million are refused now, not later
         analysis.elapsed = now() - started
@@ -138,9 +157,11 @@ cdef class Engine:
         return self.run_series(view.rules, &series, n, policy, seed, threads)
 
     def policy_move(self, position, policy="greedy", seed=None):
-        """The move that the greedy or the random policy makes."""
+        """The move that the greedy, the random or the learned policy makes."""
         cdef View view = as_mover(position)
         cdef Policy chosen = policy_of(policy)
+        if chosen == LEARNED:
+            return self.best_move(position, depth=1, seed=seed)
         cdef Rng rng = stream(self.next_seed(seed), 0)
         cdef Threads* workers = self.pool.open(&view.rules.compiled, 1, 0, -1)
         cdef Play play = kernel().policy_play(
@@ -174,7 +195,7 @@ cdef class Engine:
 
     cdef int prepare(
         self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
-        object seed, object search, object objective,
+        object seed, object search, object objective, object opponent,
     ) except -1:
         query.nodes = node_limit_of(nodes)
         query.depth = 0 if depth is None else checked_keyword("depth", depth)
@@ -188,45 +209,56 @@ cdef class Engine:
         checked_keyword("objective", objective)
         if objective == "match" and not match_known:
             raise ArgumentError('objective "match" needs the position\'s match_scores')
-        for seat in range(MAX_SEATS):
-            assume_tastes(&query.styles[seat], 0, TASTES, SLIP_RATES)
+        if isinstance(opponent, Opponents):
+            set_styles(query, evaluation.rules, opponent._chances)
+        else:
+            set_styles(query, evaluation.rules, checked_keyword("opponent", opponent))
         query.for_match = match_known and objective != "points"
         query.match.known, query.match.deals = match_known, evaluation.statistics
         query.evaluator, query.hash_bits, query.seed = evaluation.evaluator, self.hash_bits, self.next_seed(seed)
+        query.others = query.evaluator
         return 0
 
     cdef Analysis run_search(
         self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
-        object search, object objective, object evaluator,
+        object search, object objective, object evaluator, object opponent, object moves, object beliefs,
+        object progress,
     ):
         cdef View view = as_mover(position)
-        cdef const RuleSet* rules = &view.rules.compiled
-        cdef Analysis analysis = new_analysis(view.rules)
-        cdef Query* query = &analysis.query
-        cdef int at
-        analysis.evaluation = self.evaluation(view.rules, evaluator)
+        cdef bint calls_python = callable(evaluator) or callable(opponent)
+        cdef Evaluation evaluation = self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator)
         cdef double started = now()  # loading the weights, once a process, is not taken from the search
+        cdef Analysis analysis = analyse_view(view, evaluation, self.pool)
+        cdef Query* query = &analysis.query
+        cdef GivenBeliefs given
         self.prepare(
-            query, analysis.evaluation, view.seen.has_match_scores, time, nodes, depth, seed, search, objective
+            query, evaluation, view.seen.has_match_scores, time, nodes, depth, seed, search, objective,
+            "auto" if callable(opponent) else opponent,
         )
         query.best_only = best_only
-        for at in range(rules.sides):
-            query.match.totals[at] = view.seen.match_scores[at]
+        if calls_python:
+            analysis.judges = evaluator, opponent
+            set_judges(query, evaluator, opponent)
+        if moves is not None:
+            analysis.ask_for(read_moves(view, moves))
+        if beliefs is not None:
+            read_beliefs(query, view.rules, beliefs, &given)
+            query.given = &given
+        if progress is not None:
+            if not callable(progress):
+                raise wrong_type("progress", progress, "a function that takes a ScoredMove")
+            progress = analysis, progress
+            query.progress, query.progress_context = <Progress><void*>report_progress, <void*>progress
 
-        cdef Threads* workers = self.pool.open(rules, thread_count(threads), started, query.seconds)
+        # An exception can only be handed on from the calling thread, and the GIL would hold up any other.
+        cdef int size = min(thread_count(threads), 1) if calls_python else thread_count(threads)
+        cdef Threads* workers = self.pool.open(&view.rules.compiled, size, started, query.seconds)
+        self.stoppable = True
         with nogil:
-            gather_knowledge(leader(workers), query.evaluator.beliefs, &view.seen, view.assumed_ply, &query.knowledge)
             kernel().search(workers, query, &analysis.answer)
+        self.stoppable = False
         self.pool.close()
-
         self.last_nodes, self.last_depth = analysis.answer.nodes, analysis.answer.depth
-        analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
-        analysis.pinned = view.seen.known_stock
-        for at in range(rules.players):
-            analysis.board.hands[at] = view.seen.hand if at == query.knowledge.seat else view.seen.known[at]
-            analysis.pinned |= view.seen.known[at]
-        analysis.board.table, analysis.board.ply = view.seen.table, view.assumed_ply
-        analysis.board.score = query.knowledge.state.score
         analysis.elapsed = now() - started
         return analysis
 
@@ -240,6 +272,8 @@ cdef class Engine:
         cdef int size = thread_count(threads)
         series.count, series.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
         series.seed = self.next_seed(seed)
+        if series.policy == LEARNED:
+            series.evaluator = self.evaluation(rules, "auto").evaluator
         scores = numpy.empty((series.count, rules.compiled.sides), numpy.int32)
         PyObject_GetBuffer(scores, &buffer, PyBUF_WRITABLE)
         try:
@@ -262,7 +296,13 @@ cdef int64_t node_limit_of(object nodes) except -1:
 
 
 cdef Policy policy_of(object policy) except *:
-    return GREEDY if one_of("policy", policy, ("greedy", "random")) == "greedy" else RANDOM
+    return POLICIES[one_of("policy", policy, POLICIES)]
+
+
+cdef int report_progress(void* context, const ScoredPlay* best) except -1 with gil:
+    analysis, progress = <tuple>context
+    progress((<Analysis>analysis).scored((<Analysis>analysis).named(best.play), best))
+    return 0
 
 
 cdef int check_solvable(const RuleSet* rules, int ply) except -1:
@@ -310,7 +350,7 @@ def trace_playout(index, policy, rules, seed):
     cdef ThreadPool pool = local_pool()
     cdef int ply
     memset(&series, 0, sizeof(Series))
-    series.policy, series.seed = policy_of(policy), checked_seed(seed)
+    series.policy, series.seed = policy_of(one_of("policy", policy, ("greedy", "random"))), checked_seed(seed)
     series.first, series.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
     series.scores, series.trace = scores, plays
     kernel().play_series(pool.open(&book.compiled, 1, 0, -1), &series)

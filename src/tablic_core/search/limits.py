@@ -11,6 +11,7 @@ CHOICES = {
     "search": ("auto", "rollouts", "minimax", "expectimax"),
     "objective": ("auto", "points", "match"),
     "evaluator": ("auto", "plain"),
+    "opponent": ("auto", "engine", "greedy"),
 }
 SEARCH_KEYWORDS = ("time", *RANGES, *CHOICES)
 MEANINGS = {
@@ -22,6 +23,7 @@ MEANINGS = {
     "search": "auto is the strongest",
     "objective": "auto is match if the match score is known",
     "evaluator": "auto is the learned network, and plain counts only points and cards",
+    "opponent": "how the others are taken to play; auto works it out from the history",
 }
 """For the help. The first of a keyword's choices is its default."""
 

@@ -27,7 +27,7 @@ def self_play(Weights weights not None, deals, seed):
     cdef Threads* workers
     memset(&run, 0, sizeof(SelfPlay))
     run.deals, run.seed = whole_number("deals", deals, 1, 100000), checked_seed(seed)
-    run.evaluator = Evaluator(&weights.network, &weights.beliefs, 1)
+    run.evaluator = Evaluator(&weights.network, &weights.beliefs, NULL, 1)
     run.lessons = <uint16_t*>malloc(<size_t>run.deals * PLIES * MAX_LESSON * sizeof(uint16_t))
     if not run.lessons:
         raise MemoryError

@@ -8,6 +8,7 @@ cdef enum:
 
 cdef extern from * nogil:
     const int64_t NO_NODE_LIMIT "(1LL << 62)"
+    const int64_t STOP_ASKED "(1LL << 32)"  # added to `interrupted` for a search that is to end with its best so far
     const double NO_DEADLINE "1e300"
 
 cdef enum Stop:
@@ -70,6 +71,16 @@ cdef inline void halt(Budget* budget, Stop reason) noexcept nogil:
     budget.next_poll = 0
 
 
+cdef inline bint is_interrupted(const Budget* budget) noexcept nogil:
+    return shared_read(budget.interrupted) % STOP_ASKED != 0
+
+
+cdef inline void interrupt(Budget* budget) noexcept nogil:
+    """Ends the call on all its threads, for the exception that is set in the calling one."""
+    fetch_add(budget.interrupted, 1)
+    budget.stop, budget.next_poll = INTERRUPTED, 0
+
+
 cdef inline bint watch_clock(Budget* budget) noexcept nogil:
     """Looks at the clock and for Ctrl-C. For work that is not counted in nodes."""
     cdef double time = now()
@@ -79,7 +90,7 @@ cdef inline bint watch_clock(Budget* budget) noexcept nogil:
             fetch_add(budget.interrupted, 1)
         budget.next_signal_check = now() + 0.03
     if shared_read(budget.interrupted):
-        halt(budget, INTERRUPTED)
+        halt(budget, INTERRUPTED if is_interrupted(budget) else OUT_OF_TIME)
     elif time >= budget.deadline:
         halt(budget, OUT_OF_TIME)
     return budget.stop != RUNNING

@@ -24,6 +24,6 @@ cdef extern from * nogil:
     const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
     const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible
     const double ONWARD_NODES "256.0"  # the limit at which a rollout's lambda is a half; by regret
-    # A move stays in the race while it is within so many standard errors of the best, and more as worlds double; by regret.
+    # A move is tried while it is within so many standard errors of the best, and more as worlds double; by regret.
     const double LEAST_REACH "0.9"
     const double REACH_PER_DOUBLING "0.2"

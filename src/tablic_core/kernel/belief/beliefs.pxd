@@ -3,6 +3,7 @@
 # For each seat and rank, `evidence` is the log of how much likelier the seat's moves are if it holds that rank. A move
 # adds three learned terms: the capture that the rank would have made in its place, the rank that was played, and the
 # capture that the move sets up for the rank. Evidence is bounded, so an overlooked capture never rules a card out.
+from libc.math cimport sqrt
 from libc.stdint cimport int16_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
@@ -46,6 +47,12 @@ cdef struct MoveTerms:
 
 cdef inline uint32_t odds_of(const BeliefModel* model, int evidence) noexcept nogil:
     return model.odds[(evidence - LEAST_EVIDENCE) >> 4] if model else EVEN_ODDS
+
+
+cdef inline double rough_log(double odds) noexcept nogil:
+    """By square roots, which unlike `log` round the same in every library."""
+    cdef double root = sqrt(sqrt(sqrt(odds)))
+    return 4 * (root - 1 / root)
 
 
 cdef inline void find_terms(Worker* worker, const State* before, Play play, MoveTerms* terms) noexcept nogil:

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.counts cimport (
-    ALL_CARDS, CARDS, CHOOSE, FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts, Mask,
+    ALL_CARDS, CARDS, CHOOSE, FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts, Mask,
     by_kind, card_bit, count_of, first_nibble, occupied, one, size_of, spread_kinds, to_counts,
 )
 from ..base.platform cimport count_bits
@@ -23,6 +23,8 @@ from .beliefs cimport BeliefModel, Clues, observe, odds_of, stock_stays_known, u
 cdef enum:
     STRANDS = 8
     SWAPS_PER_CARD = 8
+    MOST_REDRAWS = 40
+    ALL_MET = -1
 
 cdef extern from * nogil:
     """
@@ -32,6 +34,9 @@ cdef extern from * nogil:
         0x5BE0CD19, 0xCBBB9D5D, 0x629A292A, 0x9159015A, 0x152FECD8, 0x67332667};
     """
     const uint32_t STRIDE "TB_STRIDE" [13]
+    # Odds that are as good as certain, and yet leave some hand to draw.
+    const float NEVER "1e-12f"
+    const float ALWAYS "1e16f"
 
 # The hands that inference found for the one other seat. Whoever owns the Knowledge frees `cards`, which is one block.
 cdef struct WeighedHands:
@@ -51,6 +56,8 @@ cdef struct Knowledge:
     Counts opening
     Play history[PLIES]
     WeighedHands weighed
+    bint steered[MAX_SEATS]  # by the caller's beliefs, whose odds can be more extreme than any evidence
+    float given_odds[MAX_SEATS][RANKS]
 
 cdef struct Sampler:
     const RuleSet* rules
@@ -58,7 +65,7 @@ cdef struct Sampler:
     uint64_t seed
     Counts pool
     int open_places[MAX_SEATS]
-    uint32_t odds[MAX_SEATS][RANKS]
+    float odds[MAX_SEATS][RANKS]
     double all_hands  # the sum of the weights, for the seat that was tabulated last, as is `at_most`
     uint32_t phase[STRANDS][RANKS]
     # With n places left to fill from this rank and the lower ones, the chance of drawing at most k of this rank.
@@ -88,6 +95,15 @@ cdef inline void tabulate_hands(Sampler* sampler, int seat) noexcept nogil:
     sampler.all_hands = ways[RANKS][sampler.open_places[seat]]
 
 
+cdef inline void set_odds(Sampler* sampler, const BeliefModel* model, int seat, bint as_given) noexcept nogil:
+    cdef const Knowledge* knowledge = sampler.knowledge
+    cdef int rank
+    for rank in range(RANKS):
+        sampler.odds[seat][rank] = (
+            knowledge.given_odds[seat][rank] if as_given else odds_of(model, knowledge.clues.evidence[seat][rank])
+        )
+
+
 cdef inline void open_sampler(
     Sampler* sampler, const RuleSet* rules, const Knowledge* knowledge, const BeliefModel* model, uint64_t seed
 ) noexcept nogil:
@@ -97,8 +113,7 @@ cdef inline void open_sampler(
     sampler.pool = unplaced(&knowledge.clues, knowledge.state.stock, knowledge.seat)
     for seat in range(rules.players):
         sampler.open_places[seat] = rules.held[knowledge.state.ply][seat] - size_of(knowledge.clues.known[seat])
-        for rank in range(RANKS):
-            sampler.odds[seat][rank] = odds_of(model, knowledge.clues.evidence[seat][rank])
+        set_odds(sampler, model, seat, knowledge.steered[seat])
     sampler.open_places[knowledge.seat] = 0
     if rules.players == 2:
         tabulate_hands(sampler, 1 - knowledge.seat)
@@ -197,11 +212,22 @@ cdef inline void draw_several_hands(const Sampler* sampler, Rng* rng, Counts* ha
             kinds[first], kinds[second] = kinds[second], kinds[first]
 
 
-cdef inline uint32_t odds_at(const Sampler* sampler, int owner, Counts hand, int kind, int copies) noexcept nogil:
+cdef inline double odds_at(const Sampler* sampler, int owner, Counts hand, int kind, int copies) noexcept nogil:
     """A rank's odds count once, so they come with its first card and go with its last."""
     if owner == MAX_SEATS or count_of(hand, KIND_RANK[kind]) != copies:
         return odds_of(NULL, 0)
     return sampler.odds[owner][KIND_RANK[kind]]
+
+
+cdef inline int broken_certainty(const Sampler* sampler, const Counts* hands) noexcept nogil:
+    """RANKS * seat + rank, for a rank that a seat must hold and lacks or the other way round; or else ALL_MET."""
+    cdef int seat, rank
+    for seat in range(sampler.rules.players):
+        if sampler.knowledge.steered[seat]:
+            for rank in range(RANKS):
+                if sampler.odds[seat][rank] == (NEVER if count_of(hands[seat], rank) else ALWAYS):
+                    return RANKS * seat + rank
+    return ALL_MET
 
 
 cdef inline Counts draw_cards(Rng* rng, uint8_t* kinds, int* left, int count) noexcept nogil:
@@ -223,11 +249,14 @@ cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world
     cdef Counts hands[MAX_SEATS + 1]
     cdef uint8_t kinds[CARDS]
     cdef int seat, left
-    memset(hands, 0, sizeof(hands))
     if sampler.rules.players == 2:
         hands[1 - knowledge.seat] = draw_weighed_hand(sampler, 1 - knowledge.seat, index, &rng)
     else:
-        draw_several_hands(sampler, &rng, hands)
+        for _ in range(MOST_REDRAWS):
+            memset(hands, 0, sizeof(hands))
+            draw_several_hands(sampler, &rng, hands)
+            if broken_certainty(sampler, hands) == ALL_MET:
+                break
     world[0] = knowledge.state
     for seat in range(sampler.rules.players):
         if seat != knowledge.seat:

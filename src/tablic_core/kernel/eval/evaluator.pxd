@@ -7,7 +7,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from ..base.budget cimport spend
 from ..base.counts cimport (
-    FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_RANK, RANK_BITS, RANKS, Counts, count_of, first_nibble, occupied, size_of,
+    FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_RANK, RANK_BITS, RANKS, Counts, count_of, first_nibble, occupied, size_of,
 )
 from ..base.platform cimport count_bits, prefetch
 from ..belief.beliefs cimport SURE, BeliefModel, Clues, expect_hand
@@ -16,6 +16,7 @@ from ..game.state cimport POINT, State, advance, card_lead, final_lead, hidden_f
 from ..movegen.best_captures cimport GAIN_CLASSES, POINT_WORTH, best_captures_on, best_slot
 from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport BestCaptures, Choice, Play, Worker, new_play
+from .judge cimport Judge, Verdicts, ask_judge
 from .network cimport MAX_WIDTH, Inputs, Network, add_rows, run_head
 
 # Where each family of inputs starts, and what tells its members apart.
@@ -52,6 +53,7 @@ cdef extern from * nogil:
 cdef struct Evaluator:
     const Network* network
     const BeliefModel* beliefs
+    const Judge* judge  # takes the network's place
     float stakes  # how widely a deal's result varies, beside one under the default rules
 
 cdef struct Viewpoint:
@@ -61,6 +63,12 @@ cdef struct Viewpoint:
     uint16_t chances[16]  # that the next seat holds each rank
     uint16_t prospects[16]  # each rank's IN_PROSPECT input, but for the capture
     Inputs shared  # the first 13 are IN_HOLDING, by rank
+    Verdicts verdicts
+
+
+cdef inline bint looks_ahead(Evaluator evaluator) noexcept nogil:
+    """Whether its values take in the rest of the deal, so that a search should end on them."""
+    return evaluator.network != NULL or evaluator.judge != NULL
 
 
 cdef inline int chance_class(int chance) noexcept nogil:
@@ -91,7 +99,7 @@ cdef inline void open_viewpoint(
         for rank in range(RANKS):
             inputs[count] = IN_LATER_SEAT + ((step - 2) * RANKS + rank) * 5 + chance_class(chances[rank]) // 2
             count += 1
-    view.shared.whole_count, view.shared.partial_count = count, 0
+    view.shared.whole_count, view.shared.partial_count, view.verdicts.count = count, 0, 0
     cdef const Network* network = evaluator.network
     if network:
         add_rows(view.shared_sum, network.rows, network.rows, network.rows, &view.shared, network.width, -32768)
@@ -197,7 +205,7 @@ cdef inline int expected_reply(Worker* worker, const Viewpoint* view, Counts tab
 
 
 cdef inline int evaluate(
-    Worker* worker, Evaluator evaluator, const Viewpoint* view, const State* state, Play play
+    Worker* worker, Evaluator evaluator, Viewpoint* view, const State* state, Play play
 ) noexcept nogil:
     """The mover's expected final lead after `play`, in POINTs."""
     cdef const RuleSet* rules = worker.rules
@@ -209,6 +217,8 @@ cdef inline int evaluate(
     advance(rules, &after, play.kind, play.taken)
     if after.ply == PLIES:
         return POINT * final_lead(rules, &after, side)
+    if evaluator.judge:
+        return ask_judge(worker, evaluator.judge, &view.verdicts, state, play)
     if not network:
         return plain_value(rules, &after, side) - expected_reply(worker, view, after.table)
     move_inputs(worker, view, &after, rank, &inputs)

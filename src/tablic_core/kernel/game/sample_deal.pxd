@@ -21,9 +21,12 @@ cdef inline int spread_cards(Mask cards, uint8_t* out) noexcept nogil:
 
 
 cdef inline void sample_board(
-    const RuleSet* rules, const SeatView* seen, int ply, Rng rng, Board* board, uint8_t* deck
+    const RuleSet* rules, const SeatView* seen, int ply, const Mask* held, Rng rng, Board* board, uint8_t* deck
 ) noexcept nogil:
-    """Fills the board at `ply`, and a deck with its hands and stock. With a history, the whole deck leads there."""
+    """Fills the board at `ply`, and a deck with its hands and stock. With a history, the whole deck leads there.
+
+    `held`, unless NULL, has more cards for each other seat than it is known to hold.
+    """
     cdef int at, seat, start, count, place, drawn = 0
     cdef int viewer = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
     cdef int stock_at = OPENING_CARDS + rules.round_end[ply], pinned = count_bits(seen.known_stock)
@@ -31,13 +34,13 @@ cdef inline void sample_board(
     cdef uint8_t pool[CARDS]
     cdef SeatView filled = seen[0]
     for seat in range(MAX_SEATS):
-        placed |= seen.known[seat]
+        placed |= seen.known[seat] | (held[seat] if held else 0)
     shuffle(&rng, pool, spread_cards(ALL_CARDS & ~placed, pool))
 
     memset(board, 0, sizeof(Board))
     memset(deck, 0, CARDS)
     for seat in range(rules.players):
-        board.hands[seat] = seen.hand if seat == viewer else seen.known[seat]
+        board.hands[seat] = seen.hand if seat == viewer else seen.known[seat] | (held[seat] if held else 0)
         count = rules.held[ply][seat] - count_bits(board.hands[seat])
         board.hands[seat] |= mask_of(pool + drawn, count)
         drawn += count

@@ -6,7 +6,7 @@ from ..base.counts cimport ALL_CARDS, CARDS, WHOLE_DECK, Mask, card_bit, to_coun
 from ..base.platform cimport count_bits
 from .board cimport Board, History, stock_of
 from .dealing cimport OPENING_CARDS
-from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, dealer_side, in_last_round, points_of
+from .ruleset cimport MAX_SEATS, MAX_SIDES, RuleSet, dealer_side, in_last_round, points_of
 from .state cimport NOBODY, Score
 
 cdef enum:

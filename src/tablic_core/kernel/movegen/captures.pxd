@@ -4,7 +4,7 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from ..base.budget cimport OUT_OF_MEMORY, Budget, halt, watch_clock
-from ..base.counts cimport ACE, FLAG_10D, FLAG_2C, JACK, RANK_BITS, Counts, count_of, holds, is_part, one, with_specials
+from ..base.counts cimport ACE, FLAG_2C, FLAG_10D, JACK, RANK_BITS, Counts, count_of, holds, is_part, one, with_specials
 from ..base.platform cimport lowest_bit
 from ..base.rng cimport GOLDEN
 from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, takes_table

@@ -8,7 +8,6 @@
 #    worlds are also drawn from the weighed hands themselves.
 #
 # A seat's moves depend on its own hand alone, so seats are read one by one. Joint weights would collapse.
-from libc.math cimport sqrt
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport malloc
 from libc.string cimport memset
@@ -17,10 +16,11 @@ from ..base.budget cimport NO_NODE_LIMIT, allow_nodes, watch_clock
 from ..base.counts cimport KIND_COUNTS, RANKS, WHOLE_DECK, Counts, by_kind, count_of, first_nibble, one, size_of
 from ..base.platform cimport fetch_add, now
 from ..base.rng cimport GOLDEN, Rng, stream
-from ..base.tuning cimport ODDS_HANDS, REFIT_STEP
-from ..belief.beliefs cimport LEAST_EVIDENCE, MOST_EVIDENCE, Clues, observe
+from ..base.tuning cimport MOST_TRUST, ODDS_HANDS, REFIT_STEP
+from ..belief.beliefs cimport LEAST_EVIDENCE, MOST_EVIDENCE, Clues, observe, rough_log
 from ..belief.worlds cimport (
-    STRANDS, Knowledge, Sampler, WeighedHands, draw_hand, odds_for_hand, open_sampler, tabulate_hands, ways_to_draw,
+    STRANDS, Knowledge, Sampler, WeighedHands, draw_hand, odds_for_hand, open_sampler, set_odds, tabulate_hands,
+    ways_to_draw,
 )
 from ..eval.evaluator cimport MOST_TRAINED_TABLE, Evaluator
 from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, in_last_round
@@ -33,7 +33,7 @@ cdef enum:
     MAX_HANDS = 4096
     FIRST_HANDS = 8  # measure what a hand costs
     HANDS_PER_CLAIM = 4
-    DRAWS_PER_HAND = 12  # once new hands are rarer than this, nearly all the weight has been seen
+    DRAWS_PER_HAND = 12  # once new hands are rarer than this, a sampler has shown nearly all its weight
 
 # A move of the round in play, with all that its seat could see but its hand.
 cdef struct Moment:
@@ -41,6 +41,10 @@ cdef struct Moment:
     Clues clues
     Play play
     Counts played  # the seat's cards from this one on
+
+cdef struct Draws:
+    int64_t count[2]  # from each sampler
+    int sampler  # in use, or 2 when both are spent
 
 cdef struct Inference:
     Evaluator evaluator
@@ -51,7 +55,9 @@ cdef struct Inference:
     Styles styles
     Needs needs
     int count
-    int64_t draws
+    # Hands come by the odds until new ones are rare, and then evenly, in case the odds wrong this seat's style.
+    Sampler samplers[2]
+    Draws draws
     int64_t claimed
     int64_t finished
     int64_t nodes
@@ -126,13 +132,17 @@ cdef inline void weigh_hands(Worker* worker, void* task) noexcept nogil:
         fetch_add(&inference.finished, last - first)
 
 
-cdef inline void draw_hands(Inference* inference, const Sampler* sampler, int goal, Rng* rng) noexcept nogil:
+cdef inline void draw_hands(Inference* inference, int goal, Rng* rng) noexcept nogil:
     """Until `goal` distinct hands have come up, or new ones have become rare."""
+    cdef Draws* draws = &inference.draws
     cdef Counts hand
     cdef int slot
-    while inference.count < goal and inference.draws < DRAWS_PER_HAND * (inference.count + 4):
-        hand = draw_hand(sampler, inference.seat, inference.draws * STRANDS, rng)
-        inference.draws += 1
+    while inference.count < goal and draws.sampler < 2:
+        if draws.count[draws.sampler] > DRAWS_PER_HAND * (inference.count + 4):
+            draws.sampler += 1
+            continue
+        hand = draw_hand(&inference.samplers[draws.sampler], inference.seat, draws.count[draws.sampler] * STRANDS, rng)
+        draws.count[draws.sampler] += 1
         slot = ((hand * GOLDEN) >> 32) % (2 * MAX_HANDS)
         while inference.slots[slot] and inference.cards[inference.slots[slot] - 1] != hand:
             slot = (slot + 1) % (2 * MAX_HANDS)
@@ -142,19 +152,18 @@ cdef inline void draw_hands(Inference* inference, const Sampler* sampler, int go
             inference.slots[slot] = inference.count
 
 
-cdef inline void gather_hands(
-    Threads* threads, Inference* inference, const Sampler* sampler, double nodes, double seconds
-) noexcept nogil:
+cdef inline void gather_hands(Threads* threads, Inference* inference, double nodes, double seconds) noexcept nogil:
     """Draws and weighs hands in waves, each as large as the cost of those before leaves room for."""
-    cdef Rng rng = stream(sampler.seed, <uint64_t>-2 - inference.seat)
+    cdef Rng rng = stream(inference.samplers[0].seed, <uint64_t>-2 - inference.seat)
     cdef int count, goal = FIRST_HANDS
-    cdef int64_t draws
+    cdef Draws draws
     cdef double used, started = now()
     memset(inference.slots, 0, sizeof(inference.slots))
-    inference.count = inference.draws = inference.nodes = inference.finished = 0
+    memset(&inference.draws, 0, sizeof(Draws))
+    inference.count = inference.nodes = inference.finished = 0
     while True:
         count, draws = inference.count, inference.draws
-        draw_hands(inference, sampler, goal, &rng)
+        draw_hands(inference, goal, &rng)
         inference.claimed = count
         run_together(threads, weigh_hands, inference, (inference.count - count) // (4 * HANDS_PER_CLAIM))
         if inference.finished < inference.count:
@@ -179,11 +188,7 @@ cdef inline double chance_of_twins(Counts hand, Counts known, Counts played) noe
 
 
 cdef inline double log_odds_of(double chance) noexcept nogil:
-    """By square roots, which unlike `log` round the same in every library."""
-    cdef double root = (chance + 0.002) / (1.002 - chance)
-    for _ in range(3):
-        root = sqrt(root)
-    return 4 * (root - 1 / root)
+    return rough_log((chance + 0.002) / (1.002 - chance))
 
 
 cdef inline void keep_hands(const Inference* inference, double scale, WeighedHands* hands) noexcept nogil:
@@ -198,8 +203,9 @@ cdef inline void keep_hands(const Inference* inference, double scale, WeighedHan
         hands.cards[at], hands.running[at] = inference.cards[at], <uint32_t>(scale * running * 4294967295.0)
 
 
-cdef inline void conclude(Inference* inference, Sampler* sampler, Knowledge* knowledge, Styles* styles) noexcept nogil:
+cdef inline void conclude(Inference* inference, Knowledge* knowledge, Styles* styles) noexcept nogil:
     """Turns the hands' fit into their weights, the seat's styles and the seat's evidence."""
+    cdef const Sampler* sampler = &inference.samplers[0]
     cdef int at, rank, slips, taste, seat = inference.seat
     cdef double expected, missed, by_odds, weight, total = 0, odds_total = 0, noise = 0
     cdef double held[RANKS]
@@ -212,7 +218,8 @@ cdef inline void conclude(Inference* inference, Sampler* sampler, Knowledge* kno
         hand = inference.cards[at]
         weight = ways_to_draw(sampler.pool, hand)
         by_odds = weight * odds_for_hand(sampler, seat, hand)
-        expected = inference.draws * by_odds
+        expected = inference.draws.count[0] * by_odds
+        expected += inference.draws.count[1] * weight * odds_for_hand(&inference.samplers[1], seat, hand)
         missed = decay(-expected) if expected > 0.1 else 1 - expected * (1 - expected / 2)
         by_odds /= 1 - missed
         weight *= chance_of_twins(hand, inference.known, inference.moments[seat][0].played) / (1 - missed)
@@ -245,7 +252,7 @@ cdef inline int64_t read_seats(
 ) noexcept nogil:
     """Updates the sampler, its knowledge and each seat's styles, in about the limits given. Returns the nodes used."""
     cdef Worker* worker = leader(threads)
-    cdef int seat, moments = 0
+    cdef int at, seat, moments = 0
     cdef double share, started = now()
     inference.evaluator = evaluator
     memset(inference.moment_count, 0, sizeof(inference.moment_count))
@@ -263,12 +270,15 @@ cdef inline int64_t read_seats(
         drop_unlikely(&styles[seat])
         inference.seat, inference.known = seat, knowledge.clues.known[seat]
         inference.styles, inference.needs = styles[seat], needs_of(&styles[seat])
-        tabulate_hands(sampler, seat)
+        for at in range(2):
+            inference.samplers[at] = sampler[0]
+            set_odds(&inference.samplers[at], evaluator.beliefs if at == 0 else NULL, seat, False)
+            tabulate_hands(&inference.samplers[at], seat)
         gather_hands(
-            threads, inference, sampler, share * max(nodes - used, 1.0), share * max(seconds + started - now(), 1e-9)
+            threads, inference, share * max(nodes - used, 1.0), share * max(seconds + started - now(), 1e-9)
         )
         used += inference.nodes
         if inference.count:
-            conclude(inference, sampler, knowledge, &styles[seat])
+            conclude(inference, knowledge, &styles[seat])
     open_sampler(sampler, worker.rules, knowledge, evaluator.beliefs, sampler.seed)
     return used

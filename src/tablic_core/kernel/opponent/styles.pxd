@@ -7,7 +7,6 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from ..base.budget cimport spend
 from ..base.counts cimport KIND_COUNTS, KIND_RANK, Counts, count_of
-from ..base.tuning cimport KNOB
 from ..belief.beliefs cimport Clues
 from ..eval.evaluator cimport Evaluator, Viewpoint, evaluate, expected_reply, open_viewpoint, plain_worth
 from ..game.ruleset cimport RuleSet, points_of
@@ -152,7 +151,7 @@ cdef inline int likeliest_taste(const Styles* styles) noexcept nogil:
 
 
 cdef inline void find_traits(
-    Worker* worker, Evaluator evaluator, const Viewpoint* view, const State* state, Play play, Needs needs,
+    Worker* worker, Evaluator evaluator, Viewpoint* view, const State* state, Play play, Needs needs,
     float* traits,
 ) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
@@ -199,8 +198,9 @@ cdef inline void weigh_move(
         worker.plays[first + count] = worker.plays[at]
         count += not same_play(worker.plays[at], play)
     play.order = capture_worth(worker.rules, play.kind, play.taken, state.table) if play.taken else 0
-    worker.plays[first + count], worker.play_count = play, first
+    worker.plays[first + count] = play
     count += 1
+    worker.play_count = first + count
 
     view.hand = hand
     if needs.worth or needs.risk:
@@ -225,6 +225,7 @@ cdef inline void weigh_move(
             styles.chance[slips][taste] *= (
                 (1 - SLIP_RATE[slips]) * (liking[count - 1][taste] / total[taste]) + SLIP_RATE[slips] * slip
             )
+    worker.play_count = first
     spend(&worker.budget, count)
 
 

@@ -1,1 +1,1 @@
-"""Whole deals by the greedy and random policies."""
+"""Whole deals by a fixed policy: greedy, random or learned."""

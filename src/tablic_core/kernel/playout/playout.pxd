@@ -1,4 +1,4 @@
-# A deal as the greedy and random policies play it out.
+# A deal as a policy plays it out.
 from libc.stdint cimport uint8_t
 
 from ..base.counts cimport Counts
@@ -9,6 +9,7 @@ from ..game.state cimport Score
 cdef enum Policy:
     GREEDY
     RANDOM
+    LEARNED
 
 cdef enum:
     LANES = 16  # deals played side by side, so that one's wait for memory is another's turn

@@ -9,13 +9,15 @@ from ..base.platform cimport fetch_add
 from ..base.rng cimport Rng, stream
 from ..belief.beliefs cimport Clues
 from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world
+from ..eval.evaluator cimport Evaluator
 from ..game.dealing cimport OPENING_CARDS, shuffle_deck
 from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
 from ..game.state cimport NOBODY, Score, State, settle
 from ..movegen.worker cimport Play, Worker, new_play
 from ..threads.thread_pool cimport Threads, run_together
 from .greedy cimport greedy_play, play_greedily
-from .playout cimport GREEDY, LANES, Playout, Policy, hand_in
+from .learned cimport play_by_evaluator
+from .playout cimport GREEDY, LANES, RANDOM, Playout, Policy, hand_in
 from .uniform cimport Draw, make_room, play_randomly, random_play
 
 cdef enum:
@@ -23,6 +25,7 @@ cdef enum:
 
 cdef struct Series:
     Policy policy
+    Evaluator evaluator  # for the learned one
     uint64_t seed
     int64_t first
     int64_t count
@@ -45,14 +48,17 @@ cdef inline Play policy_play(Worker* worker, Policy policy, Counts hand, Counts 
 
 
 cdef inline void play_out(
-    Worker* worker, Policy policy, Playout* lanes, int count, int ply, int32_t* scores, Play* trace
+    Worker* worker, const Series* series, Playout* lanes, int count, int32_t* scores
 ) noexcept nogil:
-    """Plays up to LANES deals from `ply` on, and writes their scores. `trace` takes the moves of a single one."""
+    """Plays up to LANES deals to their end, and writes their scores."""
     cdef int lane, side, sides = worker.rules.sides
-    if policy == GREEDY:
-        play_greedily(worker, lanes, count, ply, trace)
+    if series.policy == GREEDY:
+        play_greedily(worker, lanes, count, series.ply, series.trace)
+    elif series.policy == RANDOM:
+        play_randomly(worker, lanes, count, series.ply, series.trace)
     else:
-        play_randomly(worker, lanes, count, ply, trace)
+        for lane in range(count):
+            play_by_evaluator(worker, series.evaluator, &lanes[lane], series.ply)
     for lane in range(count):
         settle(worker.rules, &lanes[lane].score, lanes[lane].table)
         for side in range(sides):
@@ -109,7 +115,7 @@ cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
                 elif not series.start:
                     start_fresh(worker.rules, &lanes[lane])
             scores = series.scores + first * worker.rules.sides
-            play_out(worker, series.policy, lanes, count, series.ply, scores, series.trace)
+            play_out(worker, series, lanes, count, scores)
             if watch_clock(&worker.budget):
                 return
 

@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.counts cimport (
-    FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_RANK, KINDS, RANK_BITS, Counts, by_kind, count_of, first_nibble, is_part,
+    FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_RANK, KINDS, RANK_BITS, Counts, by_kind, count_of, first_nibble, is_part,
     occupied, with_specials,
 )
 from ..base.platform cimport count_bits, prefetch

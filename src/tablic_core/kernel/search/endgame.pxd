@@ -7,10 +7,12 @@ from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance
 from ..movegen.captures cimport MAX_LISTED
-from ..movegen.moves cimport EVERY_CAPTURE, list_plays
+from ..movegen.moves cimport CANDIDATES, EVERY_CAPTURE, list_plays
 from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+from ..opponent.inference cimport replay_history
+from ..opponent.styles cimport GREEDY_TASTE, LAST_SOUND_TASTE, Style, choose_in_style, likeliest_taste
 from ..playout.greedy cimport greedy_play
-from .lookahead cimport Lookahead
+from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
 from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order
 from .root cimport sort_answer
@@ -23,10 +25,13 @@ cdef enum:
 cdef inline bint prove_best(
     Worker* worker, Solver* solver, const State* state, Answer* answer, int hash_bits
 ) noexcept nogil:
-    """Replaces the answer's moves, which are tried first, with all distinct ones: a best, then the rest with bounds."""
-    cdef int at, known, value
-    worker.play_count = 0
-    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_CAPTURE, False)
+    """Replaces the answer's moves, which are tried first, with all distinct ones: a best, then the rest with bounds.
+
+    Moves that are on the stack already are the only ones.
+    """
+    cdef int at, known, value, count = worker.play_count
+    if not count:
+        count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_CAPTURE, False)
     if count > MAX_LISTED:
         halt(&worker.budget, TOO_MANY_MOVES)
     if worker.budget.stop or not open_solver(solver, worker, state, hash_bits):
@@ -66,6 +71,7 @@ cdef inline void solve_deal(
     Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer
 ) noexcept nogil:
     cdef Solver solver
+    worker.play_count = 0
     if prove_best(worker, &solver, state, answer, hash_bits):
         if every_move:
             prove_others(worker, &solver, state, answer)
@@ -93,8 +99,9 @@ cdef inline void try_other_last_capture(
 cdef inline void find_chances(Worker* worker, const Query* query, const State* state, Answer* answer) noexcept nogil:
     """Solves for the match: the best move first, then the others. What time does not reach keeps an estimate."""
     cdef const RuleSet* rules = worker.rules
-    cdef int at, chance, best = WORST, seat = query.knowledge.seat
-    cdef Lookahead ahead = Lookahead(query.evaluator, &query.match, NULL, seat, rules.side_of[seat], PLIES, 1, True)
+    cdef int at, chance, best = WORST
+    cdef Lookahead ahead = lookahead_for(rules, query, NULL)
+    ahead.horizon, ahead.for_match = PLIES, True
     cdef ScoredPlay* scored
     cdef State after
     for at in range(answer.count):
@@ -143,7 +150,7 @@ cdef inline int value_against(
     if taste == GREEDY_TASTE:
         reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
     else:
-        reply = choose_in_style(worker, query.evaluator, &after, &query.knowledge.clues, Style(taste, 0), after.ply)
+        reply = choose_in_style(worker, query.others, &after, &query.knowledge.clues, Style(taste, 0), after.ply)
     value = -value_after(solver, &after, reply, -value, -value)
     advance(worker.rules, &after, reply.kind, reply.taken)
     if replies == 1 or worker.budget.stop:
@@ -176,7 +183,7 @@ cdef inline void break_tie(
     if not ties:
         return
     if query.knowledge.has_history:
-        replay_history(worker, query.evaluator, &query.knowledge, query.styles, NULL)
+        replay_history(worker, query.others, &query.knowledge, query.styles, NULL)
     cdef int replies, taste = likeliest_taste(&query.styles[1 - query.knowledge.seat])
     cdef bint sound = taste <= LAST_SOUND_TASTE
     for replies in range(1, 2 if sound else (PLIES - state.ply + 1) // 2):

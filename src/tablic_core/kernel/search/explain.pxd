@@ -1,14 +1,16 @@
 # What an analysis works out only when asked: the beliefs, and the line of play that it expects.
+from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from ..base.counts cimport RANKS, count_of
 from ..base.rng cimport Rng
 from ..belief.beliefs cimport Clues
-from ..belief.worlds cimport Knowledge, Sampler, open_sampler, sample_world
+from ..belief.worlds cimport NEVER, Sampler, deal_round, open_sampler, sample_world
 from ..eval.evaluator cimport choose
-from ..game.ruleset cimport MAX_SEATS
+from ..game.ruleset cimport MAX_SEATS, PLIES, deal_is_due
 from ..game.state cimport State
 from ..movegen.worker cimport Play, Worker, same_play
+from ..opponent.styles cimport Style, choose_in_style, likeliest_taste
 from .query cimport Query, ScoredPlay
 from .rollout cimport play_on
 from .root cimport estimate_plays
@@ -19,22 +21,34 @@ cdef enum:
     LINE_CARDS = 8
 
 
-cdef inline void holding_chances(Worker* worker, const Query* query, double* chances) noexcept nogil:
-    """For each seat and rank, the share of the search's worlds in which the seat holds that rank."""
+cdef inline void holding_chances(
+    Worker* worker, const Query* query, double* chances, uint16_t* next_ranks
+) noexcept nogil:
+    """For each seat and rank, the share of the search's worlds in which the seat holds that rank.
+
+    And for each world, a bit for each rank that the next seat holds at its turn, which may be in the next round.
+    """
     cdef Sampler sampler
     cdef State world
+    cdef Clues clues
+    cdef Rng rng
     cdef int index, seat, rank
     memset(chances, 0, MAX_SEATS * RANKS * sizeof(double))
     open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, 0)
     for index in range(BELIEF_WORLDS):
-        sample_world(&sampler, index, &world)
+        rng = sample_world(&sampler, index, &world)
         for seat in range(worker.rules.players):
             for rank in range(RANKS):
                 chances[seat * RANKS + rank] += (count_of(world.hands[seat], rank) != 0) / <double>BELIEF_WORLDS
+        world.ply, clues, next_ranks[index] = world.ply + 1, query.knowledge.clues, 0
+        if world.ply < PLIES and deal_is_due(worker.rules, world.ply):
+            deal_round(worker.rules, &world, &clues, &rng)
+        for rank in range(RANKS):
+            next_ranks[index] |= (count_of(world.hands[worker.rules.seat_at[world.ply]], rank) != 0) << rank
     for seat in range(worker.rules.players):
         for rank in range(RANKS):
             # What is possible, but too rare to have come up, must not read as ruled out.
-            if sampler.open_places[seat] and count_of(sampler.pool, rank) and sampler.odds[seat][rank]:
+            if sampler.open_places[seat] and count_of(sampler.pool, rank) and sampler.odds[seat][rank] != NEVER:
                 chances[seat * RANKS + rank] = max(chances[seat * RANKS + rank], 0.5 / BELIEF_WORLDS)
 
 
@@ -45,7 +59,8 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
     cdef Play chosen[LINE_WORLDS]
     cdef Clues clues = query.knowledge.clues, updated
     cdef Rng rng = 0
-    cdef int at, other, votes, most, length = 1, count = LINE_WORLDS, ply = query.knowledge.state.ply
+    cdef Style style
+    cdef int at, seat, other, votes, most, length = 1, count = LINE_WORLDS, ply = query.knowledge.state.ply
     open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, 0)
     for at in range(count):
         sample_world(&sampler, at, &worlds[at])
@@ -53,7 +68,12 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         for at in range(count):
             updated = clues
             play_on(worker, query.evaluator, &worlds[at], &updated, line[length - 1], &rng)
-            chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False).play
+            seat = worker.rules.seat_at[worlds[at].ply]
+            if seat == query.knowledge.seat:
+                chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False).play
+            else:
+                style = Style(likeliest_taste(&query.styles[seat]), 0)
+                chosen[at] = choose_in_style(worker, query.others, &worlds[at], &updated, style, at)
         if worker.budget.stop:
             break
         clues, most = updated, 0

@@ -3,9 +3,11 @@ from ..eval.evaluator cimport Evaluator
 from ..game.match cimport MatchState
 from ..game.ruleset cimport PLIES, RuleSet
 from ..opponent.styles cimport Styles
+from .query cimport Query
 
 cdef struct Lookahead:
     Evaluator evaluator
+    Evaluator others
     const MatchState* match
     const Styles* styles  # for each seat, from `tabulate_styles`
     int seat
@@ -17,6 +19,11 @@ cdef struct Lookahead:
 cdef struct Outcome:
     int value  # the side's final lead, in POINTs
     int chance  # of winning the match, if its score is known
+
+
+cdef inline Lookahead lookahead_for(const RuleSet* rules, const Query* query, const Styles* styles) noexcept nogil:
+    cdef int seat = query.knowledge.seat
+    return Lookahead(query.evaluator, query.others, &query.match, styles, seat, rules.side_of[seat], 0, 1, False)
 
 
 cdef inline int horizon_for(const RuleSet* rules, int ply, int depth) noexcept nogil:

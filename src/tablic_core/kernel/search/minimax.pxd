@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from ..base.budget cimport spend
 from ..base.rng cimport GOLDEN, scramble
 from ..belief.beliefs cimport Clues, observe
-from ..eval.evaluator cimport WORST, choose, plain_value, value_for
+from ..eval.evaluator cimport WORST, choose, looks_ahead, plain_value, value_for
 from ..game.match cimport CERTAIN, UNDECIDED, final_chance, instant_winner
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance, final_lead, lead_of
@@ -77,7 +77,7 @@ cdef inline int minimax(
 
     cdef bint maximising = rules.side_of[seat] == ahead.side
     cdef int at, value, best = WORST if maximising else -WORST, low = alpha, high = beta, first = worker.play_count
-    if ahead.evaluator.network != NULL and state.ply + 1 == ahead.horizon < PLIES:
+    if looks_ahead(ahead.evaluator) and state.ply + 1 == ahead.horizon < PLIES:
         value = choose(worker, ahead.evaluator, state, clues, True).value
         lower = upper = best = value_for(rules, state, ahead.side, value)
     else:

@@ -1,34 +1,23 @@
 # A question for a search, and its answer.
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 from ..base.budget cimport OUT_OF_MEMORY, Stop, halt
+from ..belief.steering cimport GivenBeliefs
 from ..belief.worlds cimport Knowledge
 from ..eval.evaluator cimport Evaluator
+from ..eval.judge cimport Judge
 from ..game.match cimport MatchState
-from ..game.ruleset cimport MAX_SEATS
-from ..movegen.worker cimport Play, Worker
-from ..opponent.styles cimport Styles
+from ..game.ruleset cimport MAX_SEATS, RuleSet, seat_after
+from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
+from ..opponent.styles cimport LIKING, SOUND_TASTE, WORTH, Styles, assume_tastes
 
 cdef enum Method:
     ROLLOUTS
     MINIMAX
     EXPECTIMAX
     EXACT
-
-cdef struct Query:
-    Knowledge knowledge
-    Evaluator evaluator
-    Styles styles[MAX_SEATS]  # what is known of each other seat; a search adds what the history shows
-    MatchState match
-    Method method
-    bint for_match  # order the moves by their chance of winning the match
-    bint best_only  # the other moves' values will not be read
-    int depth  # 0 for no limit
-    int64_t nodes
-    double seconds  # negative for no limit; only sizes the search, since the deadline is in the budget
-    uint64_t seed
-    int hash_bits
 
 cdef struct ScoredPlay:
     Play play
@@ -39,6 +28,31 @@ cdef struct ScoredPlay:
     double merit  # what the moves are ordered by
     bint exact
 
+# Told of the best move so far. Returns -1 with an exception set in the calling thread.
+ctypedef int (*Progress)(void* context, const ScoredPlay* best) noexcept nogil
+
+cdef struct Query:
+    Knowledge knowledge
+    Evaluator evaluator
+    Evaluator others  # what the other seats' styles go by
+    Judge judges[2]  # for those two, if the caller has its own
+    Styles styles[MAX_SEATS]  # by steps from the seat to move, until `seat_styles`
+    MatchState match
+    Method method
+    bint for_match  # order the moves by their chance of winning the match
+    bint best_only  # the other moves' values will not be read
+    int depth  # 0 for no limit
+    int64_t nodes
+    double seconds  # negative for no limit; only sizes the search, since the deadline is in the budget
+    uint64_t seed
+    int hash_bits
+    # These are read during the search only, and may be NULL.
+    const Play* only_plays
+    int only_count
+    const GivenBeliefs* given
+    Progress progress
+    void* progress_context
+
 # Starts zeroed. The owner frees `plays`.
 cdef struct Answer:
     ScoredPlay* plays  # best first
@@ -47,6 +61,33 @@ cdef struct Answer:
     int depth
     Method method
     Stop stop
+
+
+cdef inline void use_judges(Query* query, Judge evaluator, Judge opponent) noexcept nogil:
+    """Either may have no function. The opponent's values are logits, which these stakes make the sound taste's."""
+    query.judges[0], query.judges[1] = evaluator, opponent
+    if opponent.function:
+        query.others.stakes = LIKING[WORTH][SOUND_TASTE]
+        for seat in range(MAX_SEATS):
+            assume_tastes(&query.styles[seat], SOUND_TASTE, SOUND_TASTE, 1)
+
+
+cdef inline void seat_styles(const RuleSet* rules, Query* query) noexcept nogil:
+    """Once the query is in its place and has its knowledge: orders the styles by seat, and points at the judges."""
+    cdef Styles by_step[MAX_SEATS]
+    memcpy(by_step, query.styles, rules.players * sizeof(Styles))
+    for step in range(1, rules.players):
+        query.styles[seat_after(rules, query.knowledge.seat, step)] = by_step[step]
+    query.evaluator.judge = &query.judges[0] if query.judges[0].function else NULL
+    query.others.judge = &query.judges[1] if query.judges[1].function else NULL
+
+
+cdef inline int push_root_plays(Worker* worker, const Play* only_plays, int count) noexcept nogil:
+    """The moves that the caller asked for, and how many they are."""
+    if reserve_plays(worker, count):
+        for at in range(count):
+            push_play(worker, only_plays[at].kind, only_plays[at].taken, 0)
+    return worker.play_count
 
 
 cdef inline bint adopt_plays(Worker* worker, Answer* answer, int first) noexcept nogil:

@@ -98,7 +98,7 @@ cdef inline Outcome roll_out(
             break
         seat = rules.seat_at[state.ply]
         if seat != ahead.seat:
-            play = choose_in_style(worker, ahead.evaluator, &state, &clues, styles[seat], scramble(whims + state.ply))
+            play = choose_in_style(worker, ahead.others, &state, &clues, styles[seat], scramble(whims + state.ply))
         else:
             if state.ply < rules.round_end[world.ply]:
                 choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)

@@ -14,7 +14,7 @@ from ..game.state cimport POINT, State, advance
 from ..movegen.best_captures cimport CROWDED_TABLE, best_capture
 from ..movegen.moves cimport CANDIDATES, capture_worth, list_plays
 from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
-from .query cimport Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order
+from .query cimport Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order, push_root_plays
 
 
 cdef inline void set_merit(const Query* query, ScoredPlay* scored) noexcept nogil:
@@ -87,9 +87,12 @@ cdef inline void open_root(Worker* worker, const Query* query, const Sampler* sa
     cdef const State* state = &query.knowledge.state
     cdef Counts hand = state.hands[query.knowledge.seat]
     worker.play_count = 0
-    list_plays(worker, hand, state.table, CANDIDATES, False)
-    if size_of(state.table) >= CROWDED_TABLE:
-        push_best_captures(worker, hand, state.table)
+    if query.only_count:
+        push_root_plays(worker, query.only_plays, query.only_count)
+    else:
+        list_plays(worker, hand, state.table, CANDIDATES, False)
+        if size_of(state.table) >= CROWDED_TABLE:
+            push_best_captures(worker, hand, state.table)
     qsort(worker.plays, worker.play_count, sizeof(Play), by_order)
     if adopt_plays(worker, answer, 0):
         answer.count = estimate_plays(worker, query, sampler, answer.plays, answer.count)

@@ -7,36 +7,42 @@
 from libc.math cimport log2, sqrt
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from ..base.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt
+from ..base.budget cimport (
+    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt, interrupt,
+    is_interrupted,
+)
 from ..base.counts cimport size_of
-from ..base.platform cimport now, shared_read
+from ..base.platform cimport now
 from ..base.rng cimport scramble
 from ..base.tuning cimport (
-    KNOB, LEAST_REACH, NETWORK_SHARE, NETWORK_WORLDS, ONWARD_SHARE, REACH_PER_DOUBLING, READING_SHARE,
+    LEAST_REACH, LEAST_READING, NETWORK_WORLDS, NODES_PER_CARD, NODES_PER_SECOND, NODES_PER_SOLVE, ONWARD_NODES,
+    PLAIN_WORLDS, REACH_PER_DOUBLING, READING_SHARE, ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
 )
-from ..belief.herding cimport open_herd
-from ..belief.worlds cimport STRANDS, hands_are_known, open_sampler, sample_world
-from ..eval.evaluator cimport MOST_TRAINED_TABLE
+from ..belief.herding cimport MOST_CANDIDATES, open_herd
+from ..belief.steering cimport correct_for_sharing, steer_beliefs
+from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler, sample_world
+from ..eval.evaluator cimport MOST_TRAINED_TABLE, looks_ahead
 from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
-from ..opponent.inference cimport Inference, read_seats
+from ..opponent.inference cimport Inference, read_seats, replay_history
 from ..opponent.styles cimport Styles, tabulate_styles
 from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
-from .lookahead cimport Lookahead, Outcome, after_own_move, horizon_for
-from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay
+from .lookahead cimport Outcome, after_own_move, horizon_for, lookahead_for
+from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay, push_root_plays, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .solver cimport Solver
-from .statistics cimport Samples, doubt_of, estimate_of, mean_of, record, standard_error
+from .statistics cimport Samples, doubt_of, mean_of, record, standard_error
 from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
 
 cdef enum:
     VALUE = 0
     MERIT = 1  # chance plus value, so that points part equal chances
+    REPORTS_PER_SECOND = 20
     WORLDS_AT_FIXED_DEPTH = 256
     READING_AT_FIXED_DEPTH = 4000  # nodes
 
@@ -51,6 +57,7 @@ cdef struct Stage:
     double prior_worlds
     double spread  # typical, in that channel
     bint pruning
+    double next_report
     Inference inference
 
 
@@ -98,6 +105,48 @@ cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept no
     return count
 
 
+cdef inline int typical_spread(const Query* query) noexcept nogil:
+    """Of the difference between two moves in one world."""
+    return <int>(POINT * query.match.deals.spread / 5)
+
+
+cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
+    cdef double favourite[2]
+    cdef double means[2]
+    cdef int at, channel
+    cdef ScoredPlay* scored
+    for at in range(stage.count):
+        scored = &answer.plays[at]
+        for channel in range(2):
+            means[channel] = mean_of(&stage.samples[at][channel], stage.prior_worlds)
+            if at:
+                means[channel] += favourite[channel]
+            else:
+                favourite[channel] = means[channel]
+        scored.value = means[VALUE] / POINT
+        scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
+        scored.error = standard_error(
+            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
+        ) / POINT
+    answer.count = stage.count
+    answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
+    sort_answer(query, answer)
+
+
+cdef inline void report_progress(Worker* worker, const Query* query, Stage* stage, const Answer* answer) noexcept nogil:
+    """On a copy of the answer, so that reports never change a search."""
+    cdef ScoredPlay plays[MAX_SEARCHED]
+    cdef Answer so_far = answer[0]
+    if now() < stage.next_report or worker.budget.stop:
+        return
+    so_far.plays = <ScoredPlay*>memcpy(plays, answer.plays, stage.count * sizeof(ScoredPlay))
+    if stage.worlds >= STRANDS:
+        adopt_stage(query, stage, &so_far)
+    if query.progress(query.progress_context, plays):
+        interrupt(&worker.budget)
+    stage.next_report = now() + 1.0 / REPORTS_PER_SECOND
+
+
 cdef inline bint run_stage(
     Threads* threads, const Query* query, Stage* stage, Answer* answer, int64_t goal
 ) noexcept nogil:
@@ -125,35 +174,9 @@ cdef inline bint run_stage(
             stage.worlds += 1
         if finished < worlds:
             return False
+        if query.progress:
+            report_progress(leader(threads), query, stage, answer)
     return True
-
-
-cdef inline int typical_spread(const Query* query) noexcept nogil:
-    """Of the difference between two moves in one world."""
-    return <int>(POINT * query.match.deals.spread / 5)
-
-
-cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
-    cdef double favourite[2]
-    cdef double means[2]
-    cdef int at, channel
-    cdef ScoredPlay* scored
-    for at in range(stage.count):
-        scored = &answer.plays[at]
-        for channel in range(2):
-            means[channel] = mean_of(&stage.samples[at][channel], stage.prior_worlds)
-            if at:
-                means[channel] += favourite[channel]
-            else:
-                favourite[channel] = means[channel]
-        scored.value = means[VALUE] / POINT
-        scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
-        scored.error = standard_error(
-            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
-        ) / POINT
-    answer.count = stage.count
-    answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
-    sort_answer(query, answer)
 
 
 cdef inline double planned_nodes(const Query* query) noexcept nogil:
@@ -188,8 +211,8 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
     for seat in range(rules.players):
         tabulate_styles(&query.styles[seat], &stage.styles[seat])
     stage.pruning, stage.spread = True, spread
-    stage.prior_worlds = NETWORK_WORLDS if query.evaluator.network else PLAIN_WORLDS
-    if query.evaluator.network and not query.depth:
+    stage.prior_worlds = NETWORK_WORLDS if looks_ahead(query.evaluator) else PLAIN_WORLDS
+    if looks_ahead(query.evaluator) and not query.depth:
         stage.trials.ahead.onward_share = 1 / (1 + sqrt(ONWARD_NODES / max(planned_nodes(query), 1.0)))
     if query.for_match:
         sample_world(&stage.trials.sampler, 0, &world)
@@ -208,7 +231,7 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
     """A deeper stage replaces the one before once it has seen as many worlds."""
     cdef const RuleSet* rules = leader(threads).rules
     cdef int depth, horizon, ply = query.knowledge.state.ply, reached = ply + 1
-    cdef bint learned = query.evaluator.network != NULL, finished = True
+    cdef bint learned = looks_ahead(query.evaluator), finished = True
     cdef int deepest = horizon_for(rules, ply, query.depth if query.depth else PLIES)
     cdef int64_t goal, trusted = 1
     cdef bint one_world = query.knowledge.lost == 0 and query.knowledge.knows_last_capture and (
@@ -246,6 +269,7 @@ cdef inline bint try_endgame(Worker* worker, Query* query, const Stage* stage, A
     sample_world(&stage.trials.sampler, 0, &world)
     worker.budget.deadline -= (deadline - now()) / 4
     allow_nodes(&worker.budget, left - left // 4)
+    push_root_plays(worker, query.only_plays, query.only_count)
     cdef bint proven = prove_best(worker, &solver, &world, answer, query.hash_bits)
     answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)
     worker.play_count = 0
@@ -267,11 +291,13 @@ cdef inline void read_history(Threads* threads, Query* query, Stage* stage, Answ
     if not query.knowledge.has_history or query.depth == 1 or READING_SHARE * planned_nodes(query) < LEAST_READING:
         return
     answer.nodes += read_seats(
-        threads, &stage.inference, query.evaluator, &stage.trials.sampler, &query.knowledge, query.styles,
+        threads, &stage.inference, query.others, &stage.trials.sampler, &query.knowledge, query.styles,
         min(nodes, READING_AT_FIXED_DEPTH) if query.depth else nodes, seconds,
     )
     if query.knowledge.state.ply > worker.rules.round_start[query.knowledge.state.ply] and query.method == ROLLOUTS:
         open_herd(&stage.trials.herd, MOST_CANDIDATES if worker.rules.players == 2 else MOST_CANDIDATES // 2)
+    if query.given:
+        steer_beliefs(&stage.trials.sampler, &query.knowledge, query.evaluator.beliefs, query.given)
     allow_nodes(&worker.budget, NO_NODE_LIMIT)
     if not worker.budget.stop:
         answer.count = estimate_plays(worker, query, &stage.trials.sampler, answer.plays, answer.count)
@@ -283,24 +309,29 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
     """Follows `begin_call`. Leaves at least one move in `answer`, unless memory runs out."""
     cdef Worker* worker = leader(threads)
     cdef const RuleSet* rules = worker.rules
-    cdef int ply = query.knowledge.state.ply, seat = query.knowledge.seat
+    cdef int ply = query.knowledge.state.ply
     cdef Stage* stage = <Stage*>malloc(sizeof(Stage))
     if not stage:
         halt(&worker.budget, OUT_OF_MEMORY)
         return
     if size_of(query.knowledge.state.table) > MOST_TRAINED_TABLE:
-        query.evaluator.network = NULL
+        query.evaluator.network = query.others.network = NULL
+    seat_styles(rules, query)
     worker.searches += 1
     stage.trials.choice_salt = scramble(worker.searches)
-    stage.trials.ahead = Lookahead(query.evaluator, &query.match, &stage.styles[0], seat, rules.side_of[seat], 0, 1, False)
-    stage.channel = MERIT if query.for_match else VALUE
+    stage.trials.ahead = lookahead_for(rules, query, stage.styles)
+    stage.channel, stage.next_report = MERIT if query.for_match else VALUE, 0
     open_sampler(&stage.trials.sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    if query.given:
+        steer_beliefs(&stage.trials.sampler, &query.knowledge, query.evaluator.beliefs, query.given)
     open_herd(&stage.trials.herd, 1)
     allow_nodes(&worker.budget, query.nodes)
     open_root(worker, query, &stage.trials.sampler, answer)
     answer.nodes = min(worker.budget.nodes, query.nodes)
 
-    cdef bint open_hands = hands_are_known(&stage.trials.sampler) and (rules.sides == 2 or ply == PLIES - 1)
+    cdef bint open_hands = hands_are_known(&stage.trials.sampler) and (
+        rules.sides == 2 or ply == PLIES - 1 and query.knowledge.knows_last_capture
+    )
     cdef bint done = worker.budget.stop or query.best_only and answer.count == 1
     if open_hands and rules.players == 2 and query.method == ROLLOUTS:
         query.method = MINIMAX
@@ -309,9 +340,31 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
         done = try_endgame(worker, query, stage, answer)
     if not done and not (open_hands and rules.players == 2):
         read_history(threads, query, stage, answer)
+    if not done and query.given:
+        correct_for_sharing(&stage.trials.sampler, &query.knowledge, query.given, (now() + worker.budget.deadline) / 2)
     if not done and query.method == ROLLOUTS:
         search_by_rollouts(threads, query, stage, answer)
     elif not done:
         search_by_deepening(threads, query, stage, answer)
-    answer.stop = INTERRUPTED if shared_read(&threads.interrupted) else worker.budget.stop
+    answer.stop = INTERRUPTED if is_interrupted(&worker.budget) else worker.budget.stop
     free(stage)
+
+
+cdef inline void read_position(Threads* threads, Query* query) noexcept nogil:
+    """Inference alone, for any seat's view. With no nodes, only the finished rounds are read."""
+    cdef Worker* worker = leader(threads)
+    cdef Sampler sampler
+    cdef Inference* inference
+    seat_styles(worker.rules, query)
+    if not query.knowledge.has_history:
+        return
+    if not query.nodes:
+        replay_history(worker, query.others, &query.knowledge, query.styles, NULL)
+        return
+    inference = <Inference*>malloc(sizeof(Inference))
+    if not inference:
+        halt(&worker.budget, OUT_OF_MEMORY)
+        return
+    open_sampler(&sampler, worker.rules, &query.knowledge, query.others.beliefs, query.seed)
+    read_seats(threads, inference, query.others, &sampler, &query.knowledge, query.styles, query.nodes, 1e300)
+    free(inference)

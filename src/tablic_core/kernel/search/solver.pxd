@@ -12,7 +12,7 @@ from libc.string cimport memset
 
 from ..base.budget cimport spend
 from ..base.counts cimport (
-    ACE, FLAG_10D, FLAG_2C, KIND_COUNTS, KIND_RANK, NIBBLE_LOWS, Counts, count_of, one, size_of, spread_kinds,
+    ACE, FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_RANK, NIBBLE_LOWS, Counts, count_of, one, size_of, spread_kinds,
     with_specials,
 )
 from ..base.platform cimport highest_bit, lowest_bit, prefetch
@@ -316,7 +316,7 @@ cdef inline int bound_after(Solver* solver, const State* state, Play play, int g
     """The mover's final lead after `play`: a lower bound if it is `goal` or more, and an upper bound otherwise."""
     cdef const RuleSet* rules = solver.rules
     cdef State after = state[0]
-    cdef int lead, side = state.ply & 1
+    cdef int lead, side = rules.side_of[rules.seat_at[state.ply]]
     advance(rules, &after, play.kind, play.taken)
     if spend(&solver.worker.budget, 1) or after.ply == PLIES:
         return final_lead(rules, &after, side)

@@ -9,8 +9,7 @@ from libc.string cimport memcpy, memset
 from ..base.budget cimport watch_clock
 from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, WHOLE_DECK, count_of, size_of, to_counts
 from ..base.rng cimport Rng, below, next_word, shuffle, stream, uniform
-from ..base.tuning cimport KNOB
-from ..belief.beliefs cimport BELIEF_TERMS, LEAST_EVIDENCE, MOST_EVIDENCE, Clues, MoveTerms, find_terms, observe
+from ..belief.beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms, observe
 from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world, spread_stock
 from ..eval.evaluator cimport WORST, Evaluator, Viewpoint, choose, evaluate, move_inputs, open_viewpoint
 from ..eval.network cimport Inputs
