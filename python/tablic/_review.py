@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from tablic_core.checks import whole_number
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import Position
 from tablic_core.search.engine import Engine, thread_engine
+from tablic_core.search.explanation import Explanation
 from tablic_core.search.scored import ScoredMove
 
 DEFAULT_NODES = 200_000
 DEFAULT_MIN_COST = 0.5
 MAX_NODES = 10**12
 
+_EXPLAINING_NODES = 20_000
 _SECOND_LOOK = 8
 """How many times the nodes a suspect move gets."""
 _STANDARD_ERRORS = 3
@@ -121,6 +124,19 @@ def review(
         if progress is not None:
             progress(done, len(turns))
     return Review(tuple(mistakes), tuple(judged), tuple(skipped))
+
+
+def explanation_of(mistake: Mistake, engine: Engine) -> Explanation:
+    """Why the better move is better than the one played. Its values are the review's own."""
+    better, moves = mistake.better, [mistake.better.move, mistake.played.move]
+    why = engine.analyse(mistake.position, nodes=_EXPLAINING_NODES, seed=0, moves=moves).explain(better.move)
+    line = why.line if mistake.exact else ()
+    return why._replace(value=better.value, exact=mistake.exact, margin=mistake.cost, line=line)
+
+
+def in_words(why: Explanation) -> str:
+    """The sentences of `explanation_of`, whose rival need not be the next best move."""
+    return re.sub("The (next )?best,", "The move played,", str(why))
 
 
 class _Judge(NamedTuple):

@@ -19,9 +19,7 @@ ENDING = ["--hand", "9S", "--table", "AH 8S", "--unseen", "10D", "--captured", "
 def test_every_keyword_is_a_flag():
     keywords = {*inspect.signature(tablic.Position).parameters, *inspect.signature(tablic.analyse).parameters}
     flags = re.findall(r"--[a-z-]+", tablic_command("best", "--help").out)
-    assert {flag_of(keyword) for keyword in keywords.union(RULE_FIELDS) - {"progress", "moves", "beliefs"}} <= set(
-        flags
-    )
+    assert {flag_of(keyword) for keyword in keywords.union(RULE_FIELDS) - {"progress"}} <= set(flags)
 
 
 @pytest.mark.parametrize("search", ["auto", "minimax", "expectimax"])
@@ -62,6 +60,13 @@ def test_people_see_the_move_in_words_and_the_alternatives():
     assert "Win chance" not in out
     assert "Value is your side's lead" in out
     assert "Value is your side's average lead" in tablic_command("best", *POSITION, *REPEATABLE).out
+
+
+def test_the_best_move_is_explained_to_people_and_programs():
+    why = tablic.analyse(tablic.Position(HAND, TABLE), nodes=300, seed=0).explain()
+    assert str(why) in tablic_command("best", *POSITION, *REPEATABLE).out
+    [reply] = tablic_command("best", *POSITION, *REPEATABLE, "--json").objects
+    assert reply["explain"] == why.to_dict() | {"text": str(why)}
 
 
 def test_the_match_score_adds_win_chances():

@@ -336,7 +336,15 @@ def test_advise_counts_the_cards_and_advises_as_the_engine_does(run):
     assert "Hand   2C 4 5 7 9 K" in printed
     assert f"On average you end this deal at {analysis.value:+.1f}, with {analysis.win_chance:.0%} to win" in printed
     assert re.search(r"Next best: .*? \(loses (.*?)\)", printed)[1] == f"{analysis.value - analysis.moves[1].value:.1f}"
+    assert str(analysis.explain()) in printed
     assert moves_saved() == [str(analysis.best)]
+
+
+def test_hint_and_why_give_the_reasons(run):
+    hint, why, one = run(PLAY, ["hint", "why", "why 2"]).split("Your move (")[1:4]
+    assert hint.splitlines()[-1] == why.splitlines()[-1] != one.splitlines()[-1]
+    assert "The next best" in hint
+    assert "9 is laid and leaves A 3 6 8 9" in run("advise other.tablic --dealer 2", [*OPENING, "why 9"])
 
 
 @pytest.mark.parametrize(

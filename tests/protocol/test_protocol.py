@@ -30,8 +30,10 @@ POSITION = {"hand": HAND, "table": TABLE}
 def test_hello():
     commands = [
         "hello",
+        "stop",
         "best",
         "analyse",
+        "explain",
         "moves",
         "check",
         "start",
@@ -191,6 +193,67 @@ def test_flags_are_defaults():
     lines = "\n".join(json.dumps(request | more) for more in ({}, {"rules": "tablic"}))
     replies = tablic_command("engine", "--rules", "tablanette", "--must-capture", stdin=lines.encode()).objects
     assert [reply["moves"] for reply in replies] == [["JS:2D+5H"], ["JS"]]
+
+
+def test_explain_gives_the_facts_of_the_library():
+    analysis = tablic.analyse(tablic.Position(**POSITION), nodes=300, seed=0)
+    for keys, why in [({}, analysis.explain()), ({"move": "9 3 6"}, analysis.explain("9D:3C+6D"))]:
+        reply = reply_to(POSITION | {"command": "explain", **keys})
+        assert reply == why.to_dict() | {"text": str(why)}
+        assert reply_to(POSITION | {"command": "analyse", "explain": keys.get("move", True)})["explain"] == reply
+    plain, detailed = (reply_to(POSITION | {"command": "analyse", "details": wanted}) for wanted in (False, True))
+    assert plain | {"elapsed": 0} == analysis.to_dict() | {"elapsed": 0}
+    assert [move["points"] for move in detailed["moves"]] == [analysis.explain(m.move).points for m in analysis.moves]
+
+
+@pytest.mark.parametrize(
+    ("moves", "beliefs"),
+    [
+        (["KS", "9D:3C+6D"], {"1": {"K": 1, "7": 0.5}}),
+        ("KS 9D:3C+6D", '{"1": {"K": 1, "7": 0.5}}'),
+        ("K, 9 3 6,", "1: K = 1, 7=0,5;"),
+    ],
+)
+def test_moves_and_beliefs_steer_as_keys_flags_and_columns(moves, beliefs):
+    steering = {"moves": ["KS", "9D:3C+6D"], "beliefs": {1: {"K": 1, "7": 0.5}}}
+    expected = tablic.analyse(tablic.Position(**POSITION), nodes=300, seed=0, **steering).to_dict()
+    keys = POSITION | {"moves": moves, "beliefs": beliefs}
+    replies = [reply_to(keys | {"command": "analyse"})]
+    if isinstance(moves, str):
+        replies += tablic_command("best", "--json", *REPEATABLE, *(f"--{key}={keys[key]}" for key in keys)).objects
+        sheet = "\n".join("\t".join(cells) for cells in (keys, keys.values()))
+        replies += tablic_command("best", "--json", *REPEATABLE, stdin=sheet.encode()).objects
+    found = [(reply["moves"], reply["beliefs"]) for reply in replies]
+    assert found == [(expected["moves"], expected["beliefs"])] * (3 if isinstance(moves, str) else 1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"beliefs": "K=1"}, "write a seat"),
+        ({"beliefs": "1: K=1 K=0"}, "twice"),
+        ({"moves": "QH"}, "QH"),
+        ({"moves": "KS", "level": "club"}, "takes no moves"),
+    ],
+)
+def test_bad_steering_names_its_cause(keys, cause):
+    assert cause in reply_to(POSITION | keys)["error"]
+
+
+def test_stop_cuts_short_all_before_it_and_nothing_after():
+    record = "tablic record 1\ntable: A 3 6 8\nhand 1: K 9 4 2C 7 5\n9"
+    endless = [POSITION | {"time": 1e5}, POSITION | {"level": "master", "nodes": 10**14}]
+    endless += [{"command": "review", "record": record, "nodes": 10**11}]
+    later = POSITION | {"command": "analyse", "nodes": 100_000, "seed": 0}
+    with child("engine") as process:
+        lines = [*endless[1:], {"command": "stop", "id": 1}, later]
+        assert "best" in ask(process, endless[0], "".join(json.dumps(line) + "\n" for line in lines).encode())
+        level, review, stop, last = (json.loads(process.stdout.readline()) for _ in lines)
+        assert ("best" in level, review["kind"], stop) == (True, "stopped", {"id": 1})
+        assert last["moves"] == reply_to(later)["moves"]
+        assert ask(process, {"command": "stop"}) == {}
+        process.stdin.close()
+        assert (process.wait(HANG_SECONDS), process.stderr.read()) == (0, b"")
 
 
 def test_a_client_plays_a_whole_deal_over_pipes():

@@ -66,11 +66,9 @@ class EngineBot(Bot):
         self._engine().best_move(position, **trial)
 
     def _engine(self) -> Engine:
-        if not self._engine_options:
-            return thread_engine()
-        if self._own_engine is None:
+        if self._own_engine is None and self._engine_options:
             self._own_engine = Engine(**self._engine_options)
-        return self._own_engine
+        return self._own_engine or thread_engine()
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_own_engine": None}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -19,8 +19,8 @@ PROTOCOL_VERSION = 1
 
 # A module is imported when it is first asked, so that an engine that only searches starts quickly.
 _MODULES = {
-    "hello": "commands",
-    **dict.fromkeys(("best", "analyse", "moves", "check"), "positions"),
+    **dict.fromkeys(("hello", "stop"), "commands"),
+    **dict.fromkeys(("best", "analyse", "explain", "moves", "check"), "positions"),
     **dict.fromkeys(("start", "play", "view", "score", "record", "review"), "games"),
     "follow": "follow",
 }
@@ -35,10 +35,16 @@ _ERROR_KINDS = (
     (errors.PositionError, "position"),
     (errors.IllegalMoveError, "position"),
     (errors.TooManyMovesError, "too_many_moves"),
+    (errors.LimitReachedError, "stopped"),
 )
 
 
-def answer(line: bytes | str, engine: tablic.Engine | None = None, defaults: Mapping[str, Any] | None = None) -> str:
+def answer(
+    line: bytes | str,
+    engine: tablic.Engine | None = None,
+    defaults: Mapping[str, Any] | None = None,
+    is_stopping: Callable[[], bool] = lambda: False,
+) -> str:
     """The reply to one request, without a line end. Whatever is wrong with the line, the reply says so."""
     echo: Fields = {}
     try:
@@ -46,12 +52,22 @@ def answer(line: bytes | str, engine: tablic.Engine | None = None, defaults: Map
         if "id" in request:
             echo["id"] = json_lines.checked_id(request.pop("id"))
         command = _command_of(request)
-        return json_lines.dump(echo | command.run(request, Context(engine or thread_engine(), defaults or {})))
+        context = Context(engine or thread_engine(), defaults or {}, is_stopping)
+        return json_lines.dump(echo | command.run(request, context))
     except errors.TablicError as error:
         kind = next((kind for cause, kind in _ERROR_KINDS if isinstance(error, cause)), "argument")
         return json_lines.dump(echo | {"error": str(error), "kind": kind})
     except Exception as error:  # A fault of ours must not take down a server's other games.
         return json_lines.dump(echo | {"error": f"internal error: {error!r}", "kind": "internal"})
+
+
+def is_stop(line: bytes) -> bool:
+    """Whether a line is a sound `stop` request, which a transport must act on out of turn."""
+    try:
+        request = json_lines.read_object(_decoded(line))
+    except errors.TablicError:
+        return False
+    return request.get("command") == "stop" and request.keys() <= {"command", "id"}
 
 
 def _decoded(line: bytes | str) -> str:
@@ -86,4 +102,4 @@ def _hello(request: Fields, context: Context) -> Fields:
     return {"name": "tablic", "version": tablic.__version__, "protocol": PROTOCOL_VERSION, "commands": list(_MODULES)}
 
 
-COMMANDS = {"hello": Command(_hello, {"protocol"})}
+COMMANDS = {"hello": Command(_hello, {"protocol"}), "stop": Command(lambda request, context: {}, set())}

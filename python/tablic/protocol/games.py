@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tablic import Deal, Match, Record, Rules, review
+from tablic._review import explanation_of
 from tablic.protocol.replies import mistake_fields, move_fields, position_fields, texts
 from tablic.protocol.request import (
     RULE_KEYS,
@@ -82,11 +83,11 @@ def _review(request: Fields, context: Context) -> Fields:
     keywords = {**context.defaults, **given(request)}
     settings = {key: as_whole(keywords[key]) for key in _REVIEW_SETTINGS if key in keywords}
     player = request.get("player")
-    found = review(
-        record, players=None if player is None else [_player(player, record)], engine=context.engine, **settings
-    )
+    players, engine = None if player is None else [_player(player, record)], context.engine
+    found = review(record, players=players, engine=engine, progress=lambda *_: context.refuse_if_stopped(), **settings)
     mistakes = [
-        {"deal": mistake.deal, "ply": mistake.ply, "player": mistake.player, **mistake_fields(mistake)}
+        {"deal": mistake.deal, "ply": mistake.ply, "player": mistake.player}
+        | mistake_fields(mistake, explanation_of(mistake, engine))
         for mistake in found.mistakes
     ]
     return {"mistakes": mistakes, "judged": found.judged, "skipped": found.skipped}

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from itertools import islice
 
-from tablic.protocol.replies import analysis_fields, guess_fields, move_fields, texts
-from tablic.protocol.request import KEYWORDS, Command, Context, Fields, as_whole, read_request, take, take_switch
+from tablic.protocol.replies import explanation_fields, guess_fields, move_fields, texts
+from tablic.protocol.request import (
+    KEYWORDS,
+    STEERING,
+    Command,
+    Context,
+    Fields,
+    as_whole,
+    read_request,
+    take,
+    take_switch,
+)
 from tablic.session.moves import legal_move
 from tablic_core.checks import whole_number
-from tablic_core.errors import IllegalMoveError, TooManyMovesError
+from tablic_core.errors import ArgumentError, IllegalMoveError, TooManyMovesError
 from tablic_core.search.limits import checked_keyword
 
 MAX_LISTED_MOVES = 1_000_000
@@ -20,23 +30,41 @@ def _best(request: Fields, context: Context) -> Fields:
     position, search = read_request(request, context.defaults)
     if level is None:
         best = context.engine.best_move(position, **search)
+    elif steering := STEERING.keys() & search:
+        raise ArgumentError(f"a level plays its own way, so it takes no {min(steering)}")
     else:
         from tablic.session.levels import level_bot  # Only a request with a level pays for importing the bots.
 
         # The default limits would change the level's strength, so only the request's own count.
         own = {name: checked_keyword(name, value) for name, value in search.items() if request.get(name) is not None}
         own.pop("seed", None)
-        bot = level_bot(level, context.engine.weights, **own)
+        bot = level_bot(level, context.engine.weights, context.engine, **own)
         bot.reseed(search.get("seed"))
         best = bot(position)
     return {"best": str(best), **guess_fields(position)}
 
 
 def _analyse(request: Fields, context: Context) -> Fields:
-    line, beliefs = take_switch(request, "line", True), take_switch(request, "beliefs", True)
+    line, details = take_switch(request, "line", True), take_switch(request, "details", False)
+    # As a switch the key is about the reply, and otherwise it steers the search.
+    beliefs = request.pop("beliefs") if isinstance(request.get("beliefs"), bool) else True
+    explained = request.pop("explain", None)
     position, search = read_request(request, context.defaults)
     analysis = context.engine.analyse(position, **search)
-    return analysis_fields(analysis, line=line, beliefs=beliefs) | guess_fields(position)
+    reply = analysis.to_dict(line=line, beliefs=beliefs)
+    for fields, scored in zip(reply["moves"], analysis.moves[:MAX_DETAILED_MOVES] if details else (), strict=False):
+        fields.update(move_fields(scored.move, position))
+    if explained is not None and explained is not False:
+        move = None if explained is True else legal_move(explained, position.hand, position, position.unseen)
+        reply["explain"] = explanation_fields(analysis.explain(move))
+    return reply | guess_fields(position)
+
+
+def _explain(request: Fields, context: Context) -> Fields:
+    text = request.pop("move", None)
+    position, search = read_request(request, context.defaults)
+    move = None if text is None else legal_move(text, position.hand, position, position.unseen)
+    return explanation_fields(context.engine.analyse(position, **search).explain(move))
 
 
 def _moves(request: Fields, context: Context) -> Fields:
@@ -76,7 +104,8 @@ def _check(request: Fields, context: Context) -> Fields:
 
 COMMANDS = {
     "best": Command(_best, KEYWORDS | {"level"}),
-    "analyse": Command(_analyse, KEYWORDS | {"line", "beliefs"}),
+    "analyse": Command(_analyse, KEYWORDS | {"line", "explain", "details"}),
+    "explain": Command(_explain, KEYWORDS | {"move"}),
     "moves": Command(_moves, KEYWORDS | {"distinct", "limit", "details"}),
     "check": Command(_check, KEYWORDS | {"move"}),
 }

@@ -5,40 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from tablic import Analysis, Card, Move, Position, ScoredMove
+from tablic import Analysis, Card, Move, Position
 from tablic.protocol.request import Fields
 from tablic.session.moves import Table, move_points, reading_of
 from tablic_core.rules.rules import RULE_FIELDS
 
 if TYPE_CHECKING:
     from tablic import Mistake
+    from tablic_core.search.explanation import Explanation
 
 
-def analysis_fields(analysis: Analysis, *, line: bool = True, beliefs: bool = True) -> Fields:
-    """An analysis as JSON values. The standard error is "stderr", so that "error" always means a failure.
+def analysis_fields(position: Position, analysis: Analysis) -> Fields:
+    """All of an analysis, with the explanation of its best move."""
+    return analysis.to_dict() | {"explain": explanation_fields(analysis.explain())} | guess_fields(position)
 
-    The line and the beliefs are worked out only when they are read, so leaving them out saves time.
-    """
-    fields = {
-        "best": str(analysis.best),
-        **_worth(analysis),
-        "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
-    }
-    if line:
-        fields["line"] = texts(analysis.line)
-    if beliefs:
-        fields["beliefs"] = {
-            str(seat): {rank: round(chance, 4) for rank, chance in chances.items()}
-            for seat, chances in analysis.beliefs.items()
-        }
-    return fields | {
-        "nodes": analysis.nodes,
-        "depth": analysis.depth,
-        "elapsed": round(analysis.elapsed, 6),
-        "search": analysis.search,
-        "objective": analysis.objective,
-        "evaluator": analysis.evaluator,
-    }
+
+def explanation_fields(why: Explanation) -> Fields:
+    """The facts, and their sentences."""
+    return why.to_dict() | {"text": str(why)}
 
 
 def move_fields(move: Move, before: Position | Table) -> Fields:
@@ -53,8 +37,10 @@ def move_fields(move: Move, before: Position | Table) -> Fields:
     }
 
 
-def mistake_fields(mistake: Mistake) -> Fields:
+def mistake_fields(mistake: Mistake, why: Explanation) -> Fields:
     """A mistake, short of its place in the game."""
+    from tablic._review import in_words  # An engine that only searches never imports the review.
+
     return {
         "played": str(mistake.played.move),
         "better": str(mistake.better.move),
@@ -63,6 +49,7 @@ def mistake_fields(mistake: Mistake) -> Fields:
         "exact": mistake.exact,
         "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
         "position": str(mistake.position),
+        "explain": why.to_dict() | {"text": in_words(why)},
     }
 
 
@@ -79,12 +66,3 @@ def guess_fields(position: Position | Table) -> Fields:
 def texts(cards: Iterable[Card | Move]) -> list[str]:
     """Cards or moves in machine form."""
     return [str(card) for card in cards]
-
-
-def _worth(scored: Analysis | ScoredMove) -> Fields:
-    return {
-        "value": round(scored.value, 4),
-        "stderr": round(scored.error, 4),
-        "exact": scored.exact,
-        "win_chance": None if scored.win_chance is None else round(scored.win_chance, 6),
-    }

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Set
 from typing import Any, NamedTuple
 
 from tablic import Engine, Position, Rules
-from tablic_core.errors import ArgumentError, IllegalMoveError, did_you_mean, shown
+from tablic_core.errors import ArgumentError, IllegalMoveError, LimitReachedError, did_you_mean, shown
+from tablic_core.notation.parser import MAX_TEXT
+from tablic_core.notation.strict_json import read_json, unique_keys
 from tablic_core.position.forms import POSITION_FIELDS, read_mapping, read_text
 from tablic_core.rules.rules import RULE_FIELDS
 from tablic_core.search.limits import RANGES, SEARCH_KEYWORDS
 
+STEERING = {
+    "moves": 'value only these, as in "KS, 9D:3C+6D"',
+    "beliefs": 'the chance that a seat holds a rank, as in "1: K=1 7=0.2; 3: Q=0"',
+}
+"""The keywords of `analyse` that go with one position, and their help."""
 RULE_KEYS = frozenset(("rules", *RULE_FIELDS))
-KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS))
+KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS, *STEERING))
+
+_BELIEF = r"(\w+) ?= ?([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:,? +|$)"
 
 Fields = dict[str, Any]
 
@@ -27,6 +37,12 @@ class Context(NamedTuple):
     engine: Engine
     defaults: Mapping[str, Any]
     """Rules and search keywords, for the requests that leave them out."""
+    is_stopping: Callable[[], bool]
+
+    def refuse_if_stopped(self) -> None:
+        """For a command whose answer a search that was cut short would spoil."""
+        if self.is_stopping():
+            raise LimitReachedError("the request was stopped")
 
 
 class Command(NamedTuple):
@@ -42,7 +58,26 @@ def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tupl
     search = {name: keywords.pop(name) for name in SEARCH_KEYWORDS if name in keywords}
     for name in RANGES.keys() & search:
         search[name] = as_whole(search[name])
+    if (moves := keywords.pop("moves", None)) is not None:
+        is_parted = isinstance(moves, str) and re.search("[,;]", moves)
+        search["moves"] = [move for move in re.split("[,;]", moves) if move.strip()] if is_parted else moves
+    if (beliefs := keywords.pop("beliefs", None)) is not None:
+        search["beliefs"] = _read_beliefs(beliefs) if isinstance(beliefs, str) else beliefs
     return Position.from_dict(keywords), search
+
+
+def _read_beliefs(text: str) -> object:
+    """JSON, or `1: K=1 7=0.2; 3: Q=0`."""
+    if text.lstrip().startswith("{"):
+        return read_json(text)
+    beliefs = []
+    for part in filter(str.strip, text[: MAX_TEXT + 1].split(";")):
+        seat, _, chances = part.partition(":")
+        if len(text) > MAX_TEXT or not re.fullmatch(f"(?:{_BELIEF})+", chances.strip()):
+            raise ArgumentError(f"beliefs: cannot read {shown(part)}; write a seat and its chances: '1: K=1 7=0.2'")
+        pairs = ((rank, float(chance.replace(",", "."))) for rank, chance in re.findall(_BELIEF, chances))
+        beliefs.append((seat.strip(), unique_keys(pairs)))
+    return unique_keys(beliefs)
 
 
 def read_rules(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> Rules:

@@ -16,6 +16,7 @@ from tablic.cli.prompt import Command, Prompt
 from tablic.record import Record
 from tablic.record._script import round_of
 from tablic.session.game_file import GameFile
+from tablic.session.moves import legal_move
 from tablic.session.score_sheet import Need, ScoreSheet
 from tablic.session.setup import YOU, numbered_names, read_player
 from tablic_core.errors import ArgumentError, IllegalMoveError
@@ -97,7 +98,7 @@ class _Advise(Prompt):
     def commands(self) -> Mapping[str, Command]:
         return {
             "ok": Command(self._accept, "say that you played the advised move"),
-            "why": Command(self._why, "see the value of each move"),
+            "why": Command(self._why, "see the value of each move, or the reasons for one", "[MOVE]"),
             "out": Command(self._out, "see what is still out"),
             "moves": Command(self._list_moves, "see this deal's moves with their numbers"),
             "undo": Command(self._undo, "take back the last line"),
@@ -145,9 +146,12 @@ class _Advise(Prompt):
         guessed = self._sheet.view().guessed
         self.answer(" ".join(card.rank if card in guessed else str(card) for card in (best.card, *best.taken)))
 
-    def _why(self, _: str) -> None:
-        advice = self._current_advice()
-        show_ranking(self.console, self._sheet.view(), advice)
+    def _why(self, text: str) -> None:
+        advice, position = self._current_advice(), self._sheet.view()
+        if not text:
+            show_ranking(self.console, position, advice)
+        move = legal_move(text, position.hand, position, position.unseen) if text else None
+        self.console.print(str(advice.explain(move)))
 
     def _out(self, _: str) -> None:
         if self._sheet.need is not Need.MOVE:

@@ -11,8 +11,8 @@ from tablic.cli.flags import options
 from tablic.cli.input_file import add_encoding_option
 from tablic.cli.position_files import NO_POSITION
 from tablic.protocol import json_lines
-from tablic.protocol.replies import analysis_fields, guess_fields
-from tablic.protocol.request import flattened, read_request
+from tablic.protocol.replies import analysis_fields
+from tablic.protocol.request import STEERING, flattened, read_request
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import POSITION_FIELDS
 
@@ -53,6 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     options.add_search_options(parser)
+    steering = parser.add_argument_group("steering")
+    for keyword, meaning in STEERING.items():
+        steering.add_argument(options.flag_of(keyword), metavar="TEXT", help=meaning)
     options.add_engine_options(parser)
     options.add_rule_options(parser)
 
@@ -61,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     """Answer the position in the flags, or those in the file or on standard input."""
     options.rules_from(args)  # Refuse bad flags now, and not in every row.
     described = flattened(options.given(args, ("position", *_POSITION_FLAGS)))
-    keywords = described | options.rule_flags(args) | options.search_from(args)
+    keywords = described | options.rule_flags(args) | options.search_from(args) | options.given(args, STEERING)
     if args.file is None:
         if described:
             return _answer_one(args, keywords)
@@ -80,7 +83,7 @@ def _answer_one(args: argparse.Namespace, keywords: dict[str, Any]) -> int:
     position, search = read_request(keywords, {})
     analysis = options.engine_from(args).analyse(position, **search)
     if args.json:
-        print(json_lines.dump(analysis_fields(analysis) | guess_fields(position)))
+        print(json_lines.dump(analysis_fields(position, analysis)))
     elif args.csv:
         from tablic.cli.position_files import answers
         from tablic.cli.position_files.rows import Row

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import argparse
+import io
 import sys
-from collections.abc import Iterator
-from typing import BinaryIO
+from contextlib import suppress
+from typing import Any
 
+from tablic import Deal
 from tablic.cli.flags import options
 from tablic.cli.output.streams import is_closed_pipe
+from tablic.cli.request_lines import RequestLines
 from tablic.protocol.commands import answer
-from tablic.protocol.json_lines import MAX_LINE
+from tablic_core.errors import TablicError
 
 DESCRIPTION = """\
 Read one JSON object a line, and answer each with one line, until the input ends. For programs in any language.
 
 A request has the keys that `tablic best` has as flags, and may have an "id", which is echoed, and a "command":
-best (the default), analyse, moves, check or hello. The reply is {"best": ...} or {"error": ...}. The commands start,
-play, view, score, record, review and follow run whole games; see docs/protocol.md. The flags below are
-defaults for the requests."""
+best (the default), analyse, explain, moves, check, stop or hello. The reply is {"best": ...} or {"error": ...}. The
+commands start, play, view, score, record, review and follow run whole games; see docs/protocol.md. The flags below
+are defaults for the requests."""
 
 EXAMPLES = """\
 echo '{"id": 1, "hand": "KS 9D 4C 2C 7H 5S", "table": "AH 3C 6D 8S"}' | tablic engine
@@ -35,28 +38,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Answer requests until the input ends or nobody reads the replies."""
-    options.rules_from(args)  # Refuse bad flags now, and not in every reply.
+    rules = options.rules_from(args)  # Refuse bad flags now, and not in every reply.
     defaults = options.rule_flags(args) | options.search_from(args)
     engine = options.engine_from(args)
+    with suppress(TablicError):  # Weights for other rules may yet suit the requests.
+        engine.best_move(Deal.new(rules, 0).view(), nodes=1, seed=0)  # Loads the weights before a client's clock runs.
     if sys.stdin.isatty():
         print('Type one JSON object a line, such as {"command": "hello"}. Ctrl-C ends.', file=sys.stderr)
     replies = sys.stdout.buffer
+    # A buffer of its own, since Python cannot exit past that of stdin while another thread is waiting to fill it.
+    unbuffered: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    lines = RequestLines(io.BufferedReader(unbuffered), engine.stop)
     try:
-        for line in _requests(sys.stdin.buffer):
-            replies.write(answer(line, engine, defaults).encode() + b"\n")
+        for line in lines:
+            replies.write(answer(line, engine, defaults, lines.is_stopping).encode() + b"\n")
             replies.flush()
     except OSError as error:
         if not is_closed_pipe(error):  # A client that hangs up has simply finished.
             raise
     return 0
-
-
-def _requests(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line that is not blank. Of an overlong one, only enough to refuse it is ever held."""
-    room = MAX_LINE + len(b"\r\n")
-    while line := stream.readline(room):
-        request = line.removesuffix(b"\n").removesuffix(b"\r")
-        if request.strip() or len(request) > MAX_LINE:
-            yield request
-        while len(line) == room and not line.endswith(b"\n"):
-            line = stream.readline(room)

@@ -9,7 +9,7 @@ from functools import partial
 
 from rich.text import Text
 
-from tablic import Move
+from tablic import Analysis, Move, Position
 from tablic.bots import LEVELS, describe_level
 from tablic.cli.flags import options
 from tablic.cli.flags.game import add_game_options, file_from, refuse_change, setup_from
@@ -72,6 +72,7 @@ class _Play(Prompt):
             refuse_change(file, "--seed", args.seed, self._match.seed)
         self._menu: MoveMenu | None = None
         """None unless it is the player's turn."""
+        self._analysed: tuple[Position, Analysis] | None = None
 
     def record(self) -> Record:
         return self._game.record
@@ -106,8 +107,8 @@ class _Play(Prompt):
     def commands(self) -> Mapping[str, Command]:
         return {
             "more": Command(self._more, "list further captures, or those of one card", "[CARD]"),
-            "hint": Command(self._hint, "see the engine's choice"),
-            "why": Command(self._why, "see the value of each move"),
+            "hint": Command(self._hint, "see the engine's choice, and why"),
+            "why": Command(self._why, "see the value of each move, or the reasons for one", "[MOVE]"),
             "out": Command(self._out, "see what is still out, and who probably holds it"),
             "undo": Command(self._undo, "take back your last move"),
         }
@@ -152,6 +153,13 @@ class _Play(Prompt):
             raise ArgumentError("press Enter for the next deal first")
         return self._menu
 
+    def _analysis(self) -> Analysis:
+        """One for the turn, so that `hint` and `why` agree."""
+        position = self._open_menu().position
+        if self._analysed is None or self._analysed[0] != position:
+            self._analysed = position, self.analyse(position)
+        return self._analysed[1]
+
     def _more(self, cards: str) -> None:
         menu = self._open_menu()
         page = menu.next_page([RANKS[rank_of(code)] for code in read_cards(cards, "more")])
@@ -159,17 +167,22 @@ class _Play(Prompt):
 
     def _hint(self, _: str) -> None:
         menu = self._open_menu()
-        best = self.analyse(menu.position).best
+        analysis = self._analysis()
+        best = analysis.best
         parts = Text("Hint:", "bold green"), table_view.menu_tag(menu, best), move_in_words(best, menu.position)
         self.console.print(Text(" ").join(filter(None, parts)))
+        self.console.print(str(analysis.explain()))
 
-    def _why(self, _: str) -> None:
-        menu = self._open_menu()
-        show_ranking(self.console, menu.position, self.analyse(menu.position), tag=partial(table_view.menu_tag, menu))
+    def _why(self, text: str) -> None:
+        menu, analysis = self._open_menu(), self._analysis()
+        if not text:
+            show_ranking(self.console, menu.position, analysis, tag=partial(table_view.menu_tag, menu))
+        number = parse_number(text.strip("[]#."))
+        self.console.print(str(analysis.explain((text or None) if number is None else menu.pick(number))))
 
     def _out(self, _: str) -> None:
         position = self._open_menu().position
-        show_unseen(self.console, self.record(), position, self.analyse(position))
+        show_unseen(self.console, self.record(), position, self._analysis())
 
     def _undo(self, _: str) -> None:
         move = self._game.undo()

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Engine
-from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, review
+from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, explanation_of, in_words, review
 from tablic.cli.flags import options
 from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output import table_view
@@ -108,9 +108,10 @@ def _review_game(
     if args.json:
         for mistake in found.mistakes:
             place = {"game": number, "deal": mistake.deal + 1, "move": mistake.ply + 1, "player": mistake.player + 1}
-            print(json.dumps(place | {"name": record.names[mistake.player]} | mistake_fields(mistake)), flush=True)
+            fields = mistake_fields(mistake, explanation_of(mistake, engine))
+            print(json.dumps(place | {"name": record.names[mistake.player]} | fields), flush=True)
     else:
-        _show_review(make_console(), number, record, found)
+        _show_review(make_console(), engine, number, record, found)
 
 
 def _points(text: str) -> float:
@@ -126,12 +127,12 @@ def _players(who: str | None, record: Record) -> list[int] | None:
     return None if who.lower() == "all" else [read_player(who, record.names)]
 
 
-def _show_review(console: Console, number: int, record: Record, found: Review) -> None:
+def _show_review(console: Console, engine: Engine, number: int, record: Record, found: Review) -> None:
     sides = zip(table_view.side_names(record), record.scores, strict=True)
     score = ", ".join(f"{name} {total}" for name, total in sides) + ("" if record.is_over else " (unfinished)")
     console.print(Text.assemble((f"Game {number}: {score}", "bold"), (f"  {record.rules}", "dim")), end="\n\n")
     for mistake in found.mistakes:
-        _show_mistake(console, record, mistake)
+        _show_mistake(console, record, mistake, in_words(explanation_of(mistake, engine)))
     table = plain_table("Player", ">Moves judged", ">Mistakes", ">Points lost")
     for player, name in enumerate(record.names):
         costs = [max(mistake.cost, 0) for mistake in found.mistakes if mistake.player == player]
@@ -144,7 +145,7 @@ def _show_review(console: Console, number: int, record: Record, found: Review) -
     console.print()
 
 
-def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
+def _show_mistake(console: Console, record: Record, mistake: Mistake, why: str) -> None:
     position = mistake.position
     cost = f"cost {mistake.cost:.1f} ({certainty(mistake, digits=1)})"
     if (mistake.chance_lost or 0) >= 0.005:
@@ -157,6 +158,7 @@ def _show_mistake(console: Console, record: Record, mistake: Mistake) -> None:
         ("Hand", draw_cards(position.hand, position.guessed)),
         ("Played", move_in_words(mistake.played.move, position)),
         ("Better", move_in_words(mistake.better.move, position)),
+        ("Why", Text(why)),
     ):
         show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()

@@ -36,7 +36,8 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, top:
         console.print(f"Rules: {position.rules}")
     console.print(Text.assemble("Hand:  ", draw_cards(position.hand, position.guessed)))
     console.print(Text.assemble("Table: ", draw_cards(position.table, position.guessed, "empty")), end="\n\n")
-    console.print(Text.assemble(("Best move: ", "bold green"), move_in_words(analysis.best, position)), end="\n\n")
+    console.print(Text.assemble(("Best move: ", "bold green"), move_in_words(analysis.best, position)))
+    console.print(str(analysis.explain()), end="\n\n")
     show_ranking(console, position, analysis, top)
     console.print()
     if len(analysis.line) > 1:
@@ -82,6 +83,7 @@ def show_ranking(
 def show_advice(console: Console, position: Position, advice: Analysis) -> None:
     """The move to play, what it leads to, and what the next best would lose."""
     console.print(Text.assemble("\n", ("Advice: ", "bold green"), move_in_words(advice.best, position)))
+    console.print(str(advice.explain()))
     outcome = "With best play" if advice.exact else "On average"
     chance = "" if advice.win_chance is None else f", with {advice.win_chance:.0%} to win the match"
     console.print(f"{outcome} you end this deal at {advice.value:+.1f}{chance}.", style="dim")

@@ -11,7 +11,7 @@ from tablic import Analysis, Position
 from tablic.cli.output.streams import safe
 from tablic.cli.position_files.rows import Row
 from tablic.protocol import json_lines
-from tablic.protocol.replies import analysis_fields, guess_fields
+from tablic.protocol.replies import analysis_fields
 
 Writer = Callable[[Row, Position, Analysis], str]
 
@@ -24,7 +24,7 @@ _PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 def as_json(row: Row, position: Position, analysis: Analysis) -> str:
     """All of the analysis."""
     echo = {} if row.id is None else {"id": row.id}
-    return json_lines.dump(echo | analysis_fields(analysis) | guess_fields(position) | {"input_line": row.line})
+    return json_lines.dump(echo | analysis_fields(position, analysis) | {"input_line": row.line})
 
 
 def as_csv(row: Row, position: Position, analysis: Analysis) -> str:
