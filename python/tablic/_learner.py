@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import zipfile
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from tablic_core.errors import FormatError
 from tablic_core.rules.rules import Rules
 from tablic_core.search.trainer import learn
 from tablic_core.weights.file import Contents
-from tablic_core.weights.weights import BELIEF_TERM_COUNT, HEAD_COUNT, HIDDEN_COUNT, INPUT_COUNT, Weights
+from tablic_core.weights.weights import BELIEF_TERM_COUNT, HEAD_COUNT, HIDDEN_COUNT, Weights, array_ends
 
 Lessons = tuple[bytes, list[int], list[int], tuple[float, float, float, float]]
 
@@ -33,14 +32,7 @@ class Learner:
         bonus = rules.clearing_bonus
         self.unit = 8 if isinstance(bonus, str) else max(2, bonus, rules.most_cards // 3)
         self.deals = 0
-        self._shapes = [
-            (INPUT_COUNT, width),
-            (HEAD_COUNT, HIDDEN_COUNT, width),
-            (HEAD_COUNT, HIDDEN_COUNT),
-            (HEAD_COUNT, HIDDEN_COUNT),
-            (HEAD_COUNT,),
-        ]
-        size = -(-sum(map(prod, self._shapes)) // 16) * 16
+        size = -(-array_ends(width)[-1] // 16) * 16
         # Starting on a large page's boundary makes learning much faster.
         memory = np.zeros(4 * size + 2 * _LARGE_PAGE // 4, np.float32)
         self._state = memory[-memory.ctypes.data % _LARGE_PAGE // 4 :][: 4 * size]
@@ -56,8 +48,9 @@ class Learner:
         self._layers()[0][0] = 0
 
     def _layers(self) -> list[npt.NDArray[np.float32]]:
-        ends = np.cumsum([prod(shape) for shape in self._shapes])
-        return [part.reshape(shape) for part, shape in zip(np.split(self._state, ends), self._shapes, strict=False)]
+        rows, hidden, bias, output, output_bias, _ = np.split(self._state, array_ends(self.width))
+        by_head = HEAD_COUNT, HIDDEN_COUNT
+        return [rows.reshape(-1, self.width), hidden.reshape(*by_head, -1), bias, output.reshape(by_head), output_bias]
 
     def study(self, lessons: Lessons, rate: float) -> float:
         """Learns from some self-play, and returns the mean squared error in points."""

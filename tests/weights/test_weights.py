@@ -1,6 +1,7 @@
 """Weights: their file, and training them."""
 
 import pickle
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -49,6 +50,12 @@ def test_a_later_format_is_refused_by_name(trained):
     data = trained.to_bytes()
     with pytest.raises(tablic.FormatError, match="version 2"):
         tablic.Weights.from_bytes(data[:8] + b"\2" + data[9:])
+
+
+def test_a_file_names_its_network_and_another_one_is_refused_by_name(trained):
+    head, body = trained.to_bytes()[:12], zlib.decompress(trained.to_bytes()[12:])
+    with pytest.raises(tablic.FormatError, match="nnue-9"):
+        tablic.Weights.from_bytes(head + zlib.compress(body.replace(b"network=nnue-1", b"network=nnue-9")))
 
 
 def test_an_engine_uses_the_weights_it_is_given(trained):

@@ -7,10 +7,11 @@ from libc.string cimport memset
 
 from ..kernel.belief.beliefs cimport BELIEF_TERMS
 from ..kernel.eval.evaluator cimport INPUTS, Evaluator
+from ..kernel.eval.layout cimport layout_for
 from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
 from ..kernel.game.ruleset cimport PLIES
 from ..kernel.threads.thread_pool cimport Threads, leader
-from ..kernel.train.learning cimport Training, parameter_count
+from ..kernel.train.learning cimport Training
 from ..kernel.train.selfplay cimport LESSON_HEADER, MAX_LESSON, SelfPlay
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool
@@ -67,12 +68,12 @@ cdef bint are_sound(const uint16_t* lessons, int64_t words) noexcept nogil:
 def learn(parameters, int width, int unit, bytes lessons not None, int batch, float rate):
     """Updates `parameters` in place, and returns the mean squared error in units.
 
-    They are weights, gradient, momentum and variance as kernel.learning lays them out, each padded to 16 floats.
+    They are weights, gradient, momentum and variance in the network's Layout, each padded to 16 floats.
     """
     cdef Training training
     cdef Py_buffer view
     cdef const uint16_t* words = <const uint16_t*><const char*>lessons
-    cdef int64_t count = len(lessons) // 2, size = (parameter_count(width) + 15) // 16 * 16
+    cdef int64_t count = len(lessons) // 2, size = (layout_for(width).end + 15) // 16 * 16
     if not are_sound(words, count):
         raise FormatError("the lessons from self-play are damaged")
     PyObject_GetBuffer(parameters, &view, PyBUF_WRITABLE)

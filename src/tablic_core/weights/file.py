@@ -3,11 +3,11 @@
     8 bytes   b"TABLICW\\n"
     uint32    the format version, 1
     then, as one zlib stream:
-    header    uint16 width, uint16 unit, three float64 deal statistics, uint16 length of the rules
-    rules     ASCII: a preset's name, then `field=value` for each override, parted by spaces
+    header    uint16 width, uint16 unit, three float64 deal statistics, uint16 length of the text
+    text      ASCII, parted by spaces: a preset's name, `field=value` for each override, and `network=NAME`
     arrays    as `Weights` lays them out, with all even bytes first and then all odd ones, which packs better
 
-All numbers are little-endian.
+All numbers are little-endian. A file that names no network holds FIRST_NETWORK.
 """
 
 from __future__ import annotations
@@ -17,10 +17,13 @@ import struct
 import zlib
 from typing import NamedTuple
 
-from tablic_core.errors import FormatError, TablicError
+from tablic_core.errors import FormatError, TablicError, shown
 from tablic_core.rules.rules import Rules, parse_rule, rule_text
 
 FORMAT = 1
+FIRST_NETWORK = "nnue-1"
+NETWORK = FIRST_NETWORK
+"""The one that the kernel runs: its inputs, its layers and their layout."""
 MAX_BYTES = 8 << 20
 _MAGIC = b"TABLICW\n"
 _VERSION = struct.Struct("<I")
@@ -38,7 +41,7 @@ class Contents(NamedTuple):
 
 def encode(contents: Contents) -> bytes:
     overrides = (f"{field}={rule_text(value)}" for field, value in contents.rules.overrides.items())
-    rules = " ".join([contents.rules.name, *overrides]).encode("ascii")
+    rules = " ".join([contents.rules.name, *overrides, f"network={NETWORK}"]).encode("ascii")
     header = _HEADER.pack(contents.width, contents.unit, *contents.statistics, len(rules))
     body = header + rules + contents.arrays[0::2] + contents.arrays[1::2]
     return _MAGIC + _VERSION.pack(FORMAT) + zlib.compress(body)
@@ -62,8 +65,10 @@ def decode(data: bytes) -> Contents:
             raise FormatError("it is cut off, or too long")
         width, unit, total, spread, edge, length = _HEADER.unpack_from(body)
         name, *overrides = body[_HEADER.size : _HEADER.size + length].decode("ascii").split(" ")
-        fields = (override.partition("=") for override in overrides)
-        rules = Rules.preset(name, **{field: parse_rule(field, text) for field, _, text in fields})
+        fields = dict(override.partition("=")[::2] for override in overrides)
+        if (network := fields.pop("network", FIRST_NETWORK)) != NETWORK:
+            raise FormatError(f"it holds the network {shown(network)}, and this release runs {NETWORK}")
+        rules = Rules.preset(name, **{field: parse_rule(field, text) for field, text in fields.items()})
     except TablicError as error:
         raise FormatError(f"cannot read the weights file: {error}") from None
     except (struct.error, zlib.error, UnicodeDecodeError):

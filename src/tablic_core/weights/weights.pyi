@@ -7,7 +7,8 @@ from tablic_core.weights.file import Contents
 BELIEF_TERM_COUNT: int
 HEAD_COUNT: int
 HIDDEN_COUNT: int
-INPUT_COUNT: int
+
+def array_ends(width: int) -> list[int]: ...
 
 @final
 class Weights:

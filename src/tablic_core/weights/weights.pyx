@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 
 from ..kernel.base.platform cimport free_table, new_table
 from ..kernel.belief.beliefs cimport BELIEF_TERMS, EVEN_ODDS, LEAST_EVIDENCE, ODDS_STEPS
-from ..kernel.eval.evaluator cimport INPUTS
+from ..kernel.eval.layout cimport Layout, layout_for
 from ..kernel.eval.network cimport HEADS, HIDDEN, MAX_WIDTH
 from ..rules.queries cimport compiled_rules
 
@@ -17,14 +17,20 @@ from ..checks import wrong_type
 from ..errors import ArgumentError, FormatError
 from .file import Contents, decode, encode, read
 
-INPUT_COUNT, HEAD_COUNT, HIDDEN_COUNT, BELIEF_TERM_COUNT = INPUTS, HEADS, HIDDEN, BELIEF_TERMS
+HEAD_COUNT, HIDDEN_COUNT, BELIEF_TERM_COUNT = HEADS, HIDDEN, BELIEF_TERMS
+
+
+def array_ends(int width):
+    """Where each of the network's five arrays ends, counted in numbers."""
+    cdef Layout layout = layout_for(width)
+    return [layout.hidden_weights, layout.hidden_bias, layout.output_weights, layout.output_bias, layout.end]
 
 
 @cython.final
 cdef class Weights:
     """Weights for `Engine(weights=...)`, from `Weights.load` or `tablic.training.train`. They never change.
 
-    The arrays follow each other in the order of kernel.network.Network, and then come the belief terms.
+    The arrays lie as kernel/eval/layout.pxd says, and then come the belief terms.
     """
 
     def __cinit__(self, contents):
@@ -38,7 +44,8 @@ cdef class Weights:
         if not (0.01 <= total <= 1e4 and 0.01 <= spread <= 1e4 and abs(edge) <= 1e4):
             raise FormatError("cannot read the weights: their deal statistics are out of range")
         width = contents.width
-        cdef Py_ssize_t size = 2 * (INPUTS + HEADS * HIDDEN) * width + 4 * HEADS * (2 * HIDDEN + 1) + 2 * BELIEF_TERMS
+        cdef Layout layout = layout_for(width)
+        cdef Py_ssize_t size = 2 * layout.hidden_bias + 4 * (layout.end - layout.hidden_bias) + 2 * BELIEF_TERMS
         if len(contents.arrays) != size:
             raise FormatError(f"cannot read the weights: they have {len(contents.arrays)} bytes in place of {size}")
         self.rules, self.contents = compiled_rules(contents.rules), contents._replace(arrays=b"")
@@ -50,11 +57,11 @@ cdef class Weights:
         memcpy(block, <const char*>contents.arrays, size)
         memset(block, 0, 2 * width)  # the row of NO_INPUT
         self.network.width, self.network.unit, self.network.rows = width, contents.unit, <int16_t*>block
-        self.network.hidden_weights = self.network.rows + INPUTS * width
-        self.network.hidden_bias = <const int32_t*>(self.network.hidden_weights + HEADS * HIDDEN * width)
-        self.network.output_weights = self.network.hidden_bias + HEADS * HIDDEN
-        self.network.output_bias = self.network.output_weights + HEADS * HIDDEN
-        memcpy(self.beliefs.term, self.network.output_bias + HEADS, sizeof(self.beliefs.term))
+        self.network.hidden_weights = self.network.rows + layout.hidden_weights
+        self.network.hidden_bias = <const int32_t*>(self.network.rows + layout.hidden_bias)
+        self.network.output_weights = self.network.hidden_bias + (layout.output_weights - layout.hidden_bias)
+        self.network.output_bias = self.network.hidden_bias + (layout.output_bias - layout.hidden_bias)
+        memcpy(self.beliefs.term, block + size - sizeof(self.beliefs.term), sizeof(self.beliefs.term))
         for step in range(ODDS_STEPS):
             self.beliefs.odds[step] = <uint16_t>(EVEN_ODDS * exp((LEAST_EVIDENCE + 16 * step) / 256.0) + 0.5)
 

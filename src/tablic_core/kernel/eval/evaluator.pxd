@@ -2,7 +2,7 @@
 #
 # The network reads the position after the move and predicts how the side's lead will change from there. Inputs that
 # all moves share are summed once, in a Viewpoint. Stored weights depend on this layout of inputs: changing it makes
-# a new weights format.
+# a new network.
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from ..base.budget cimport spend

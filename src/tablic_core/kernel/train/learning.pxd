@@ -3,12 +3,11 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int16_t, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
-from ..eval.evaluator cimport INPUTS
+from ..eval.layout cimport Layout, layout_for
 from ..eval.network cimport HEADS, HIDDEN, MAX_WIDTH, mix_hidden_rows, mix_wide_rows, scatter_rows
 from .selfplay cimport LESSON_HEADER, LESSON_UNIT, MAX_LESSON
 
-# Four arrays of one layout: rows [INPUTS][width], hidden weights [HEADS][HIDDEN][width], hidden bias [HEADS][HIDDEN],
-# output weights [HEADS][HIDDEN], output bias [HEADS].
+# Four arrays of one Layout.
 cdef struct Training:
     int width
     int unit
@@ -21,15 +20,11 @@ cdef struct Training:
     int64_t lessons
 
 
-cdef inline int64_t parameter_count(int width) noexcept nogil:
-    return (INPUTS + HEADS * HIDDEN) * width + HEADS * (2 * HIDDEN + 1)
-
-
 cdef inline void study_lesson(Training* training, const uint16_t* lesson) noexcept nogil:
     cdef int at, count = lesson[0], head = lesson[1], width = training.width, lit = 0, hidden_lit = 0
-    cdef int64_t hidden_at = (INPUTS + head * HIDDEN) * width
-    cdef int64_t bias_at = (INPUTS + HEADS * HIDDEN) * width + head * HIDDEN, output_at = bias_at + HEADS * HIDDEN
-    cdef int64_t output_bias_at = parameter_count(width) - HEADS + head
+    cdef Layout layout = layout_for(width)
+    cdef int64_t hidden_at = layout.hidden_weights + head * HIDDEN * width, bias_at = layout.hidden_bias + head * HIDDEN
+    cdef int64_t output_at = layout.output_weights + head * HIDDEN, output_bias_at = layout.output_bias + head
     cdef float wide[MAX_WIDTH]
     cdef float blame[MAX_WIDTH]
     cdef float factors[MAX_WIDTH + 1]
@@ -81,7 +76,7 @@ cdef inline void adam_step(Training* training, float rate) noexcept nogil:
     cdef float* momentum = training.momentum
     cdef float* variance = training.variance
     cdef int64_t at
-    for at in range(training.width, parameter_count(training.width)):
+    for at in range(training.width, layout_for(training.width).end):
         slope = gradient[at]
         gradient[at] = 0
         momentum[at] = keep * momentum[at] + (one - keep) * slope + tiny
@@ -91,7 +86,7 @@ cdef inline void adam_step(Training* training, float rate) noexcept nogil:
 
 cdef inline void transpose_hidden(Training* training) noexcept nogil:
     cdef int head, at, unit, width = training.width
-    cdef const float* weights = training.weights + INPUTS * width
+    cdef const float* weights = training.weights + layout_for(width).hidden_weights
     for head in range(HEADS):
         for at in range(width):
             for unit in range(HIDDEN):
