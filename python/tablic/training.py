@@ -23,17 +23,17 @@ from tablic_core.weights.weights import Weights
 
 __all__ = ["RECIPES", "train"]
 
-_RECIPE_DEALS = {"tablic-2": 10_000_000, "tablic-4": 1_000_000, "tablanette-2": 1_000_000}
+_RECIPE_DEALS = {"tablic-2": 12_000_000, "tablic-4": 5_000_000, "tablanette-2": 5_000_000}
 RECIPES: dict[str, dict[str, Any]] = {
     name: {
         "rules": Rules.preset(preset, players=players),
-        "deals": _RECIPE_DEALS.get(name, 600_000),
+        "deals": _RECIPE_DEALS.get(name, 2_000_000),
         "width": 128,
         "seed": 0,
     }
     for name, (preset, players) in SHIPPED.items()
 }
-"""The keywords of `train` that reproduce each of the shipped weights."""
+"""The keywords of `train` for weights like each of the shipped ones, which were trained in stages."""
 
 _DEALS_PER_TASK = 240
 _TASKS_PER_ROUND = 8  # they play with the same weights, so they can run side by side

@@ -256,7 +256,7 @@ def test_an_exact_line_ends_with_the_value():
 def test_partnerships_get_the_search_in_which_nobody_sees_a_partners_cards():
     rules = tablic.Rules.preset(players=4)
     assert tablic.analyse(tablic.Deal.new(rules, seed=0).view(), nodes=100).search == "rollouts"
-    unweighted = tablic.Rules.preset("tablanette", players=4)
+    unweighted = tablic.Rules.preset(card_points=False, players=4)
     assert tablic.analyse(tablic.Deal.new(unweighted, seed=0).view(), nodes=100).search == "rollouts"
 
 
@@ -266,7 +266,7 @@ def test_partnerships_get_the_search_in_which_nobody_sees_a_partners_cards():
         ({}, "learned"),
         ({"target": 151}, "learned"),
         ({"must_capture": True}, "borrowed"),
-        ({"players": 3}, "borrowed"),
+        ({"players": 3}, "learned"),
         ({"card_points": False}, "plain"),
         ({"clearing_bonus": 10}, "plain"),
     ],

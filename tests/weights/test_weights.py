@@ -21,12 +21,12 @@ def trained():
     return train(**SMALL_RUN)
 
 
-def test_the_shipped_weights_are_those_of_the_recipes_and_fit_in_five_megabytes():
+def test_the_shipped_weights_are_those_of_the_recipes_and_fit_in_six_megabytes():
     files = sorted(Path(FOLDER).glob("*.weights"))
     assert {file.stem: tablic.Weights.load(file).rules for file in files} == {
         name: recipe["rules"] for name, recipe in RECIPES.items()
     }
-    assert sum(file.stat().st_size for file in files) <= 5_000_000
+    assert sum(file.stat().st_size for file in files) <= 6_000_000
 
 
 def test_weights_in_the_first_format_still_judge_as_they_did():

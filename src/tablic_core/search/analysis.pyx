@@ -143,7 +143,8 @@ cdef class Analysis:
         position = self.source if self.evaluation is not None else self.source.view()
         beliefs, next_ranks = self.recall("worlds")
         scene = Scene(position, self.board.ply, beliefs, next_ranks, best_capture)
-        return scene.explain(scored, rival, self.exact_line(scored.move) if scored.exact else ())
+        is_best = scored.move.is_equivalent(self.best)
+        return scene.explain(scored, rival, is_best, self.exact_line(scored.move) if scored.exact else ())
 
     def to_dict(self, *, line=True, beliefs=True):
         """As JSON values: the protocol's reply to `analyse`. Leaving out the line and the beliefs saves their time."""

@@ -61,6 +61,8 @@ class Explanation(NamedTuple):
     unlikely: tuple[Unlikely, ...]
     line: tuple[Move, ...]
     """Best play to the end of the deal if the value is exact, and else empty."""
+    is_best: bool
+    """By the search's objective, so for the match perhaps with a margin below 0."""
     rival: Move | None
     """The best other move."""
     margin: float
@@ -116,7 +118,7 @@ class Explanation(NamedTuple):
         if not self.exact and abs(self.rival_capture_chance - self.capture_chance) >= _WORTH_A_WORD:
             reasons.append(f"lets the next player capture {_percent(self.rival_capture_chance)} of the time")
         because = f": it {' and '.join(reasons)}" if reasons else ""
-        return f"The {'next best' if self.margin >= 0 else 'best'}, {self.rival}, is {verdict}{because}."
+        return f"The {'next best' if self.is_best else 'best'}, {self.rival}, is {verdict}{because}."
 
 
 class Scene(NamedTuple):
@@ -130,7 +132,7 @@ class Scene(NamedTuple):
     best_capture: Callable[[Rules, int, int], Move | None]
     """From rules, a card's index and a table's mask to the Move with the most points, or None."""
 
-    def explain(self, scored: ScoredMove, rival: ScoredMove | None, line: Sequence[Move]) -> Explanation:
+    def explain(self, scored: ScoredMove, rival: ScoredMove | None, is_best: bool, line: Sequence[Move]) -> Explanation:
         move, facts = scored.move, facts_of(self.position)
         left, threats = self._left_by(move), self._threats(move)
         follow_ups = {
@@ -150,6 +152,7 @@ class Scene(NamedTuple):
             follow_ups=tuple(sorted(follow_ups, key=lambda each: (-follow_ups[each], -len(each.taken)))),
             unlikely=tuple(sorted(self._unlikely(), key=lambda clue: clue.chance)),
             line=tuple(line),
+            is_best=is_best,
             rival=rival.move if rival else None,
             margin=scored.value - rival.value if rival else 0.0,
             rival_points=self._points(rival.move, facts.table, self.ply) if rival else 0,

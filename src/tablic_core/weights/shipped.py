@@ -5,19 +5,11 @@ from __future__ import annotations
 import os
 from functools import cache, lru_cache
 
-from tablic_core.rules.rules import RULE_FIELDS, Rules
+from tablic_core.rules.rules import PRESETS, RULE_FIELDS, Rules
 from tablic_core.weights.weights import Weights
 
 FOLDER = os.path.join(os.path.dirname(__file__), "networks")
-SHIPPED = {
-    "tablic-2": ("tablic", 2),
-    "tablic-4": ("tablic", 4),
-    "tablic-classic-2": ("tablic-classic", 2),
-    "tablic-classic-3": ("tablic-classic", 3),
-    "tablic-classic-4": ("tablic-classic", 4),
-    "tablanette-2": ("tablanette", 2),
-    "tablanette-classic-2": ("tablanette-classic", 2),
-}
+SHIPPED = {f"{preset}-{players}": (preset, players) for preset in PRESETS for players in (2, 3, 4)}
 
 
 def differences(rules: Rules, other: Rules) -> int:

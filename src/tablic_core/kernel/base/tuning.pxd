@@ -11,9 +11,9 @@ cdef enum:
     # With fewer nodes than these, rollouts stop after two and after three more moves of the seat; by regret.
     SHORTEST_ROLLOUTS = 1500
     SHORT_ROLLOUTS = 12000
-    # Rollouts go on into the next round if this many fit the limit: the luck of a new hand then weighs less than the
-    # network's error at a round's end. The costs are in nodes, and were counted.
-    ROLLOUTS_INTO_NEXT_ROUND = 600
+    # Rollouts go on into the next round if this many fit the limit, times the square of the cards left in this one. The
+    # luck of a new hand then weighs less than the network's error at a round's end. The costs in nodes were counted.
+    ROLLOUTS_INTO_NEXT_ROUND = 70
     NODES_PER_CARD = 6
     NODES_PER_SOLVE = 1500
     LEAST_READING = 100  # nodes; with fewer the history is not read, since the styles alone take about as many

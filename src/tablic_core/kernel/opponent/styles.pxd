@@ -69,6 +69,10 @@ cdef struct Style:
     int taste
     float slip_rate
 
+cdef struct StyledPlay:
+    Play play
+    int loss  # in POINTs, beside the evaluator's favourite
+
 # The traits that cost time, and are worked out only where some taste asks for them.
 cdef struct Needs:
     bint worth
@@ -229,7 +233,7 @@ cdef inline void weigh_move(
     spend(&worker.budget, count)
 
 
-cdef inline Play choose_in_style(
+cdef inline StyledPlay choose_in_style(
     Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, Style style, uint64_t salt
 ) noexcept nogil:
     """A draw from the style's softmax, by Gumbel noise. Each move is a node.
@@ -238,7 +242,7 @@ cdef inline Play choose_in_style(
     """
     cdef Viewpoint view
     cdef float traits[TRAITS]
-    cdef float liking, most = -1e30
+    cdef float liking, most = -1e30, best_worth = -1e30, chosen_worth = 0
     cdef int at, trait, first = worker.play_count, best = first
     cdef Needs needs = Needs(LIKING[WORTH][style.taste] != 0, LIKING[RISK][style.taste] != 0)
     cdef bint slips = (salt & 0xFFFF) < style.slip_rate * 65536
@@ -248,15 +252,18 @@ cdef inline Play choose_in_style(
     if weighs and (needs.worth or needs.risk):
         open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
-        liking = 0
+        liking = traits[WORTH] = 0
         if weighs:
             find_traits(worker, evaluator, &view, state, worker.plays[at], needs, traits)
             for trait in range(TRAITS):
                 liking += LIKING[trait][style.taste] * traits[trait]
         liking += GUMBEL[hash_play(salt, worker.plays[at]) >> 59] / <float>32
+        best_worth = max(best_worth, traits[WORTH])
         if liking > most:
-            most, best = liking, at
+            most, best, chosen_worth = liking, at, traits[WORTH]
         if spend(&worker.budget, 1):
             break
     worker.play_count = first
-    return worker.plays[best]
+    return StyledPlay(
+        worker.plays[best], <int>((best_worth - chosen_worth) * POINT * evaluator.stakes) if weighs else 0
+    )

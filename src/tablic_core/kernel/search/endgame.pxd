@@ -150,7 +150,7 @@ cdef inline int value_against(
     if taste == GREEDY_TASTE:
         reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
     else:
-        reply = choose_in_style(worker, query.others, &after, &query.knowledge.clues, Style(taste, 0), after.ply)
+        reply = choose_in_style(worker, query.others, &after, &query.knowledge.clues, Style(taste, 0), after.ply).play
     value = -value_after(solver, &after, reply, -value, -value)
     advance(worker.rules, &after, reply.kind, reply.taken)
     if replies == 1 or worker.budget.stop:

@@ -73,7 +73,7 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
                 chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False).play
             else:
                 style = Style(likeliest_taste(&query.styles[seat]), 0)
-                chosen[at] = choose_in_style(worker, query.others, &worlds[at], &updated, style, at)
+                chosen[at] = choose_in_style(worker, query.others, &worlds[at], &updated, style, at).play
         if worker.budget.stop:
             break
         clues, most = updated, 0

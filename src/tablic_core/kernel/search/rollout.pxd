@@ -14,7 +14,7 @@ from ..game.state cimport POINT, State, advance, final_lead, hidden_from
 from ..movegen.best_captures cimport CROWDED_TABLE
 from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, CachedChoice, Choice, Play, Worker, hash_play, new_play
-from ..opponent.styles cimport Style, choose_in_style, draw_style
+from ..opponent.styles cimport SOUND_TASTE, Style, StyledPlay, choose_in_style, draw_style
 from .lookahead cimport Lookahead, Outcome
 from .solver cimport Solver, open_solver, solve_from
 
@@ -77,10 +77,11 @@ cdef inline Outcome roll_out(
     cdef State after, state = world[0]
     cdef Clues clues = root_clues[0]
     cdef uint64_t whims = scramble(rng), path = worker.choice_salt + world.score.last_capture
-    cdef int value, seat, winner = UNDECIDED
+    cdef int value, seat, windfall = 0, winner = UNDECIDED
     cdef double values = 0, chances = 0, share_left = 1
     cdef Outcome outcome
     cdef Choice choice
+    cdef StyledPlay styled
     cdef Style styles[MAX_SEATS]
     for seat in range(rules.players):
         if seat != ahead.seat:
@@ -98,7 +99,11 @@ cdef inline Outcome roll_out(
             break
         seat = rules.seat_at[state.ply]
         if seat != ahead.seat:
-            play = choose_in_style(worker, ahead.others, &state, &clues, styles[seat], scramble(whims + state.ply))
+            styled = choose_in_style(worker, ahead.others, &state, &clues, styles[seat], scramble(whims + state.ply))
+            play = styled.play
+            # Where a sound player differs from the evaluator it is as often right as wrong, so that is no windfall.
+            if styles[seat].taste <= SOUND_TASTE and not ahead.others.judge:
+                windfall += -styled.loss if rules.side_of[seat] == ahead.side else styled.loss // (rules.sides - 1)
         else:
             if state.ply < rules.round_end[world.ply]:
                 choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)
@@ -115,10 +120,10 @@ cdef inline Outcome roll_out(
         if seat == ahead.seat and ahead.onward_share < 1:
             after = state
             advance(rules, &after, play.kind, play.taken)
-            outcome = outcome_at(rules, ahead, &after, value)
+            outcome = outcome_at(rules, ahead, &after, value - windfall)
             values += share_left * (1 - ahead.onward_share) * outcome.value
             chances += share_left * (1 - ahead.onward_share) * outcome.chance
             share_left *= ahead.onward_share
-    outcome = outcome_at(rules, ahead, &state, value)
+    outcome = outcome_at(rules, ahead, &state, value - windfall)
     outcome = Outcome(<int>(values + share_left * outcome.value), <int>(chances + share_left * outcome.chance))
     return outcome if winner == UNDECIDED else Outcome(outcome.value, CERTAIN * (winner == ahead.side))

@@ -194,7 +194,7 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     cost += NODES_PER_SOLVE if rules.players == 2 and in_last_round(rules, end) else 0
     if ply + depth + 1 < end:
         return ply + depth
-    if end < PLIES and nodes >= ROLLOUTS_INTO_NEXT_ROUND * cost:
+    if end < PLIES and nodes >= ROLLOUTS_INTO_NEXT_ROUND * (end - ply) * (end - ply) * cost:
         return end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
     return after_own_move(rules, ply, end) if rules.sides == 3 else end
 
