@@ -24,7 +24,7 @@ from tablic.bots import LEVELS, make_bot
 
 NODES_A_MILLISECOND = 4000
 PLOT = Path(__file__).resolve().parent.parent / "docs" / "img" / "strength.png"
-STAGES = (0, 6, 12, 18, 24, 30, 34)
+STAGES = (0, 7, 12, 19, 24, 31, 34)
 CLOSE_SCORES = ((90, 95), (95, 90), (80, 90), (90, 80))
 
 
@@ -167,7 +167,7 @@ def value_errors(seed: int) -> list[float]:
             deal.play(analysis.best)
         lead = solve(deal).value
         for stage, ply in enumerate(STAGES):
-            errors[stage] += (values[ply] - lead) / 2
+            errors[stage] += (values[ply] - (-lead if ply % 2 else lead)) / 2
     return errors
 
 

@@ -27,3 +27,7 @@ cdef extern from * nogil:
     # A move is tried while it is within so many standard errors of the best, and more as worlds double; by regret.
     const double LEAST_REACH "0.9"
     const double REACH_PER_DOUBLING "0.2"
+    # In points of the default rules, from self-play: see `expected_bias`. Three players show none.
+    const double OPTIMISM "0.35"
+    const double PARTNERS_OPTIMISM "0.25"
+    const double DEALERS_GAIN "0.2"

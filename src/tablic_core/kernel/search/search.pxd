@@ -17,19 +17,20 @@ from ..base.counts cimport size_of
 from ..base.platform cimport now
 from ..base.rng cimport scramble
 from ..base.tuning cimport (
-    LEAST_REACH, LEAST_READING, NETWORK_WORLDS, NODES_PER_CARD, NODES_PER_SECOND, NODES_PER_SOLVE, ONWARD_NODES,
-    PLAIN_WORLDS, REACH_PER_DOUBLING, READING_SHARE, ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
+    DEALERS_GAIN, LEAST_REACH, LEAST_READING, NETWORK_WORLDS, NODES_PER_CARD, NODES_PER_SECOND, NODES_PER_SOLVE,
+    ONWARD_NODES, OPTIMISM, PARTNERS_OPTIMISM, PLAIN_WORLDS, REACH_PER_DOUBLING, READING_SHARE,
+    ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
 )
 from ..belief.herding cimport MOST_CANDIDATES, open_herd
 from ..belief.steering cimport correct_for_sharing, steer_beliefs
 from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler, sample_world
 from ..eval.evaluator cimport MOST_TRAINED_TABLE, looks_ahead
 from ..game.match cimport CERTAIN, win_chance
-from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, in_last_round, seat_after
 from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference, read_seats, replay_history
-from ..opponent.styles cimport Styles, tabulate_styles
+from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES, Styles, tabulate_styles
 from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
 from .lookahead cimport Outcome, after_own_move, horizon_for, lookahead_for
@@ -56,6 +57,7 @@ cdef struct Stage:
     int64_t worlds
     double prior_worlds
     double spread  # typical, in that channel
+    double bias  # in points
     bint pruning
     double next_report
     Inference inference
@@ -123,7 +125,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
                 means[channel] += favourite[channel]
             else:
                 favourite[channel] = means[channel]
-        scored.value = means[VALUE] / POINT
+        scored.value = means[VALUE] / POINT - stage.bias
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         scored.error = standard_error(
             &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
@@ -199,6 +201,25 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
     return after_own_move(rules, ply, end) if rules.sides == 3 else end
 
 
+cdef inline double expected_bias(const RuleSet* rules, const Query* query) noexcept nogil:
+    """How far rollouts overrate every move against a sound opponent.
+
+    In a rollout nobody reads the searching seat's hand. And in each round to come, reading helps the dealer of two more.
+    """
+    cdef int slips, taste, ply = query.knowledge.state.ply, seat = query.knowledge.seat
+    cdef double sound = 0, rounds = (PLIES - rules.round_end[ply + 1]) // rules.round_end[0]
+    if rules.players == 3 or not query.evaluator.network or query.evaluator.judge or query.others.judge:
+        return 0
+    for slips in range(SLIP_RATES):
+        for taste in range(LAST_SOUND_TASTE + 1):
+            sound += query.styles[seat_after(rules, seat, 1)].chance[slips][taste]
+    if rules.players == 4:
+        return sound * query.evaluator.stakes * PARTNERS_OPTIMISM * (not deal_is_due(rules, ply + 1))
+    return sound * query.evaluator.stakes * (
+        OPTIMISM * (not deal_is_due(rules, ply + 1)) + DEALERS_GAIN * rounds * (-1 if seat else 1)
+    )
+
+
 cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
     cdef const RuleSet* rules = leader(threads).rules
     cdef const State* state = &query.knowledge.state
@@ -210,7 +231,7 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
         return
     for seat in range(rules.players):
         tabulate_styles(&query.styles[seat], &stage.styles[seat])
-    stage.pruning, stage.spread = True, spread
+    stage.pruning, stage.spread, stage.bias = True, spread, expected_bias(rules, query)
     stage.prior_worlds = NETWORK_WORLDS if looks_ahead(query.evaluator) else PLAIN_WORLDS
     if looks_ahead(query.evaluator) and not query.depth:
         stage.trials.ahead.onward_share = 1 / (1 + sqrt(ONWARD_NODES / max(planned_nodes(query), 1.0)))
@@ -240,7 +261,7 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
     )
     if learned and not query.depth:
         deepest = after_own_move(rules, ply, deepest)
-    stage.pruning, stage.prior_worlds = False, 0
+    stage.pruning, stage.prior_worlds, stage.bias = False, 0, 0
     for depth in range(2, PLIES + 1, 2):
         horizon = min(ply + depth, deepest)
         if learned and horizon < deepest:
