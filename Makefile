@@ -33,11 +33,11 @@ test: $(CORE) $(call extras,test)
 	$(PYTEST) -m "not extras"
 	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
 
-test-all: test $(call extras,dev dask plot pettingzoo openspiel)
+test-all: test $(call extras,dev dask plot web pettingzoo openspiel)
 	$(PYTEST) -m extras
 	$(PYTEST) benchmarks --benchmark-disable
 
-lint: $(CORE) $(call extras,dev dask plot pettingzoo openspiel)
+lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel)
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)

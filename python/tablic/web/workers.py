@@ -1,0 +1,76 @@
+"""Answers requests in worker processes, so that any of them can be ended at the time cap, whatever it is doing."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import anyio
+import anyio.to_process
+
+from tablic.protocol.commands import answer
+from tablic.protocol.request import Fields, flattened
+from tablic_core.errors import TablicError
+
+GRACE_SECONDS = 1
+"""For what a request does around its search, so that one which asks for the whole cap gets its reply."""
+
+
+class Caps(NamedTuple):
+    """The most that one request may take, and the most requests at a time."""
+
+    time: float
+    nodes: int
+    threads: int
+    workers: int
+    queue: int
+
+
+class Refusal(Exception):
+    """The server will not answer. `kind` is that of the protocol's errors."""
+
+    def __init__(self, status: int, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.kind = status, kind
+
+
+class Workers:
+    """A process starts when it is first needed, and stays for later requests."""
+
+    def __init__(self, caps: Caps) -> None:
+        self._caps = caps
+        self._turns = anyio.CapacityLimiter(caps.workers)
+        self._processes = anyio.CapacityLimiter(caps.workers)
+        self._admitted = 0
+
+    def check(self, request: Fields) -> None:
+        """Refuse a request that asks for more than a cap. Its other faults are for the protocol to name."""
+        with suppress(TablicError):
+            request = flattened(request)
+        for key in ("time", "nodes", "threads"):
+            asked, cap = request.get(key), getattr(self._caps, key)
+            if isinstance(asked, int | float) and asked > cap:
+                raise Refusal(422, "limit", f"{key} may be at most {cap:,} on this server; see --max-{key}")
+
+    async def answer(self, body: bytes) -> str:
+        """The protocol's reply. Cancelling this ends the work."""
+        caps = self._caps
+        if self._admitted >= caps.workers + caps.queue:
+            raise Refusal(503, "busy", "the server's queue is full: try again soon")
+        self._admitted += 1
+        try:
+            with anyio.move_on_after(caps.time) as waiting:
+                async with self._turns:
+                    waiting.deadline = float("inf")
+                    return await self._run(body)
+            raise Refusal(503, "busy", f"no worker was free within {caps.time:g} s: try again soon")
+        finally:
+            self._admitted -= 1
+
+    async def _run(self, body: bytes) -> str:
+        try:
+            with anyio.move_on_after(self._caps.time + GRACE_SECONDS):
+                return await anyio.to_process.run_sync(answer, body, cancellable=True, limiter=self._processes)
+        except anyio.BrokenWorkerProcess:
+            raise Refusal(500, "internal", "the process that had this request ended") from None
+        raise Refusal(422, "limit", f"the request took over this server's {self._caps.time:g} s; see --max-time")
