@@ -87,7 +87,7 @@ def review(
     engine: Engine | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
-    """Evaluation each move of `players` (by default all) on what that player could see.
+    """Judge each move of `players` (by default all) on what that player could see.
 
     A move is a mistake if it cost at least `min_cost` points, and clearly more than the sampling error, or if it is
     proved to lower the chance of winning the match. `nodes` is for the first look at each move. `progress` is called
@@ -96,7 +96,7 @@ def review(
     _check(record, min_cost, engine, progress)
     count = record.rules.players
     chosen = _chosen(players, count)
-    judge = _Judge(
+    judge = Judge(
         engine or thread_engine(),
         min_cost,
         whole_number("nodes", nodes, 1, MAX_NODES),
@@ -104,21 +104,22 @@ def review(
     )
     seed = random.getrandbits(64) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
     turns = [
-        (number, ply)
+        (number, step.ply, step.move)
         for number, deal in enumerate(record.deals)
-        for ply in range(len(deal.moves))
-        if deal.player_at(ply) in chosen
+        for step in deal._steps
+        if step.move is not None and deal.player_at(step.ply) in chosen
     ]
     mistakes, judged, skipped = [], [0] * count, [0] * count
-    for done, (number, ply) in enumerate(turns, start=1):
+    for done, (number, ply, move) in enumerate(turns, start=1):
         deal = record.deals[number]
         player = deal.player_at(ply)
         if deal.knows_hand(player, ply):
             judged[player] += 1
             # A seed for each move, so that its verdict is the same whichever others are judged.
             seeds = random.Random(f"{seed} {number} {ply}")
-            if mistake := judge.find_fault(number, ply, player, deal.view(player, ply), deal.moves[ply], seeds):
-                mistakes.append(mistake)
+            suspect, is_mistake = judge.weigh(deal.view(player, ply), move, seeds)
+            if is_mistake:
+                mistakes.append(suspect._replace(deal=number, ply=ply, player=player))
         else:
             skipped[player] += 1
         if progress is not None:
@@ -139,26 +140,27 @@ def in_words(why: Explanation) -> str:
     return re.sub("The (next )?best,", "The move played,", str(why))
 
 
-class _Judge(NamedTuple):
+class Judge(NamedTuple):
+    """Tells a mistake from a move that only looks worse."""
+
     engine: Engine
     min_cost: float
     nodes: int
     threads: int
 
-    def find_fault(
-        self, deal: int, ply: int, player: int, position: Position, move: Move, seeds: random.Random
-    ) -> Mistake | None:
+    def weigh(self, position: Position, move: Move, seeds: random.Random) -> tuple[Mistake, bool]:
+        """The move beside the best one, with no place in a game, and whether it is a mistake."""
         first = self.engine.analyse(position, nodes=self.nodes, threads=self.threads, seed=seeds.getrandbits(64))
-        suspect = Mistake(deal, ply, player, position, first.score(move), first.score(first.best))
+        suspect = Mistake(0, 0, 0, position, first.score(move), first.score(first.best))
         if move.is_equivalent(first.best) or not (suspect.exact or suspect.cost >= self.min_cost / 2):
-            return None
+            return suspect, False
         if not suspect.exact:
             # The best of many noisy values is too high, so the two moves are measured again on fresh samples.
             nodes = self.nodes * _SECOND_LOOK
             second = self.engine.analyse(position, nodes=nodes, threads=self.threads, seed=seeds.getrandbits(64))
             better = second.best if second.exact else first.best
             suspect = suspect._replace(played=second.score(move), better=second.score(better))
-        return suspect if self._is_clear(suspect) else None
+        return suspect, self._is_clear(suspect)
 
     def _is_clear(self, suspect: Mistake) -> bool:
         chance_lost = suspect.chance_lost or 0.0

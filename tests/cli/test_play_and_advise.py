@@ -12,6 +12,7 @@ import pytest
 from rich.console import Console
 
 import tablic
+from cli_support import tablic_command
 from support import PRESET_RULES, laid_out_deal, lively_move, rules_id, run_python, texts
 from tablic import Record
 from tablic.bots import LEVELS
@@ -372,6 +373,49 @@ def test_fix_mends_an_early_line_and_keeps_the_rest(run):
     assert "Not done: then move 4, 9:9, would not fit" in printed
     assert moves_saved() == ["KC:6C+8C", "JC", "9C", "9D:9C"]
     assert "hand 1: K 9 4 2C 7 7" in GAME.read_text()
+
+
+def test_fix_reaches_an_earlier_round_and_deal(run):
+    lines = list(dictation(tablic.Match.new(seed=11, dealer=1), 50))
+    run(ADVISE, lines)
+    saved, hand = GAME.read_text(), lines[1].split()
+    printed = run(ADVISE, [f"fix deal 1 round 1 {' '.join(hand[::-1])}", "fix deal 1 1 K K K", "fix deal 3 1 K"])
+    assert (printed.count("Fixed."), printed.count("Not done")) == (1, 2)
+    assert GAME.read_text() == saved.replace(lines[1], " ".join(hand[::-1]), 1) != saved
+
+
+def test_a_missed_move_that_the_table_gives_away_loses_nothing(run):
+    printed = run(ADVISE, [*OPENING, "9", "missed", "A 3 9", "K 4 2C 7 5", "me", "1"])
+    assert "nothing is lost.\nOpponent takes 6 + 8 with K" in printed
+    assert moves_saved() == ["9C", "KD:6C+8C"]
+
+
+def test_advise_goes_on_after_missed_moves_and_says_what_it_lost(run):
+    run(ADVISE, [*OPENING, "9", "missed", "Q", "undo", "missed", "3 Q", "K 4 2C 7", "1", "1"])
+    printed = run(ADVISE, ["fix 3", "3 J", "K 4 2C 7", "1", "1", "ok", "moves"])
+    assert "captured unseen" in printed
+    assert "holds, %" not in printed
+    assert row("Still out", printed) == [3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 3, 3]
+    assert "gap until 5: 3 J | K 4 2C 7\n 5. " in GAME.read_text()
+    run(ADVISE, ["undo", "undo"])
+    assert "gap" not in GAME.read_text()
+
+
+def test_advise_joins_a_deal_and_asks_for_its_score(run):
+    printed = run(ADVISE, ["join", "3 4", "7", "1", "4", "ok", "K", "5", "14 11", "fix scores 12 13", "A 3 6 8"])
+    assert "Advice: Take 3 + 4 with 7" in printed
+    assert printed.count("Not done") == 1
+    assert Record.load(GAME).deals[1].match_scores == (12, 13)
+
+
+def test_advise_fits_forty_columns_with_every_rank(tmp_path):
+    typed = "\n".join([*OPENING, "why"]).encode()
+    words = "advise", tmp_path / GAME, "--dealer", 2, "--nodes", 300
+    shown = tablic_command(*words, stdin=typed, terminal=True, COLUMNS="40", NO_COLOR="1").out
+    lines = shown[shown.index("Still out") - 41 : shown.index("Saved")].splitlines()
+    assert max(len(line) for line in lines if "> " not in line) <= 40
+    assert [word for line in lines if line.startswith("Still out") for word in line.split()[2:]] == [*"3333333334443"]
+    assert "…" not in shown
 
 
 def test_advise_asks_which_two_is_meant(run):

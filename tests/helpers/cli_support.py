@@ -93,6 +93,16 @@ def reply_to(request, defaults=None):
     return json.loads(text)
 
 
+def answered(command, **keys):
+    reply = reply_to({"command": command, **keys})
+    assert "error" not in reply, reply
+    return reply
+
+
+def keys_of(rules):
+    return {"rules": rules.name, **rules.overrides}
+
+
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["KH", "1", "stock"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),

@@ -43,6 +43,11 @@ def test_hello():
         "record",
         "review",
         "follow",
+        "rules",
+        "choices",
+        "open",
+        "replay",
+        "judge",
     ]
     hello = {"name": "tablic", "version": tablic.__version__, "protocol": 1, "commands": commands}
     assert reply_to({"command": "hello"}) == reply_to({"command": "hello", "protocol": 1}) == hello

@@ -9,18 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tablic
-from cli_support import json_values, reply_to
+from cli_support import answered as ask
+from cli_support import json_values, keys_of, reply_to
 from support import PRESET_RULES, lively_move, rules_id, texts
-
-
-def ask(command, **keys):
-    reply = reply_to({"command": command, **keys})
-    assert "error" not in reply, reply
-    return reply
-
-
-def keys_of(rules):
-    return {"rules": rules.name, **rules.overrides}
 
 
 def cards_in(reply):
@@ -131,7 +122,12 @@ SOUND = [
     {"command": "review", "record": "tablic record 1", "player": 0, "min_cost": 1, "seed": 1},
     {"command": "check", "hand": "K", "table": "6 8", "move": "K 6 8"},
     {"command": "best", "hand": "K", "table": "6 8", "level": "club", "depth": 1, "seed": 1},
-    FOLLOW | {"scores": [0, 0], "deals": []},
+    FOLLOW | {"scores": [0, 0], "deals": [], "names": ["Ana", "Bora"]},
+    {"command": "rules", "rules": "tablic", "target": 5},
+    {"command": "choices", "hand": "K", "table": "6 8", "card": "K", "taken": ["6"], "limit": 1},
+    {"command": "open", "data": ""},
+    {"command": "replay", "record": "tablic record 1\ntable: A 3 6 8", "deal": 0, "player": 0},
+    {"command": "judge", "hand": "K", "table": "6 8", "move": "K", "nodes": 1, "seed": 1, "threads": 1},
 ]
 
 
@@ -139,7 +135,11 @@ SOUND = [
 def test_no_value_causes_an_internal_error(data, value):
     requests = [request | {data.draw(st.sampled_from(list(request)[1:])): value} for request in SOUND]
     requests += [{"command": "score", "game": GAME | {key: value}} for key in GAME]
-    requests += [FOLLOW | {"deals": [OPENING | {key: value}]} for key in ("table", "bottom", "hands", "moves")]
+    requests += [
+        FOLLOW | {"deals": [OPENING | {key: value}]} for key in ("table", "bottom", "hands", "moves", "totals")
+    ]
+    gap = {"table": "A 3", "hand": "K 9", "turn": 0, "round": 1}
+    requests += [FOLLOW | {"deals": [{"moves": [gap | {key: value}]}]} for key in gap]
     assert [request for request in requests if reply_to(request).get("kind") == "internal"] == []
 
 

@@ -23,6 +23,8 @@ _MODULES = {
     **dict.fromkeys(("best", "analyse", "explain", "moves", "check"), "positions"),
     **dict.fromkeys(("start", "play", "view", "score", "record", "review"), "games"),
     "follow": "follow",
+    **dict.fromkeys(("rules", "choices"), "choices"),
+    **dict.fromkeys(("open", "replay", "judge"), "records"),
 }
 
 # The kinds are part of the protocol, so they are spelled out and do not follow the names of the classes.
@@ -56,7 +58,7 @@ def answer(
         return json_lines.dump(echo | command.run(request, context))
     except errors.TablicError as error:
         kind = next((kind for cause, kind in _ERROR_KINDS if isinstance(error, cause)), "argument")
-        return json_lines.dump(echo | {"error": str(error), "kind": kind})
+        return json_lines.dump(echo | {"error": str(error), "kind": kind} | getattr(error, "reply_keys", {}))
     except Exception as error:  # A fault of ours must not take down a server's other games.
         return json_lines.dump(echo | {"error": f"internal error: {error!r}", "kind": "internal"})
 

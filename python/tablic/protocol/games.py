@@ -6,7 +6,8 @@ from typing import Any
 
 from tablic import Deal, Match, Record, Rules, review
 from tablic._review import explanation_of
-from tablic.protocol.replies import mistake_fields, move_fields, position_fields, texts
+from tablic.bots import LEVELS
+from tablic.protocol.replies import mistake_fields, move_fields, position_fields
 from tablic.protocol.request import (
     RULE_KEYS,
     Command,
@@ -17,12 +18,13 @@ from tablic.protocol.request import (
     check_keys,
     given,
     read_rules,
+    rule_keys,
     take,
     take_switch,
 )
-from tablic.record import DealRecord
-from tablic.session.count import count_of, standing
-from tablic_core.checks import seed_or_fresh, whole_number, wrong_type
+from tablic.protocol.scenes import deal_fields, scene_fields
+from tablic.session.setup import Setup
+from tablic_core.checks import one_of, seed_or_fresh, whole_number, wrong_type
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
 
 _START_KEYS = RULE_KEYS | {"match", "seed", "dealer", "scores"}
@@ -34,11 +36,15 @@ _Game = Match | Deal
 def _start(request: Fields, context: Context) -> Fields:
     rules, seed = read_rules(request, context.defaults), _seed_of(request)
     game = _new_game(request, rules, seed)
-    # The seed is text, since JavaScript would round a number of 64 bits.
-    kept: Fields = {"rules": rules.name, **rules.overrides, "seed": str(seed), "match": isinstance(game, Match)}
+    return {"game": game_fields(game, seed), **_status(game)}
+
+
+def game_fields(game: _Game, seed: int) -> Fields:
+    """The `game` object. Its seed is text, since JavaScript would round a number of 64 bits."""
+    kept = rule_keys(game.rules) | {"seed": str(seed), "match": isinstance(game, Match)}
     if isinstance(game, Match):
         kept |= {"dealer": game.first_dealer, "scores": game.starting_scores}
-    return {"game": kept | {"moves": []}, **_status(game)}
+    return kept | {"moves": [str(move) for move in game.history]}
 
 
 def _play(request: Fields, context: Context) -> Fields:
@@ -47,7 +53,7 @@ def _play(request: Fields, context: Context) -> Fields:
     if game.is_over:
         raise RefusedMoveError("the game is over")
     # First, since the reason for refusing a move tells of the mover's hand.
-    if player is not None and _player(player, game) != game.turn:
+    if player is not None and player_number(player, game) != game.turn:
         raise RefusedMoveError(f"it is the turn of player {game.turn}")
     before = game.view()
     try:
@@ -59,9 +65,18 @@ def _play(request: Fields, context: Context) -> Fields:
 
 def _view(request: Fields, context: Context) -> Fields:
     game = _replayed(take(request, "game"))
-    position = game.view(_player(take(request, "player"), game))
+    player = player_number(take(request, "player"), game)
     seats = [game.player_at(seat) if isinstance(game, Match) else seat for seat in range(game.rules.players)]
-    return {"position": position_fields(position, context.defaults), "seats": seats, **_status(game)}
+    reply = {"position": position_fields(game.view(player), context.defaults), "seats": seats, **_status(game)}
+    if not take_switch(request, "scene", False):
+        return reply
+    deals = _record_of(game).deals
+    movers = [deal.player_at(ply) for deal in deals for ply in range(len(deal.moves))]
+    return reply | {
+        "scene": scene_fields(deals[-1], player),
+        "undo": max((kept for kept, mover in enumerate(movers) if mover == player), default=None),
+        "deals": [deal_fields(deal) for deal in deals],
+    }
 
 
 def _score(request: Fields, context: Context) -> Fields:
@@ -70,20 +85,23 @@ def _score(request: Fields, context: Context) -> Fields:
 
 
 def _record(request: Fields, context: Context) -> Fields:
-    return {"record": str(_record_of(_replayed(take(request, "game")), request.get("names")))}
+    game, names = _replayed(take(request, "game")), request.get("names")
+    if (level := request.get("level")) is None:
+        return {"record": str(_record_of(game, names))}
+    if not isinstance(game, Match):
+        raise ArgumentError("level is for a match, which `tablic play` can go on with")
+    notes = Setup.new("play", game.rules).notes | {"level": one_of("level", level, LEVELS), "seed": str(game.seed)}
+    return {"record": str(Record.from_match(game, names, notes))}
 
 
 def _review(request: Fields, context: Context) -> Fields:
     if (request.get("game") is None) == (request.get("record") is None):
         raise ArgumentError("review needs either a game or a record")
-    text = request.get("record")
-    if not isinstance(text, str | None):
-        raise wrong_type("record", text, "a record's text")
-    record = _record_of(_replayed(request["game"])) if text is None else Record.parse(text)
+    record = _record_of(_replayed(request["game"])) if request.get("record") is None else take_record(request)
     keywords = {**context.defaults, **given(request)}
     settings = {key: as_whole(keywords[key]) for key in _REVIEW_SETTINGS if key in keywords}
     player = request.get("player")
-    players, engine = None if player is None else [_player(player, record)], context.engine
+    players, engine = None if player is None else [player_number(player, record)], context.engine
     found = review(record, players=players, engine=engine, progress=lambda *_: context.refuse_if_stopped(), **settings)
     mistakes = [
         {"deal": mistake.deal, "ply": mistake.ply, "player": mistake.player}
@@ -93,6 +111,13 @@ def _review(request: Fields, context: Context) -> Fields:
     return {"mistakes": mistakes, "judged": found.judged, "skipped": found.skipped}
 
 
+def take_record(request: Fields) -> Record:
+    """Take a record's text out of the request."""
+    if not isinstance(text := take(request, "record"), str):
+        raise wrong_type("record", text, "a record's text")
+    return Record.parse(text)
+
+
 def _seed_of(request: Fields) -> int:
     seed = request.get("seed")
     return seed_or_fresh(
@@ -100,7 +125,8 @@ def _seed_of(request: Fields) -> int:
     )
 
 
-def _player(number: object, game: _Game | Record) -> int:
+def player_number(number: object, game: _Game | Record) -> int:
+    """One of the game's players."""
     return whole_number("player", as_whole(number), 0, game.rules.players - 1)
 
 
@@ -138,23 +164,11 @@ def _status(game: _Game) -> Fields:
     return {"deal": number, "turn": turn, "scores": game.scores, "over": game.is_over, "winner": winner}
 
 
-def deal_fields(deal: DealRecord) -> Fields:
-    """Where a deal stands, and its count once it is played out."""
-    (points, cards), count = standing(deal), count_of(deal)
-    return {
-        "dealer": deal.dealer,
-        "points": deal.points or points,
-        "cards": cards,
-        "count": count and count.items,
-        "leftovers": count and {"cards": texts(count.leftovers), "side": count.leftovers_side},
-    }
-
-
 COMMANDS = {
     "start": Command(_start, _START_KEYS),
     "play": Command(_play, {"game", "move", "player"}),
-    "view": Command(_view, {"game", "player"}),
+    "view": Command(_view, {"game", "player", "scene"}),
     "score": Command(_score, {"game"}),
-    "record": Command(_record, {"game", "names"}),
+    "record": Command(_record, {"game", "names", "level"}),
     "review": Command(_review, {"game", "record", "player", *_REVIEW_SETTINGS}),
 }

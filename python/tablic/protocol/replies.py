@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tablic import Analysis, Card, Move, Position
@@ -25,15 +25,16 @@ def explanation_fields(why: Explanation) -> Fields:
     return why.to_dict() | {"text": str(why)}
 
 
-def move_fields(move: Move, before: Position | Table) -> Fields:
+def move_fields(move: Move, before: Position | Table, bare: Collection[Card] = ()) -> Fields:
     """What a legal move scores, and how it adds up."""
     reading, (points, bonus) = reading_of(move, before.rules), move_points(move, before)
     return {
         "move": str(move),
-        "groups": [texts(group) for group in reading.groups],
-        "aces_as_11": texts(sorted(card for card, value in reading.values.items() if value == 11)),
+        "groups": [texts(group, bare) for group in reading.groups],
+        "aces_as_11": texts(sorted(card for card, value in reading.values.items() if value == 11), bare),
         "points": points + bonus,
         "bonus": bonus,
+        "clears": move.is_capture and len(move.taken) == len(before.table),
     }
 
 
@@ -63,6 +64,8 @@ def guess_fields(position: Position | Table) -> Fields:
     return {"guessed": texts(guessed)} if (guessed := position.guessed) else {}
 
 
-def texts(cards: Iterable[Card | Move]) -> list[str]:
-    """Cards or moves in machine form."""
+def texts(cards: Iterable[Card | Move], bare: Collection[Card] = ()) -> list[str]:
+    """Cards or moves in machine form, but for the cards that are to be `bare` ranks."""
+    if bare:
+        return [card.rank if isinstance(card, Card) and card in bare else str(card) for card in cards]
     return [str(card) for card in cards]

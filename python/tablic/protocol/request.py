@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Set
 from typing import Any, NamedTuple
 
 from tablic import Engine, Position, Rules
-from tablic_core.errors import ArgumentError, IllegalMoveError, LimitReachedError, did_you_mean, shown
+from tablic_core.errors import ArgumentError, IllegalMoveError, LimitReachedError, TablicError, did_you_mean, shown
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.notation.strict_json import read_json, unique_keys
 from tablic_core.position.forms import POSITION_FIELDS, read_mapping, read_text
@@ -20,7 +20,8 @@ STEERING = {
 }
 """The keywords of `analyse` that go with one position, and their help."""
 RULE_KEYS = frozenset(("rules", *RULE_FIELDS))
-KEYWORDS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS, *SEARCH_KEYWORDS, *STEERING))
+POSITION_KEYS = frozenset(("position", "format", *POSITION_FIELDS, *RULE_FIELDS))
+KEYWORDS = POSITION_KEYS | {*SEARCH_KEYWORDS, *STEERING}
 
 _BELIEF = r"(\w+) ?= ?([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:,? +|$)"
 
@@ -29,6 +30,12 @@ Fields = dict[str, Any]
 
 class RefusedMoveError(IllegalMoveError):
     """The move of a `play` request is at fault, and not its game."""
+
+
+def with_keys(error: TablicError, **keys: object) -> TablicError:
+    """The error, with further keys for its reply."""
+    vars(error)["reply_keys"] = keys
+    return error
 
 
 class Context(NamedTuple):
@@ -125,6 +132,11 @@ def check_keys(what: str, fields: Mapping[str, Any], keys: Set[str]) -> None:
     if not fields.keys() <= keys:
         key = next(key for key in fields if key not in keys)
         raise ArgumentError(f"{what} has no key {shown(key)}; {did_you_mean(key, keys, 'see docs/protocol.md')}")
+
+
+def rule_keys(rules: Rules) -> Fields:
+    """The keys that ask for these rules."""
+    return {"rules": rules.name, **rules.overrides}
 
 
 def take(request: Fields, key: str) -> Any:

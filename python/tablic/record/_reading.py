@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from tablic.record._replay import DealRecord
 from tablic.record._script import (
@@ -13,6 +14,7 @@ from tablic.record._script import (
     FORMAT_VERSION,
     Codes,
     DealScript,
+    Gap,
     Script,
     ScriptError,
     Spot,
@@ -33,6 +35,7 @@ NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
 _FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})")
 _SECTION = re.compile(r"(deal|round)(?: ?:)? ?([0-9]{1,9})? ?[:.]?")
 _OF_PLAYER = re.compile(r"(player|hand) ?([0-9]{1,9})")
+_GAP = re.compile(r"gap until (?:move )?([0-9]{1,9})")
 _MOVE_NUMBER = re.compile(r"([0-9]{1,9}) ?[.)]")
 _SCORES = re.compile(r"[0-9]{1,9}(?:(?: ?[-–—:,;/] ?| )[0-9]{1,9})*")
 _CARD_KEYS = ("table", "buried", "bottom")
@@ -105,7 +108,7 @@ def _without_titles(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
 
 def _may_be_title(bare: str, in_game: bool) -> bool:
     label, colon, _ = (part.strip() for part in bare.lower().partition(":"))
-    if colon and (_key(label) in (*_HEADING_KEYS, *_DEAL_KEYS) or _OF_PLAYER.fullmatch(label)):
+    if colon and (_key(label) in (*_HEADING_KEYS, *_DEAL_KEYS) or _OF_PLAYER.fullmatch(label) or _GAP.match(label)):
         return False
     if not in_game:
         return True
@@ -162,12 +165,15 @@ class GameReader:
             raise FormatError(f"line {number}: {error}") from None
 
     def script(self) -> Script:
-        """All that was read. Several deals make a match, even with no score to start from."""
+        """All that was read. Several deals, or a gap, make a match, even with no score to start from."""
         rules = self._settled_rules()
-        for number in range(len(self._deals)):
-            if (number, "table") not in self._lines:
+        for number, deal in enumerate(self._deals):
+            if deal.later:
+                self._deals[number] = deal._replace(totals=self._results.get((number, "totals"), ()))
+            if (number, "table") not in self._lines and (deal.moves or not deal.later):
                 raise ScriptError("this deal needs its opening table, as in `table: AH 3C 6D 8S`", (number,))
-        scores = self._match_scores or ((0,) * rules.sides if len(self._deals) > 1 else None)
+        is_match = len(self._deals) > 1 or any(deal.later for deal in self._deals)
+        scores = self._match_scores or ((0,) * rules.sides if is_match else None)
         dealer = rules.players - 1 if self._first_dealer is None else self._first_dealer
         return Script(rules, full_names(rules, self._names), self._notes, scores, dealer, tuple(self._deals))
 
@@ -175,6 +181,8 @@ class GameReader:
         """Hold the written results against the count, which shows up a missing house rule or a wrong suit."""
         for (number, key), written in self._results.items():
             deal = deals[number]
+            if deal.points is None and deal._after_gap:
+                raise ScriptError("a deal with a gap cannot be counted: give its `totals`", (number, key))
             if deal.points is None:
                 raise ScriptError(
                     f"the deal is not over: it has {len(deal.moves)} of {DEAL_MOVES} moves", (number, key)
@@ -210,6 +218,8 @@ class GameReader:
             self._names[int(of_player[2]) - 1] = whole_value
         elif of_player:
             self._read_hand(of_player[2], value)
+        elif colon and (gap := _GAP.fullmatch(label)):
+            self._read_gap(int(gap[1]), value)
         elif colon and key in _HEADING_KEYS:
             self._read_heading(key, value)
         elif colon and key in _DEAL_KEYS:
@@ -307,9 +317,8 @@ class GameReader:
         if key in _RESULT_KEYS:
             self._results[number, key] = _scores(value)
         elif key in _CARD_KEYS:
-            cards: dict[str, Codes] = {"table": deal.table, "buried": deal.buried, "bottom": deal.bottom}
-            cards[key] = tuple(read_cards(value, key))
-            self._deals[-1] = DealScript(cards["table"], cards["buried"], cards["bottom"], deal.hands, deal.moves)
+            cards: dict[str, Any] = {key: tuple(read_cards(value, key))}
+            self._deals[-1] = deal._replace(**cards)
         else:
             self._read_dealer(number, self._player(value))
 
@@ -323,7 +332,7 @@ class GameReader:
 
     def _read_hand(self, holder: str, value: str) -> None:
         deal, player = self._deal(), self._player(holder)
-        number = max(self._round or 0, round_of(self._settled_rules(), len(deal.moves)))
+        number = max(self._round or 0, round_of(self._settled_rules(), deal.ply))
         self._said(f"hand {player + 1} of round {number + 1}", len(self._deals) - 1, "hand", number, player)
         codes = tuple(read_cards(value, f"hand {player + 1}"))
         self._deals[-1] = deal._replace(hands={**deal.hands, (number, player): codes})
@@ -340,7 +349,7 @@ class GameReader:
                 raise FormatError(f"{error}. If the line is free text, put `note` before it") from None
             raise
         deal = self._deal()
-        ply = len(deal.moves)
+        ply = deal.ply
         if ply == DEAL_MOVES:
             raise FormatError(f"the deal is over after {DEAL_MOVES} moves: start the next with a line `deal`")
         if numbered and int(numbered[1]) != ply + 1:
@@ -349,8 +358,23 @@ class GameReader:
             raise FormatError(
                 f"round {self._round + 1} starts after {start} moves, and there are {counted(ply, 'move')}"
             )
-        self._lines[len(self._deals) - 1, "move", ply] = self._line
-        self._deals[-1] = deal._replace(moves=(*deal.moves, codes))
+        self._add(codes)
+
+    def _read_gap(self, number: int, value: str) -> None:
+        table, bar, hand = value.partition("|")
+        if not bar or not 1 <= number <= DEAL_MOVES:
+            raise FormatError("a gap gives the next move's number, the table and hand 1: `gap until 9: A 3 7 | 4 5`")
+        if len(self._deal().later) > DEAL_MOVES:
+            raise FormatError(f"a deal has only {DEAL_MOVES} moves")
+        self._add(Gap(number - 1, tuple(read_cards(table, "table")), tuple(read_cards(hand, "hand"))))
+
+    def _add(self, entry: Codes | Gap) -> None:
+        deal = self._deal()
+        self._lines[len(self._deals) - 1, "move", len(deal.moves) + len(deal.later)] = self._line
+        if deal.later or isinstance(entry, Gap):
+            self._deals[-1] = deal._replace(later=(*deal.later, entry))
+        else:
+            self._deals[-1] = deal._replace(moves=(*deal.moves, entry))
 
 
 def _folded(name: str) -> str:

@@ -11,7 +11,7 @@ from typing import final
 from tablic._text import read_lines
 from tablic.match import Match
 from tablic.record._reading import MAX_LINE, NOTE_KEY, split_games
-from tablic.record._replay import DealRecord, replay
+from tablic.record._replay import DealRecord, Standing, replay
 from tablic.record._script import DealScript, Script, ScriptError, as_label, full_names, script_of
 from tablic.record._writing import write_deal, write_heading
 from tablic_core.errors import ArgumentError, FormatError, shown
@@ -34,7 +34,7 @@ class Record:
 
     _script: Script
     _deals: tuple[DealRecord, ...]
-    _match: Match | None
+    _match: Standing | None
     _texts: list[str]
     """Of the first deals, as far as they have been written."""
 
@@ -64,7 +64,7 @@ class Record:
         _expect("deal", deal, Deal)
         rules, dealer = deal.rules, deal.rules.players - 1
         deals = (script_of(deal, dealer),)
-        return cls._from_script(Script(rules, _names(rules, names), _notes(notes), None, dealer, deals))
+        return cls._from_script(Script(rules, checked_names(rules, names), _notes(notes), None, dealer, deals))
 
     @classmethod
     def from_match(
@@ -73,7 +73,7 @@ class Record:
         """The record of a match so far. `names` go by player, and `notes` are free text by key."""
         _expect("match", match, Match)
         rules = match.rules
-        script = Script(rules, _names(rules, names), _notes(notes), match.starting_scores, match.first_dealer)
+        script = Script(rules, checked_names(rules, names), _notes(notes), match.starting_scores, match.first_dealer)
         deals = tuple(script_of(deal, script.dealer(number)) for number, deal in enumerate(match.deals))
         return cls._from_script(script._replace(deals=deals))
 
@@ -229,7 +229,8 @@ def _checked_path(path: _Path) -> _Path:
     return path
 
 
-def _names(rules: Rules, names: Sequence[str] | None) -> tuple[str, ...]:
+def checked_names(rules: Rules, names: Sequence[str] | None) -> tuple[str, ...]:
+    """A name for every player, from a list that a caller gave."""
     if names is None:
         return full_names(rules, {})
     if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != rules.players:

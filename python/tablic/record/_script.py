@@ -8,8 +8,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import takewhile
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tablic._rounds import rounds_of
 from tablic_core.cards import Card
@@ -21,12 +22,22 @@ FORMAT_VERSION = 1
 MAX_LABEL = 200
 DEAL_MOVES = 48
 TABLE_CARDS = 4
+WITNESS = 0
+"""The player whose hand a gap gives."""
 # Invisible, but part of the spelling of emoji and of Persian and Indian names.
 _JOINERS = "\u200c\u200d"
 
 Codes = tuple[int, ...]
 Spot = tuple[str | int, ...]
 """Where in a game something was said: the deal's number and then, say, `"table"` or `"move", 7`."""
+
+
+class Gap(NamedTuple):
+    """Moves that went unseen, and the cards as they lay afterwards."""
+
+    ply: int
+    table: Codes
+    hand: Codes
 
 
 class DealScript(NamedTuple):
@@ -39,6 +50,28 @@ class DealScript(NamedTuple):
     """By round and player. Any may be missing."""
     moves: tuple[Codes, ...] = ()
     """For each, the card played and then those taken."""
+    later: tuple[Codes | Gap, ...] = ()
+    """From the first gap on. A deal that was joined in the middle has no table and no moves before it."""
+    totals: tuple[int, ...] = ()
+    """The match score afterwards, which a gap leaves no way to work out."""
+
+    @property
+    def entries(self) -> tuple[Codes | Gap, ...]:
+        """Every move and gap."""
+        return (*self.moves, *self.later)
+
+    @property
+    def ply(self) -> int:
+        """How many moves have been made, seen or not."""
+        ply = len(self.moves)
+        for entry in self.later:
+            ply = entry.ply if isinstance(entry, Gap) else ply + 1
+        return ply
+
+    def with_entries(self, entries: tuple[Codes | Gap, ...]) -> DealScript:
+        """The deal with other moves and gaps."""
+        moves = cast("tuple[Codes, ...]", tuple(takewhile(lambda entry: not isinstance(entry, Gap), entries)))
+        return self._replace(moves=moves, later=entries[len(moves) :])
 
     def __hash__(self) -> int:
         return hash((self.table, self.moves))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from tablic.record._replay import DealRecord
-from tablic.record._script import FORMAT_VERSION, Codes, DealScript, Script, round_plies
+from tablic.record._script import FORMAT_VERSION, Codes, DealScript, Gap, Script, round_of, round_plies
 from tablic_core.notation.codes import CODE_TEXTS, codes_text
 from tablic_core.rules.rules import rule_text
 
@@ -20,9 +20,11 @@ def write_deal(script: Script, number: int, deal: DealRecord) -> str:
     return "\n".join([f"deal {number + 1}", *_deal(script, script.deals[number], deal), ""])
 
 
-def written_move(codes: Codes) -> str:
-    """`KS:6D+8H`, or `K:6+8` in bare ranks."""
-    card, *taken = (CODE_TEXTS[code] for code in codes)
+def written_entry(entry: Codes | Gap) -> str:
+    """`KS:6D+8H`, `K:6+8` in bare ranks, or `gap until 17: A 3 7 | 4 5 9`."""
+    if isinstance(entry, Gap):
+        return f"gap until {entry.ply + 1}: {codes_text(entry.table)} | {codes_text(entry.hand)}".strip()
+    card, *taken = (CODE_TEXTS[code] for code in entry)
     return f"{card}:{'+'.join(taken)}" if taken else card
 
 
@@ -47,14 +49,23 @@ def _deal(script: Script, written: DealScript, deal: DealRecord) -> Iterator[str
     for key, codes in (("table", written.table), ("buried", written.buried), ("bottom", written.bottom)):
         if codes:
             yield f"{key}: {codes_text(codes)}"
-    for number, plies in enumerate(round_plies(script.rules)):
+    rounds: list[list[str]] = [[] for _ in round_plies(script.rules)]
+    ply = 0
+    for entry in written.entries:
+        lines = rounds[round_of(script.rules, ply)]
+        if isinstance(entry, Gap):
+            lines.append(written_entry(entry))
+            ply = entry.ply
+        else:
+            lines.append(signed(f"{ply + 1:2}. {written_entry(entry)}", deal.player_at(ply)))
+            ply += 1
+    for number, lines in enumerate(rounds):
         holders = [player for player in range(script.rules.players) if (number, player) in written.hands]
-        if holders or plies.start < len(written.moves):
+        if holders or lines:
             yield from ("", f"round {number + 1}")
         for player in holders:
             yield signed(f"hand {player + 1}: {codes_text(written.hands[number, player])}", player)
-        for ply, codes in zip(plies, written.moves[plies.start :], strict=False):
-            yield signed(f"{ply + 1:2}. {written_move(codes)}", deal.player_at(ply))
+        yield from lines
     if deal.points is not None:
         yield from ("", f"points: {_numbers(deal.points)}")
         if deal.match_scores is not None:

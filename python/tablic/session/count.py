@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from tablic import Card, to_mask
 from tablic.record import DealRecord
+from tablic.record._gaps import Step
 from tablic.session.moves import Table
 from tablic_core.rules.queries import card_points
 
@@ -26,21 +27,19 @@ class Count(NamedTuple):
     """Or else for the last capture."""
 
 
-def standing(deal: DealRecord) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Each side's points and cards so far."""
-    return _by_match_side(deal, deal._deal.scores), _by_match_side(deal, deal._deal.captured)
+def standing(deal: DealRecord, ply: int | None = None) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Each side's points and cards after `ply` moves, or else so far. They are known only up to a gap."""
+    played = deal._deal if ply is None else deal._deal_at(ply)
+    return _by_match_side(deal, played.scores), _by_match_side(deal, played.captured)
 
 
-def table_before(deal: DealRecord, ply: int) -> Table:
-    """The table after `ply` moves."""
-    cards = set(deal.table)
-    for move in deal.moves[:ply]:
-        cards ^= set(move.taken or [move.card])
-    return Table(deal._deal.rules, tuple(sorted(cards)), deal.guessed, ply)
+def table_of(step: Step) -> Table:
+    """The table before the step's move."""
+    return Table(step.rules, step.table, step.guessed, step.ply)
 
 
 def count_of(deal: DealRecord) -> Count | None:
-    """None while the deal goes on, and if a clearing bonus ended the match before the cards were counted."""
+    """None while the deal goes on, after a gap, and if a clearing bonus ended the match before the count."""
     played, rules = deal._deal, deal._deal.rules
     if not played.is_over or deal.points != standing(deal)[0]:
         return None
@@ -55,7 +54,7 @@ def count_of(deal: DealRecord) -> Count | None:
         items["most_cards"] = tuple(total - sum(others) for total, *others in parts)
     if rules.clearing_bonus:
         items["clearing"] = bonuses
-    leftovers = table_before(deal, len(deal.moves)).table
+    leftovers = tuple(sorted(deal._steps[-1].table))
     side = next((side for side, pile in enumerate(piles) if leftovers and leftovers[0] in pile), None)
     return Count(items, leftovers, side, rules.leftovers == "dealer" or played.last_capture is None)
 

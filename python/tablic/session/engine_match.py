@@ -23,7 +23,7 @@ class EngineMatch:
         self, setup: Setup, saved: Record | None, seed: int | None, level: str | None, weights: Weights | None
     ) -> None:
         """A saved match keeps its seed. Raises FormatError if it cannot be played on."""
-        self.match = Match.new(setup.rules, seed, setup.scores, setup.dealer) if saved is None else _resumed(saved)
+        self.match = Match.new(setup.rules, seed, setup.scores, setup.dealer) if saved is None else resumed(saved)
         self.level = level or setup.notes.get("level", DEFAULT_LEVEL)
         if self.level not in LEVELS:
             raise FormatError("its level is unknown: choose one with --level")
@@ -62,7 +62,7 @@ class EngineMatch:
         self.record = self.record._with_last_deals(min(last, match.deal_number), *deals)
 
 
-def _resumed(saved: Record) -> Match:
+def resumed(saved: Record) -> Match:
     """The saved match, dealt again from its seed so that the deals still to come are the same too."""
     setup = Setup.of(saved)
     with suppress(ValueError):

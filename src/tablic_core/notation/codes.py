@@ -17,6 +17,8 @@ DECK = (1 << 52) - 1
 JACKS = 0b1111 << (4 * RANKS.index("J"))
 SPECIAL = (1 << CARD_INDEXES["2C"]) | (1 << CARD_INDEXES["10D"])
 """The only two cards whose suit matters."""
+KINDS = (*range(BARE, BARE + len(RANKS)), CARD_INDEXES["2C"], CARD_INDEXES["10D"])
+"""The codes that tell all that matters of a card."""
 
 
 class Codes(tuple[int, ...]):
@@ -31,6 +33,11 @@ def is_jack(code: int) -> bool:
 def rank_of(code: int) -> int:
     """The rank, from 0 for an ace to 12 for a king."""
     return code - BARE if code >= BARE else code >> 2
+
+
+def kind_of(code: int) -> int:
+    """The bare rank, unless the suit matters."""
+    return code if (SPECIAL >> code) & 1 else BARE + rank_of(code)
 
 
 def mask_of(codes: Iterable[int]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import index
 from typing import Any, Literal, NamedTuple, NoReturn, final
@@ -23,7 +23,7 @@ class RuleField(NamedTuple):
     values: str
     """What it may be, in words."""
     help: str
-    numbers: Container[int] = ()
+    numbers: Sequence[int] = ()
     words: tuple[str, ...] = ()
 
 

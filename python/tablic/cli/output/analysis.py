@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 _LINE_MOVES_SHOWN = 12
 _RUNNERS_UP = 3
+_WIDE = 64
+"""The columns that it takes to show all ranks in a row, and every figure of a move."""
+_ONE_BLOCK, _TWO_BLOCKS = [slice(None)], [slice(7), slice(7, None)]
 
 
 def verdict(position: Position, analysis: Analysis) -> Text:
@@ -58,7 +61,7 @@ def show_ranking(
     console: Console, position: Position, analysis: Analysis, top: int = 8, tag: Callable[[Move], Text] | None = None
 ) -> None:
     """The best moves with their values, each under its place or else the `tag` that a menu gave it."""
-    chances = [] if analysis.win_chance is None else [">Win chance"]
+    chances = [] if analysis.win_chance is None else [">Win chance" if console.width >= _WIDE else ">Win"]
     table = plain_table(">#", "Move", ">Points", ">Value", ">Loss", ">Error", *chances)
     for place, scored in enumerate(analysis.moves[:top], start=1):
         table.add_row(
@@ -70,6 +73,8 @@ def show_ranking(
             certainty(scored),
             *([] if scored.win_chance is None else [f"{scored.win_chance:.1%}"]),
         )
+    if console.width < _WIDE:
+        table.columns[:] = [column for column in table.columns if column.header not in ("Points", "Error")]
     console.print(table)
     if len(analysis.moves) > top:
         console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
@@ -109,20 +114,25 @@ def certainty(scored: Analysis | ScoredMove | Mistake, digits: int = 2) -> str:
 
 def show_unseen(console: Console, record: Record, position: Position, analysis: Analysis | None) -> None:
     """How many of each rank are still out and, given an analysis, the chance that each other seat holds one."""
-    unseen, players = position.unseen, len(record.names)
+    deal, players = record.deals[-1], len(record.names)
+    unseen = deal._steps[-1].unseen(position.hand)
     counts = Counter(card.rank for card in unseen)
-    table = plain_table("", *(f">{rank}" for rank in RANKS))
-    table.padding = (0, 0, 0, 1)
-    for column in table.columns[1:]:
-        column.min_width = 3
-    table.add_row("Still out", *(str(counts[rank] or ".") for rank in RANKS))
+    rows = [("Still out", [Text(str(counts[rank] or ".")) for rank in RANKS])]
     for later in range(1, players):
         seat = ((position.seat or 0) + later) % players
         chances = analysis.beliefs.get(seat, {}) if analysis else {}
-        if any(chances.values()):
-            name = record.names[record.deals[-1].player_at(seat)]
-            table.add_row(f"{does(name, 'hold')}, %", *(_percent(chances.get(rank, 0)) for rank in RANKS))
-    console.print(table)
+        if any(chances.values()) and not deal._steps[-1].unknown:
+            label = f"{does(record.names[deal.player_at(seat)], 'hold')}, %"
+            rows.append((label, [_percent(chances.get(rank, 0)) for rank in RANKS]))
+    for part in _ONE_BLOCK if console.width >= _WIDE else _TWO_BLOCKS:
+        table = plain_table("", *(f">{rank}" for rank in RANKS[part]))
+        table.padding = (0, 0, 0, 1)
+        table.columns[0].max_width = max(console.width - 4 * len(RANKS[part]), 1)
+        for column in table.columns[1:]:
+            column.min_width, column.no_wrap = 3, True
+        for label, cells in rows:
+            table.add_row(label, *cells[part])
+        console.print(table)
     if position.rules.card_points and (prizes := [card for card in unseen if card.mask & SPECIAL]):
         console.print(Text.assemble(("Not seen yet: ", "dim"), draw_cards(prizes)))
 

@@ -12,7 +12,7 @@ from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_
 from tablic.cli.output.console import does, plain_table, plural, show_labelled
 from tablic.record import DealRecord, Record
 from tablic.record._script import round_of, round_plies
-from tablic.session.count import count_of, standing, table_before
+from tablic.session.count import count_of, standing, table_of
 from tablic.session.move_menu import MoveMenu
 from tablic.session.moves import move_points
 
@@ -26,17 +26,19 @@ def side_names(record: Record) -> list[str]:
     return [" & ".join(record.names[side :: record.rules.sides]) for side in range(record.rules.sides)]
 
 
-def show_move(console: Console, record: Record, deal: DealRecord, ply: int) -> None:
-    """Say who played what, and what it won."""
-    name = record.names[deal.player_at(ply)]
-    console.print(move_in_words(deal.moves[ply], table_before(deal, ply), (does(name, "lay"), does(name, "take"))))
+def show_move(console: Console, record: Record, deal: DealRecord, index: int) -> None:
+    """Say who played what, and what it won. `index` counts moves and gaps, and a gap shows nothing."""
+    step = deal._steps[index]
+    if step.move is not None:
+        name = record.names[deal.player_at(step.ply)]
+        console.print(move_in_words(step.move, table_of(step), (does(name, "lay"), does(name, "take"))))
 
 
 def show_score(console: Console, record: Record) -> None:
     """Where the match and its last deal stand."""
     rules, deal = record.rules, record.deals[-1]
     heading = (
-        f"Deal {len(record.deals)}, round {round_of(rules, len(deal.moves)) + 1} of {len(round_plies(rules))}, "
+        f"Deal {len(record.deals)}, round {round_of(rules, deal._steps[-1].ply) + 1} of {len(round_plies(rules))}, "
         f"{does(record.names[deal.dealer], 'deal')}"
     )
     if console.is_terminal:
@@ -48,7 +50,7 @@ def show_score(console: Console, record: Record) -> None:
     totals = ", ".join(f"{name} {total}" for name, total in zip(names, record.scores, strict=True))
     so_far = ", ".join(f"{name} {points[side]} ({plural(cards[side], 'card')})" for side, name in enumerate(names))
     console.print(Text.assemble(_label("Match"), totals, (f"  (to {rules.target})", "dim")))
-    console.print(Text.assemble(_label("Points"), so_far))
+    console.print(Text.assemble(_label("Points"), "unknown, since moves were missed" if deal._after_gap else so_far))
 
 
 def show_cards(console: Console, position: Position, *, faces: bool, with_hand: bool = True) -> None:
@@ -117,7 +119,7 @@ def show_count(console: Console, record: Record, number: int) -> None:
         labels = _count_labels(standing(deal)[1])
         for item, points in count.items.items():
             table.add_row(labels[item], *map(str, points))
-    else:
+    elif not deal._after_gap:
         console.print("A clearing bonus has ended the match, so the cards of this deal are not counted.")
         table.add_row("Clearing the table", *map(str, deal.points))
     table.add_row("This deal", *map(str, deal.points), style="bold")
