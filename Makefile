@@ -22,18 +22,27 @@ ASAN_RUNTIME ?= $(shell $(CC) -print-file-name=libasan.so)
 SANITIZED_PY = PYTHONPATH=$(abspath $(SANITIZED)/lib) LD_PRELOAD=$(ASAN_RUNTIME) PYTHONMALLOC=malloc \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 $(PY)
 
-.PHONY: run test test-all lint bench headline sanitize soak sanitized-core clean
+# The site's compiler, Python headers and npm come from conda-forge, in the versions that this Pyodide was built with.
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+TOOLCHAIN ?= build/toolchain
+IN_TOOLCHAIN = PATH="$(abspath $(TOOLCHAIN))/bin:$$PATH"
+PYODIDE := build/wasm/node_modules/pyodide
+
+.PHONY: run site test test-all lint bench headline sanitize soak sanitized-core clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
 run: $(CORE)
 	$(VENV)/bin/tablic best --hand "KS 9D 4C 2C 7H 5S" --table "AH 3C 6D 8S"
 
+site: $(CORE) $(PYODIDE)
+	$(IN_TOOLCHAIN) python wasm/build.py
+
 test: $(CORE) $(call extras,test)
 	$(PYTEST) -m "not extras"
 	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
 
-test-all: test $(call extras,dev dask plot web pettingzoo openspiel)
+test-all: test $(call extras,dev dask plot web pettingzoo openspiel) $(if $(CONDA),site)
 	$(PYTEST) -m extras
 	$(PYTEST) benchmarks --benchmark-disable
 
@@ -70,6 +79,15 @@ clean:
 $(PY):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Needs Python 3.10+: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(TOOLCHAIN)/bin/emcc:
+	$(if $(CONDA),,$(error The site needs micromamba, mamba or conda, to install Emscripten from conda-forge))
+	$(CONDA) create --yes --quiet --prefix $(abspath $(TOOLCHAIN)) --override-channels --channel conda-forge \
+		emscripten=4.0.9 python=3.13
+
+$(PYODIDE): | $(TOOLCHAIN)/bin/emcc
+	mkdir -p build/wasm
+	$(IN_TOOLCHAIN) npm install --silent --no-save --prefix build/wasm pyodide@0.29.5
 
 # pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
 $(CORE): pyproject.toml $(CORE_SOURCES) | $(PY)

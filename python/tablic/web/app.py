@@ -116,6 +116,7 @@ async def _while_connected(request: Request, work: Coroutine[Any, Any, str]) -> 
     finally:
         reply.cancel()
         hang_up.cancel()
+        await asyncio.wait([reply])  # Until its process is gone.
 
 
 def _refused(refusal: Refusal, request: Fields) -> Response:

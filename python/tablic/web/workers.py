@@ -14,6 +14,7 @@ from tablic_core.errors import TablicError
 
 GRACE_SECONDS = 1
 """For what a request does around its search, so that one which asks for the whole cap gets its reply."""
+MOST_WAIT_SECONDS = 5
 
 
 class Caps(NamedTuple):
@@ -59,11 +60,11 @@ class Workers:
             raise Refusal(503, "busy", "the server's queue is full: try again soon")
         self._admitted += 1
         try:
-            with anyio.move_on_after(caps.time) as waiting:
+            with anyio.move_on_after(MOST_WAIT_SECONDS) as waiting:
                 async with self._turns:
                     waiting.deadline = float("inf")
                     return await self._run(body)
-            raise Refusal(503, "busy", f"no worker was free within {caps.time:g} s: try again soon")
+            raise Refusal(503, "busy", f"no worker was free within {MOST_WAIT_SECONDS} s: try again soon")
         finally:
             self._admitted -= 1
 

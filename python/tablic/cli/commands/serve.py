@@ -48,17 +48,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Serve until Ctrl-C."""
-    uvicorn, *_ = (import_extra(module, "web") for module in ("uvicorn", "starlette", "psutil"))
+    for module in ("uvicorn", "starlette", "psutil"):
+        import_extra(module, "web")
     from tablic.web.app import make_app
+    from tablic.web.server import serve
     from tablic.web.workers import Caps
 
     caps = Caps(args.max_time, args.max_nodes, args.max_threads, args.workers, args.queue)
     own_name = socket.gethostname()
     app = make_app(caps, ["localhost", own_name, f"{own_name}.local", args.host, *args.allow_host])
     with _listener(args.host, args.port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each reply's body waits some 40 ms.
         print(*_greeting(*listener.getsockname()[:2]), "Ctrl-C ends.", sep="\n", flush=True)
-        config = uvicorn.Config(app, lifespan="off", ws="none", log_level="error", server_header=False)
-        uvicorn.Server(config).run([listener])
+        serve(app, listener)
     return 0
 
 

@@ -1,0 +1,41 @@
+"""The Python half of worker.js: answers a request, or names the weights to fetch first."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from tablic.protocol.commands import answer
+from tablic_core.weights import shipped
+
+_FOLDER = Path(shipped.FOLDER)
+_load = shipped._load
+
+
+class _NotFetched(BaseException):
+    """Not an Exception, which the protocol would turn into a reply."""
+
+
+def reply_to(line: str) -> str:
+    """The reply as JSON, or else the name of a file."""
+    try:
+        return answer(line)
+    except _NotFetched as missing:
+        return str(missing)
+
+
+def add_weights(name: str, data: Any) -> None:
+    """`data` is a Uint8Array, which is empty if the file is out of reach."""
+    _FOLDER.mkdir(exist_ok=True)
+    (_FOLDER / name).write_bytes(data.to_bytes())
+
+
+def _load_if_fetched(name: str) -> Any:
+    """Without its weights the engine plays on, as it does under rules that have none."""
+    path = _FOLDER / f"{name}.weights"
+    if not path.exists():
+        raise _NotFetched(path.name)
+    return _load(name) if path.stat().st_size else None
+
+
+shipped._load = _load_if_fetched  # type: ignore[assignment]
