@@ -39,7 +39,7 @@ def main() -> None:
         modules = dict(zip(sources, pool.map(lambda source: compiled(source, include), sources), strict=True))
 
     shutil.rmtree(SITE, ignore_errors=True)
-    shutil.copytree(PACKAGE / "web/page", SITE)
+    shutil.copytree(PACKAGE / "web/page", SITE, ignore=shutil.ignore_patterns("*.d.ts"))
     engine = SITE / "engine"
     shutil.copytree(CORE / "weights/networks", engine)
     shutil.copy(PYODIDE / "pyodide.mjs", engine / "pyodide.js")  # Some hosts do not know .mjs for a script.

@@ -7,7 +7,9 @@ const CACHE = PREFIX + SITE.version;
 async function keep() {
   const paths = ["./", "worker.js", ...Object.keys(SITE.sizes).filter((path) => path !== "index.html")];
   const cache = await caches.open(CACHE);
-  await cache.addAll(paths.map((path) => new Request(path, { cache: "no-cache" })));
+  const kept = new Set((await cache.keys()).map((request) => request.url));
+  const requests = paths.map((path) => new Request(path, { cache: "no-cache" }));
+  await cache.addAll(requests.filter((request) => !kept.has(request.url)));
 }
 
 async function takeOver() {

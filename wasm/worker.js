@@ -9,9 +9,20 @@ const total = COUNTED.reduce((sum, path) => sum + SITE.sizes[path], 0);
 const plainFetch = fetch.bind(globalThis);
 let loaded = 0;
 
-async function fetchCounting(resource, options) {
-  const response = await plainFetch(resource, options);
-  if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
+// Files are kept from here, since on a first visit the service worker is not running yet.
+async function fetchToKeep(url) {
+  const response = await plainFetch(url, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`${url}: HTTP ${response.status}`);
+  const copy = response.clone();
+  globalThis.caches
+    ?.open(CACHE)
+    .then(async (cache) => ((await cache.match(url)) ? copy.body.cancel() : cache.put(url, copy)))
+    .catch(() => {}); // Storage may be full or refused, which costs only the offline use.
+  return response;
+}
+
+async function fetchCounting(url) {
+  const response = await fetchToKeep(url);
   const counter = new TransformStream({
     transform(chunk, stream) {
       loaded += chunk.length;
@@ -30,8 +41,8 @@ async function start() {
   const weights = COUNTED.find((path) => path.endsWith(".weights")).replace("engine/", "");
   // Pyodide has no hook for progress, and it waits for ever on a file that fails.
   const broken = new Promise((_, reject) => {
-    globalThis.fetch = (...request) => {
-      const response = fetchCounting(...request);
+    globalThis.fetch = (url) => {
+      const response = fetchCounting(url);
       response.catch(reject);
       return response;
     };
@@ -47,23 +58,6 @@ async function start() {
   return carrier;
 }
 
-async function fetchWeights(name) {
-  const url = new URL(name, ENGINE);
-  try {
-    const response = await plainFetch(url);
-    if (!response.ok) return new Uint8Array();
-    const bytes = await bytesOf(response);
-    // Kept from here, since on a first visit the service worker may not be running yet.
-    await globalThis.caches
-      ?.open(CACHE)
-      .then((cache) => cache.put(url, new Response(bytes)))
-      .catch(() => {});
-    return bytes;
-  } catch {
-    return new Uint8Array();
-  }
-}
-
 const started = start();
 const fail = (error) => postMessage({ type: "failed", error: String(error) });
 started.then(() => postMessage({ type: "ready" }), fail);
@@ -72,7 +66,8 @@ async function reply(request) {
   const carrier = await started;
   let text;
   while ((text = carrier.reply_to(JSON.stringify(request))).endsWith(".weights")) {
-    carrier.add_weights(text, await fetchWeights(text));
+    const fetched = fetchToKeep(new URL(text, ENGINE)).then(bytesOf);
+    carrier.add_weights(text, await fetched.catch(() => new Uint8Array()));
   }
   postMessage({ type: "reply", reply: { id: request.id, ...JSON.parse(text) } });
 }
