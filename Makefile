@@ -42,17 +42,18 @@ test: $(CORE) $(call extras,test)
 	$(PYTEST) -m "not extras"
 	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
 
-test-all: test $(call extras,dev dask plot web pettingzoo openspiel) $(if $(CONDA),site)
+test-all: test $(call extras,dev dask plot web browser pettingzoo openspiel) $(if $(CONDA),site)
 	$(PYTEST) -m extras
 	$(PYTEST) benchmarks --benchmark-disable
 
-lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel)
+lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)
 	$(VENV)/bin/lint-imports --no-cache
 	$(PY) -m mypy --strict
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
+	npm run --silent lint
 
 bench: $(CORE) $(call extras,test)
 	$(PYTEST) benchmarks --benchmark-only --benchmark-columns=median,iqr,ops --benchmark-sort=name
@@ -79,6 +80,10 @@ clean:
 $(PY):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Needs Python 3.10+: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
 
 $(TOOLCHAIN)/bin/emcc:
 	$(if $(CONDA),,$(error The site needs micromamba, mamba or conda, to install Emscripten from conda-forge))

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from typing import NamedTuple
@@ -108,3 +109,16 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
     max_leaves=5,
 )
+
+
+@contextlib.contextmanager
+def serving(*flags):
+    """`tablic serve` on a free port of the loopback address."""
+    with child("serve", "--port", "0", *flags) as process:
+        process.port = int(re.fullmatch(rb"Open http://127\.0\.0\.1:(\d+)/\s*", process.stdout.readline())[1])
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                process.terminate()
+                process.wait(HANG_SECONDS)

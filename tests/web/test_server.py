@@ -1,18 +1,17 @@
 """`tablic serve` as a process on the loopback address."""
 
 import json
-import re
 import signal
 import socket
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from cli_support import HAND, HANG_SECONDS, TABLE, child, reply_to, tablic_command
+from cli_support import HAND, HANG_SECONDS, TABLE, reply_to, serving, tablic_command
 from tablic.cli.commands import serve
 
 pytestmark = pytest.mark.extras
@@ -20,18 +19,6 @@ pytestmark = pytest.mark.extras
 QUICK = {"hand": HAND, "table": TABLE, "nodes": 300, "seed": 0}
 # It keeps to every cap on its keys, and would take hours.
 ENDLESS = {"hand": HAND, "table": TABLE, "depth": 48, "search": "expectimax"}
-
-
-@contextmanager
-def serving(*flags):
-    with child("serve", "--port", "0", *flags) as process:
-        process.port = int(re.fullmatch(rb"Open http://127\.0\.0\.1:(\d+)/\s*", process.stdout.readline())[1])
-        try:
-            yield process
-        finally:
-            if process.poll() is None:
-                process.terminate()
-                process.wait(HANG_SECONDS)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,62 @@
+import { h } from "../app/dom.js";
+import { cardText } from "../text/phrases.js";
+import { t } from "../text/translate.js";
+
+/** A deal counted item by item. @param {DealCount} deal @param {string[]} sides Their names. @param {number[] | null} scores */
+export function countTable({ count, cards, points, leftovers }, sides, scores) {
+  /** @param {string} label @param {(string | number)[]} cells */
+  const row = (label, cells) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, label),
+      cells.map((cell) => h("td", {}, cell)),
+    );
+  const items = Object.entries(count ?? {}).map(([item, values]) => {
+    const label = t(`count.${/** @type {CountItem} */ (item)}`);
+    return row(item === "most_cards" && cards ? `${label} (${cards.join(":")})` : label, values);
+  });
+  return [
+    h(
+      "table.count",
+      {},
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          h("td"),
+          sides.map((name) => h("th", { scope: "col" }, h("bdi", {}, name))),
+        ),
+      ),
+      h("tbody", {}, items),
+      h("tfoot", {}, points && row(t("count.deal"), points), scores && row(t("count.match"), scores)),
+    ),
+    leftovers?.side != null &&
+      h(
+        "p.note",
+        {},
+        t("count.leftovers", { cards: leftovers.cards.map(cardText).join(" "), name: sides[leftovers.side] }),
+      ),
+  ];
+}
+
+/** @param {Standing} standing @param {string[]} sides */
+export function countHeading({ over, winner }, sides, /** @type {number} */ deal) {
+  const isWon = over && winner !== null;
+  const text = !isWon
+    ? t("count.title", { n: deal + 1 })
+    : winner
+      ? t("count.lost", { name: sides[winner] })
+      : t("count.won");
+  return h("h2", { id: "prompt", tabindex: -1 }, text);
+}
+
+/** The count of every deal so far, the latest first. @param {Standing} standing @param {string[]} sides */
+export function allCounts({ deals }, sides) {
+  const counts = deals.flatMap((deal, number) =>
+    deal.count ? h("section", {}, h("h3", {}, t("deal", { n: number + 1 })), countTable(deal, sides, null)) : [],
+  );
+  return counts.length ? counts.reverse() : h("p", {}, t("count.none"));
+}
