@@ -64,12 +64,14 @@ started.then(() => postMessage({ type: "ready" }), fail);
 
 async function reply(request) {
   const carrier = await started;
-  let text;
-  while ((text = carrier.reply_to(JSON.stringify(request))).endsWith(".weights")) {
+  const line = JSON.stringify(request);
+  let text = carrier.reply_to(line);
+  while (text.endsWith(".weights")) {
     const fetched = fetchToKeep(new URL(text, ENGINE)).then(bytesOf);
     carrier.add_weights(text, await fetched.catch(() => new Uint8Array()));
+    text = carrier.reply_to(line);
   }
   postMessage({ type: "reply", reply: { id: request.id, ...JSON.parse(text) } });
 }
 
-onmessage = ({ data }) => reply(data).catch(fail);
+self.onmessage = ({ data }) => reply(data).catch(fail);

@@ -28,6 +28,7 @@ from browser_support import (  # noqa: E402
     open_record,
     phone,
     play_out_deal,
+    spoken,
     starting,
     tap,
     tap_cards,
@@ -252,6 +253,33 @@ def test_a_match_under_house_rules_is_counted_and_exported(page):
     expect(page.locator(".count tfoot tr").last.locator("td")).to_have_text(list(map(str, record.scores)))
     expect(page.locator(".count tbody tr")).to_have_count(6)
     expect(page.locator(".tally h2")).to_contain_text("You win" if record.scores[0] > record.scores[1] else "goes to")
+
+
+def test_a_whole_deal_at_a_real_table_is_counted_as_it_was_played(visit):
+    def as_on_the_pad(cards):
+        return " ".join(str(card) if str(card) in ("2C", "10D") else card.rank for card in cards)
+
+    deal, prompt = tablic.Deal.new(seed=4), visit.locator(".entering #prompt")
+    start_advice(visit)
+    tap_cards(visit, "Cards", as_on_the_pad(deal.table))
+    for ply in range(48):
+        if ply % 12 == 0:
+            expect(prompt).to_contain_text("Your new hand")
+            tap_cards(visit, "Cards", as_on_the_pad(deal.view(0).hand))
+        if ply == 12:
+            expect(prompt).to_contain_text("instead")
+            tap(visit, "Undo")
+            expect(prompt).to_contain_text("Your new hand")
+            tap_cards(visit, "Cards", as_on_the_pad(deal.view(0).hand))
+        expect(prompt).to_contain_text("plays which card" if ply % 2 else "instead")
+        move = max(deal.legal_moves(), key=lambda move: len(move.taken))
+        tap_cards(visit, "Cards" if ply % 2 else "Hand", as_on_the_pad([move.card]))
+        for card in as_on_the_pad(move.taken).split():
+            visit.locator(f'.table [aria-label="{spoken(card)}, can be taken"]').first.dispatch_event("click")
+        if move.taken:
+            tap(visit, re.compile("^Takes (?!nothing)"))
+        deal.play(move)
+    expect(visit.locator(".count tfoot tr").last.locator("td")).to_have_text(list(map(str, deal.scores)))
 
 
 def test_joining_in_mid_deal_ends_with_the_score_from_the_table(visit):
