@@ -52,6 +52,7 @@ lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)
 	$(VENV)/bin/lint-imports --no-cache
 	$(PY) -m mypy --strict
+	$(PY) -m mypy --strict $(wildcard wasm/*.py)
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
 	npm run --silent lint
 
