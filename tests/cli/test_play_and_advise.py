@@ -416,6 +416,7 @@ def test_advise_fits_forty_columns_with_every_rank(tmp_path):
     assert max(len(line) for line in lines if "> " not in line) <= 40
     assert [word for line in lines if line.startswith("Still out") for word in line.split()[2:]] == [*"3333333334443"]
     assert "…" not in shown
+    assert re.search(r"^2 +\S+ +[+-]\d+\.\d\d +-?\d+\.\d\d +\d+\.\d%", shown, re.MULTILINE)
 
 
 def test_advise_asks_which_two_is_meant(run):

@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-_NOT_SOURCES = shutil.ignore_patterns(".git", ".venv*", ".*_cache", "build", "dist", "*.egg-info", "*.so", "*.pyd")
+_NOT_SOURCES = shutil.ignore_patterns(
+    ".git", ".venv*", ".*_cache", "build", "dist", "*.egg-info", "*.so", "*.pyd", "node_modules"
+)
 
 
 def run(*command, cwd):

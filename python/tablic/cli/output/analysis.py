@@ -61,20 +61,21 @@ def show_ranking(
     console: Console, position: Position, analysis: Analysis, top: int = 8, tag: Callable[[Move], Text] | None = None
 ) -> None:
     """The best moves with their values, each under its place or else the `tag` that a menu gave it."""
-    chances = [] if analysis.win_chance is None else [">Win chance" if console.width >= _WIDE else ">Win"]
-    table = plain_table(">#", "Move", ">Points", ">Value", ">Loss", ">Error", *chances)
+    headers = [">#", "Move", ">Points", ">Value", ">Loss", ">Error", ">Win chance"]
+    left_out = {">Points", ">Error"} if console.width < _WIDE else set()
+    left_out |= {">Win chance"} if analysis.win_chance is None else set()
+    table = plain_table(*(header for header in headers if header not in left_out))
     for place, scored in enumerate(analysis.moves[:top], start=1):
-        table.add_row(
+        cells = (
             str(place) if tag is None else tag(scored.move),
             draw_choice(scored.move, position.guessed),
             str(sum(move_points(scored.move, position))) if scored.move.is_capture else "",
             f"{scored.value:+.2f}",
             f"{analysis.value - scored.value:.2f}" if place > 1 else "",
             certainty(scored),
-            *([] if scored.win_chance is None else [f"{scored.win_chance:.1%}"]),
+            f"{scored.win_chance or 0:.1%}",
         )
-    if console.width < _WIDE:
-        table.columns[:] = [column for column in table.columns if column.header not in ("Points", "Error")]
+        table.add_row(*(cell for header, cell in zip(headers, cells, strict=True) if header not in left_out))
     console.print(table)
     if len(analysis.moves) > top:
         console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
@@ -124,10 +125,11 @@ def show_unseen(console: Console, record: Record, position: Position, analysis: 
         if any(chances.values()) and not deal._steps[-1].unknown:
             label = f"{does(record.names[deal.player_at(seat)], 'hold')}, %"
             rows.append((label, [_percent(chances.get(rank, 0)) for rank in RANKS]))
-    for part in _ONE_BLOCK if console.width >= _WIDE else _TWO_BLOCKS:
+    blocks = _ONE_BLOCK if console.width >= _WIDE else _TWO_BLOCKS
+    for part in blocks:
         table = plain_table("", *(f">{rank}" for rank in RANKS[part]))
         table.padding = (0, 0, 0, 1)
-        table.columns[0].max_width = max(console.width - 4 * len(RANKS[part]), 1)
+        table.columns[0].max_width = max(console.width - 4 * len(RANKS[blocks[0]]), 1)
         for column in table.columns[1:]:
             column.min_width, column.no_wrap = 3, True
         for label, cells in rows:
