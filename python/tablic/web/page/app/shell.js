@@ -90,7 +90,7 @@ export function report(error, retry) {
 
 /** Tells a screen reader. @param {string} text */
 export function announce(text) {
-  const log = byId("spoken");
+  const log = byId(sheet ? "sheet-spoken" : "spoken"); // Nothing behind an open sheet is read out.
   log.append(h("p", {}, text));
   if (log.children.length > 8) log.children[0].remove();
 }
@@ -121,11 +121,12 @@ function drawSheet() {
       h("h2", { id: "sheet-title" }, sheet.title()),
       iconButton("close", t("close"), closeSheet),
     );
-    patchChildren(dialog, h("div", {}, h("div.sheet", {}, head, sheet.render())));
+    patchChildren(byId("sheet-body"), h("div", {}, h("div.sheet", {}, head, sheet.render())));
     if (!dialog.open) dialog.showModal();
   } else if (dialog.open) {
     dialog.close();
-    dialog.replaceChildren();
+    byId("sheet-body").replaceChildren();
+    byId("sheet-spoken").replaceChildren();
   }
 }
 

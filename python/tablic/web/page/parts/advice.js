@@ -3,6 +3,7 @@
 import { h, svg } from "../app/dom.js";
 import { ask } from "../app/engine.js";
 import { searchLimits } from "../app/settings.js";
+import { redraw } from "../app/shell.js";
 import { withoutGuesses } from "../cards/notation.js";
 import { moveText } from "../text/phrases.js";
 import { signed, t } from "../text/translate.js";
@@ -29,10 +30,18 @@ export function whyList({ explain, win_chance }, nameOf) {
   );
 }
 
+/** A crowded table allows thousands of moves, and drawing them all would hold up the next tap. */
+let listed = 40;
+
+function listMore() {
+  listed *= 3;
+  redraw();
+}
+
 /** Every move with its value. @param {Analysis} analysis @param {(move: Move) => void} [choose] */
 export function valueList({ moves, explain }, choose) {
   const widest = moves.reduce((most, { value }) => Math.max(most, Math.abs(value)), 1);
-  const rows = moves.map(({ move, value, exact }) => {
+  const rows = moves.slice(0, listed).map(({ move, value, exact }) => {
     const width = (49 * Math.abs(value)) / widest;
     const text = withoutGuesses(move, explain.guessed);
     const cells = [
@@ -54,5 +63,10 @@ export function valueList({ moves, explain }, choose) {
         : h("div.value", {}, cells),
     );
   });
-  return [h("h3", {}, t("values.title")), h("p.note", {}, t("values.note")), h("ol.values", {}, rows)];
+  return [
+    h("h3", {}, t("values.title")),
+    h("p.note", {}, t("values.note")),
+    h("ol.values", {}, rows),
+    moves.length > listed && button(t("values.more", { n: moves.length - listed }), listMore),
+  ];
 }

@@ -1,6 +1,6 @@
 // Any position, with the value of every move. The address always holds it, under the protocol's own keys.
 
-import { h } from "../app/dom.js";
+import { byId, h } from "../app/dom.js";
 import { EngineError } from "../app/engine.js";
 import { Job, pause } from "../app/job.js";
 import { announce, openSheet } from "../app/shell.js";
@@ -63,6 +63,7 @@ export function positionScreen(link) {
       try {
         analysis = await wait(analyse(keys(), explain));
         announce(moveText(advisedMove(analysis), cardName));
+        if (explain !== true) byId("explained").scrollIntoView({ block: "nearest" });
       } catch (error) {
         if (!(error instanceof EngineError) || error.failure.kind === "offline") throw error;
         fault = () => failureText(error);
@@ -147,7 +148,13 @@ export function positionScreen(link) {
     const move = advisedMove(analysis);
     const nameOf = (/** @type {number} */ seat) => t("position.seat_n", { n: seat + 1 });
     return [
-      h("section.panel", {}, h("h2", {}, moveText(move)), movePicture(move), whyList(analysis, nameOf)),
+      h(
+        "section.panel",
+        { id: "explained" },
+        h("h2", {}, moveText(move)),
+        movePicture(move),
+        whyList(analysis, nameOf),
+      ),
       ...valueList(analysis, evaluate),
     ];
   }

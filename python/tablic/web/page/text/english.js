@@ -154,6 +154,7 @@ export const english = {
   "why.win": "Chance to win the match: {chance}.",
   "values.title": "Every move",
   "values.note": "The lead in points with which the deal is expected to end.",
+  "values.more": "More moves ({n})",
   "values.exact": "proven",
 
   "new.name": "Your name",

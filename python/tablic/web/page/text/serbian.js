@@ -157,6 +157,7 @@ export const serbian = {
   "why.win": "Šansa za pobedu u partiji: {chance}.",
   "values.title": "Svi potezi",
   "values.note": "Očekivana razlika u poenima na kraju deljenja.",
+  "values.more": "Još poteza ({n})",
   "values.exact": "dokazano",
 
   "new.name": "Tvoje ime",
