@@ -15,7 +15,7 @@ import { suitOf } from "./notation.js";
  */
 
 /** @param {Card} card @param {Look} look @param {string} key */
-export function cardView(card, { mark, chosen, note, tap, glides } = {}, key = card) {
+function cardView(card, { mark, chosen, note, tap, glides } = {}, key = card) {
   const attributes = {
     class: `card ${mark ?? ""}`,
     "aria-label": note ? `${cardName(card)}, ${note}` : cardName(card),

@@ -78,7 +78,8 @@ export function adviseScreen(saved, joins) {
     if (place.entry !== "move") {
       const cards = typeof old === "string" ? cardsIn(old) : [];
       if (place.entry !== "table") return cardsEditor(place.entry, cards, cards.length || (count ?? 0), [], enter);
-      return cardsEditor("table", cards, info.opening, buries ?? (info.rules.bury_jacks ? ["J"] : []), enter);
+      const buried = buries ?? (await wait(follow(saved, []))).buries ?? [];
+      return cardsEditor("table", cards, info.opening, buried, enter);
     }
     if (old && typeof old === "object" && !Array.isArray(old)) return gapEditor(old, names, info.rounds.length, enter);
     if (!position || !scene) return null;
