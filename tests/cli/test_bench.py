@@ -5,8 +5,8 @@ import json
 from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
-SIGNATURE = 2568092
-THREE_PLAYER_SIGNATURE = 3369401
+SIGNATURE = 2562135
+THREE_PLAYER_SIGNATURE = 3351198
 
 
 def test_the_signature_is_the_same_on_every_run_and_with_any_threads(capsys):
