@@ -4,220 +4,38 @@
 # 2. A last round in which every hand is known is solved, if the limits allow.
 # 3. Otherwise the other seats' styles and hands are inferred from the history.
 # 4. The moves are tried in worlds drawn by those beliefs, until a limit is reached.
-from libc.math cimport log2, sqrt
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
 
 from ..base.budget cimport (
-    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt, interrupt,
-    is_interrupted,
+    INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, allow_nodes, extend, halt, is_interrupted,
 )
 from ..base.counts cimport size_of
 from ..base.platform cimport now
 from ..base.rng cimport scramble
-from ..base.tuning cimport (
-    DEALERS_GAIN, LEAST_REACH, LEAST_READING, NETWORK_WORLDS, NODES_PER_CARD, NODES_PER_SECOND, NODES_PER_SOLVE,
-    ONWARD_NODES, OPTIMISM, PARTNERS_OPTIMISM, PLAIN_WORLDS, REACH_PER_DOUBLING, READING_SHARE,
-    ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
-)
+from ..base.tuning cimport LEAST_READING, NETWORK_WORLDS, PLAIN_WORLDS, READING_SHARE
 from ..belief.herding cimport MOST_CANDIDATES, open_herd
 from ..belief.steering cimport correct_for_sharing, steer_beliefs
 from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler, sample_world
 from ..eval.evaluator cimport MOST_TRAINED_TABLE, looks_ahead
-from ..game.match cimport CERTAIN, win_chance
-from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, in_last_round, seat_after
+from ..game.match cimport win_chance
+from ..game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference, read_seats, replay_history
-from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES, Styles, tabulate_styles
+from ..opponent.styles cimport tabulate_styles
 from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
-from .lookahead cimport Outcome, after_own_move, horizon_for, lookahead_for
-from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, ScoredPlay, push_root_plays, seat_styles
+from .lookahead cimport after_own_move, horizon_for, lookahead_for
+from .plan cimport expected_bias, onward_share, planned_nodes, rollout_horizon
+from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, push_root_plays, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .solver cimport Solver
-from .statistics cimport Samples, doubt_of, mean_of, record, standard_error
-from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
+from .stage cimport MERIT, VALUE, Stage, adopt_stage, open_stage, run_stage, typical_spread
 
 cdef enum:
-    VALUE = 0
-    MERIT = 1  # chance plus value, so that points part equal chances
-    REPORTS_PER_SECOND = 20
     WORLDS_AT_FIXED_DEPTH = 256
     READING_AT_FIXED_DEPTH = 4000  # nodes
-
-# All moves at one depth. samples[0] has the favourite's outcomes, and the others their differences from them.
-cdef struct Stage:
-    Trials trials
-    Styles styles[MAX_SEATS]
-    Samples samples[MAX_SEARCHED][2]
-    int count
-    int channel  # the one that orders the moves
-    int64_t worlds
-    double prior_worlds
-    double spread  # typical, in that channel
-    double bias  # in points
-    bint pruning
-    double next_report
-    Inference inference
-
-
-cdef inline double merit_of(const ScoredPlay* scored, int channel) noexcept nogil:
-    return POINT * scored.value + channel * CERTAIN * scored.chance
-
-
-cdef inline void open_stage(Stage* stage, const Answer* answer, int horizon) noexcept nogil:
-    cdef int at, channel
-    stage.trials.ahead.horizon, stage.worlds, stage.count = horizon, 0, min(answer.count, MAX_SEARCHED)
-    memset(stage.samples, 0, stage.count * sizeof(stage.samples[0]))
-    for at in range(stage.count):
-        for channel in range(2):
-            stage.samples[at][channel].prior = merit_of(&answer.plays[at], channel)
-            if at:
-                stage.samples[at][channel].prior -= stage.samples[0][channel].prior
-
-
-cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept nogil:
-    """The favourite, and each move that may yet be best. There is always a rival, and old ones can return."""
-    cdef double means[MAX_SEARCHED]
-    cdef double doubts[MAX_SEARCHED]
-    cdef double gap, least_gap = 1e300
-    cdef double reach = LEAST_REACH + REACH_PER_DOUBLING * log2(1.0 + stage.worlds // 32)
-    cdef int at, best = 0, rival = 0, count = 0
-    means[0] = doubts[0] = 0
-    if stage.pruning:
-        for at in range(1, stage.count):
-            means[at] = mean_of(&stage.samples[at][stage.channel], stage.prior_worlds)
-            doubts[at] = doubt_of(&stage.samples[at][stage.channel], stage.prior_worlds, stage.spread)
-            if means[at] > means[best]:
-                best = at
-    for at in range(stage.count):
-        gap = 0
-        if stage.pruning and at != best:
-            gap = (means[best] - means[at]) / sqrt(doubts[best] + doubts[at])
-            if gap < least_gap:
-                least_gap, rival = gap, at
-        if at == 0 or gap < reach:
-            contenders[count] = at
-            count += 1
-    if least_gap >= reach and rival:
-        contenders[count] = rival
-        count += 1
-    return count
-
-
-cdef inline int typical_spread(const Query* query) noexcept nogil:
-    """Of the difference between two moves in one world."""
-    return <int>(POINT * query.match.deals.spread / 5)
-
-
-cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
-    cdef double favourite[2]
-    cdef double means[2]
-    cdef int at, channel
-    cdef ScoredPlay* scored
-    for at in range(stage.count):
-        scored = &answer.plays[at]
-        for channel in range(2):
-            means[channel] = mean_of(&stage.samples[at][channel], stage.prior_worlds)
-            if at:
-                means[channel] += favourite[channel]
-            else:
-                favourite[channel] = means[channel]
-        scored.value = means[VALUE] / POINT - stage.bias
-        scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
-        scored.error = standard_error(
-            &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
-        ) / POINT
-    answer.count = stage.count
-    answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
-    sort_answer(query, answer)
-
-
-cdef inline void report_progress(Worker* worker, const Query* query, Stage* stage, const Answer* answer) noexcept nogil:
-    """On a copy of the answer, so that reports never change a search."""
-    cdef ScoredPlay plays[MAX_SEARCHED]
-    cdef Answer so_far = answer[0]
-    if now() < stage.next_report or worker.budget.stop:
-        return
-    so_far.plays = <ScoredPlay*>memcpy(plays, answer.plays, stage.count * sizeof(ScoredPlay))
-    if stage.worlds >= STRANDS:
-        adopt_stage(query, stage, &so_far)
-    if query.progress(query.progress_context, plays):
-        interrupt(&worker.budget)
-    stage.next_report = now() + 1.0 / REPORTS_PER_SECOND
-
-
-cdef inline bint run_stage(
-    Threads* threads, const Query* query, Stage* stage, Answer* answer, int64_t goal
-) noexcept nogil:
-    """Samples until `goal` worlds. False if a limit came first."""
-    cdef Trials* trials = &stage.trials
-    cdef int contenders[MAX_SEARCHED]
-    cdef int at, world, worlds, finished
-    cdef int64_t value, chance
-    cdef const Outcome* outcomes
-    while stage.worlds < goal:
-        trials.play_count = pick_contenders(stage, contenders)
-        for at in range(trials.play_count):
-            trials.plays[at] = answer.plays[contenders[at]].play
-        worlds = min(1 + stage.worlds // (4 * STRANDS), MAX_TRIALS // STRANDS // trials.play_count) * STRANDS
-        worlds = min(worlds, goal - stage.worlds)
-        trials.first_world, trials.node_limit = stage.worlds, query.nodes - answer.nodes
-        finished = run_trials(threads, trials, worlds, &answer.nodes)
-        for world in range(finished):
-            outcomes = &trials.outcomes[world * trials.play_count]
-            for at in range(trials.play_count):
-                value = outcomes[at].value - (outcomes[0].value if at else 0)
-                chance = outcomes[at].chance - (outcomes[0].chance if at else 0)
-                record(&stage.samples[contenders[at]][VALUE], stage.worlds, value)
-                record(&stage.samples[contenders[at]][MERIT], stage.worlds, value + chance)
-            stage.worlds += 1
-        if finished < worlds:
-            return False
-        if query.progress:
-            report_progress(leader(threads), query, stage, answer)
-    return True
-
-
-cdef inline double planned_nodes(const Query* query) noexcept nogil:
-    return min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
-
-
-cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexcept nogil:
-    """Longer rollouts lean less on the evaluator but are noisier, so they pay only with more worlds."""
-    cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply]
-    cdef double nodes = planned_nodes(query)
-    if query.depth:
-        return horizon_for(rules, ply, query.depth)
-    cdef int depth = 1 + rules.players * (2 if nodes < SHORTEST_ROLLOUTS else 3 if nodes < SHORT_ROLLOUTS else PLIES)
-    cdef int cost = NODES_PER_CARD * (end - ply + rules.players)
-    cost += NODES_PER_SOLVE if rules.players == 2 and in_last_round(rules, end) else 0
-    if ply + depth + 1 < end:
-        return ply + depth
-    if end < PLIES and nodes >= ROLLOUTS_INTO_NEXT_ROUND * (end - ply) * (end - ply) * cost:
-        return end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
-    return after_own_move(rules, ply, end) if rules.sides == 3 else end
-
-
-cdef inline double expected_bias(const RuleSet* rules, const Query* query) noexcept nogil:
-    """How far rollouts overrate every move against a sound opponent.
-
-    In a rollout nobody reads the searching seat's hand. And in each round to come, reading helps the dealer of two more.
-    """
-    cdef int slips, taste, ply = query.knowledge.state.ply, seat = query.knowledge.seat
-    cdef double sound = 0, rounds = (PLIES - rules.round_end[ply + 1]) // rules.round_end[0]
-    if rules.players == 3 or not query.evaluator.network or query.evaluator.judge or query.others.judge:
-        return 0
-    for slips in range(SLIP_RATES):
-        for taste in range(LAST_SOUND_TASTE + 1):
-            sound += query.styles[seat_after(rules, seat, 1)].chance[slips][taste]
-    if rules.players == 4:
-        return sound * query.evaluator.stakes * PARTNERS_OPTIMISM * (not deal_is_due(rules, ply + 1))
-    return sound * query.evaluator.stakes * (
-        OPTIMISM * (not deal_is_due(rules, ply + 1)) + DEALERS_GAIN * rounds * (-1 if seat else 1)
-    )
 
 
 cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage* stage, Answer* answer) noexcept nogil:
@@ -233,8 +51,7 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
         tabulate_styles(&query.styles[seat], &stage.styles[seat])
     stage.pruning, stage.spread, stage.bias = True, spread, expected_bias(rules, query)
     stage.prior_worlds = NETWORK_WORLDS if looks_ahead(query.evaluator) else PLAIN_WORLDS
-    if looks_ahead(query.evaluator) and not query.depth:
-        stage.trials.ahead.onward_share = 1 / (1 + sqrt(ONWARD_NODES / max(planned_nodes(query), 1.0)))
+    stage.trials.ahead.onward_share = onward_share(query)
     if query.for_match:
         sample_world(&stage.trials.sampler, 0, &world)
         stage.spread += 0.5 * (
