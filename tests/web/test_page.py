@@ -202,7 +202,7 @@ def test_review_finds_a_mistake_and_keeps_names_as_text(page):
     expect(page.locator("#prompt")).to_contain_text(f"1. {MARKUP}: 7")
     tap(page, "Next move")
     expect(page.locator("#prompt")).to_contain_text("2. Bora: 5")
-    tap(page, starting("Deal 1 · Move 1"))
+    tap(page, starting("Deal 1 Move 1"))
     expect(page.locator(".mistake")).to_contain_text(re.compile("Better: .* takes A.*Expected lead"))
     expect(page.locator(".chart circle").first).to_be_visible()
     expect(page.locator("img")).to_have_count(0)

@@ -62,8 +62,17 @@ const FIGURES = {
   ],
 };
 
+/** Each tap redraws the screen, and copying a face is quicker than drawing it. @type {Record<Card, Element>} */
+const faces = {};
+
 /** A bare rank is drawn without a suit. @param {Card} card */
 export function cardFace(card) {
+  faces[card] ??= drawFace(card);
+  return faces[card].cloneNode(true);
+}
+
+/** @param {Card} card */
+function drawFace(card) {
   const [rank, suit] = [rankOf(card), suitOf(card)];
   const figure = FIGURES[rank]?.map(([colour, d]) => svg(`path.${colour}`, { d }));
   const index = {

@@ -20,7 +20,7 @@ export function scoreboard({ sides, points, cards, clearings }, names, scores) {
       {},
       h("bdi.name", {}, name),
       scores && h("strong", {}, scores[side]),
-      h("small", {}, tally.filter(Boolean).join(" · ")),
+      h("small", {}, tally.flatMap((text) => (text ? text.replace(" ", "\u00a0") : [])).join(" · ")),
     );
   });
   return h("ul.scoreboard", { "aria-label": t("score") }, columns);

@@ -110,31 +110,31 @@ export function reviewScreen(saved) {
     return `${t("review.mistake")} ${parts.filter(Boolean).join("; ")}`;
   }
 
-  /** @param {Reviewed} now */
-  function chart({ steps, verdicts, deals }) {
+  /** @param {number} to */
+  function seek(to) {
+    go(deal, to);
+  }
+
+  /** It stands above the table, whose height changes from step to step. @param {Reviewed} now */
+  function stepping({ steps, deals }) {
     const last = steps.length - 1;
+    const slider = { type: "range", min: 0, max: last, value: step, "aria-label": t("review.step") };
+    const forward = step < last ? () => seek(step + 1) : deal + 1 < deals.length && (() => go(deal + 1, 0));
+    return h(
+      "div.stepping",
+      {},
+      iconButton("back", t("review.back"), step > 0 && (() => seek(step - 1))),
+      h("input", { ...slider, oninput: (event) => seek(Number(valueIn(event))) }),
+      iconButton("forward", t("review.forward"), forward),
+    );
+  }
+
+  /** @param {Reviewed} now */
+  function chart({ steps, verdicts }) {
     const points = verdicts.flatMap((verdict, index) =>
       verdict ? { step: index, value: verdict.value, isMistake: Boolean(verdict.mistake) } : [],
     );
-    const seek = (/** @type {number} */ to) => go(deal, to);
-    const slider = { type: "range", min: 0, max: last, value: step, "aria-label": t("review.step") };
-    return h(
-      "section.timeline",
-      {},
-      h(
-        "div.stepping",
-        {},
-        iconButton("back", t("review.back"), step > 0 && (() => seek(step - 1))),
-        h("input", { ...slider, oninput: (event) => seek(Number(valueIn(event))) }),
-        iconButton(
-          "forward",
-          t("review.forward"),
-          step < last ? () => seek(step + 1) : deal + 1 < deals.length && (() => go(deal + 1, 0)),
-        ),
-      ),
-      h("h2", {}, t("review.chart")),
-      leadChart(points, last, step, seek),
-    );
+    return h("section.timeline", {}, h("h2", {}, t("review.chart")), leadChart(points, steps.length - 1, step, seek));
   }
 
   function mistakeList() {
@@ -143,7 +143,7 @@ export function reviewScreen(saved) {
         const played = each?.steps[index].played;
         if (!verdict?.mistake || !played) return [];
         const label = [
-          h("small", {}, `${t("deal", { n: number + 1 })} · ${t("place.move", { n: index + 1 })}`),
+          h("small", {}, `${t("deal", { n: number + 1 })}\n${t("place.move", { n: index + 1 })}`),
           h("span", {}, moveText(played.move)),
           h("b", {}, signed(-verdict.mistake.cost)),
         ];
@@ -194,7 +194,7 @@ export function reviewScreen(saved) {
             (number) => go(number, 0),
           ),
         ),
-        now ? [board(now), chart(now)] : h("p.note", {}, t("wait")),
+        now ? [stepping(now), board(now), chart(now)] : h("p.note", {}, t("wait")),
       ),
       h("div.column", {}, now && verdictPanel(now), mistakeList()),
     ];
