@@ -41,7 +41,7 @@ def test_the_usage_line_is_short(usage):
 def test_help_has_examples_that_the_command_accepts(name):
     outcome = tablic_command(name, "--help", encoding="ascii")
     assert outcome.status == 0
-    assert "--rules" in outcome.out
+    assert ("--port" if name == "serve" else "--rules") in outcome.out
     examples = [line for line in outcome.out.partition("examples:")[2].splitlines() if f"tablic {name}" in line]
     assert examples
     for example in examples:

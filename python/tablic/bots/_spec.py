@@ -20,7 +20,7 @@ DEFAULT_TIMEOUT = 10.0
 _FUNCTION = re.compile(r"(?P<function>[^:].*?:[^\W\d]\w*)(?::(?P<options>\s*\w+\s*=.*))?")
 
 _DESCRIPTIONS = {
-    "beginner": "grabs points, but plays one card in seven at random",
+    "beginner": "grabs points, but plays one card in nine at random",
     "casual": "always takes the most points in sight",
     "club": "thinks like an expert half the time, and otherwise grabs points",
     "expert": "trusts the learned evaluator, without searching",
@@ -29,7 +29,7 @@ _DESCRIPTIONS = {
 LEVELS = tuple(_DESCRIPTIONS)
 """The names of the levels, weakest first. None depends on the machine's speed."""
 
-_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 7, "casual": 0.0}
+_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 9, "casual": 0.0}
 
 # Without a node limit the default time limit would apply, and tie a level to the machine.
 _SEARCHES: dict[str, dict[str, Any]] = {
