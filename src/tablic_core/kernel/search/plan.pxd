@@ -42,7 +42,7 @@ cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexce
 cdef inline double expected_bias(const RuleSet* rules, const Query* query) noexcept nogil:
     """How far rollouts overrate every move against a sound opponent.
 
-    In a rollout nobody reads the searching seat's hand. And in each round to come, reading helps the dealer of two more.
+    In a rollout nobody reads the searching seat's hand. And of two players, the dealer gains more from reading.
     """
     cdef int slips, taste, ply = query.knowledge.state.ply, seat = query.knowledge.seat
     cdef double sound = 0, rounds = (PLIES - rules.round_end[ply + 1]) // rules.round_end[0]
