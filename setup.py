@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import sysconfig
 from pathlib import Path
 
@@ -41,10 +42,26 @@ MODULES = [
 # The kernel is built once for each processor path, and `dispatch` picks one at import: GCC and clang, then MSVC.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mprefer-vector-width=512"]
-KERNELS = {"portable": ([], [])}
-if sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", ""):
-    KERNELS["avx2"] = (AVX2, ["/arch:AVX2"])
-    KERNELS["avx512"] = (AVX512, ["/arch:AVX512"])
+
+
+def target_processors() -> set[str]:
+    """A Mac can build for two at once, and there ARCHFLAGS overrides what Python itself was built for."""
+    platform = sysconfig.get_platform()
+    if platform.startswith("macosx") and (named := re.findall(r"-arch\s+(\S+)", os.environ.get("ARCHFLAGS", ""))):
+        return set(named)
+    processor = platform.rpartition("-")[2]
+    return {"universal2": {"x86_64", "arm64"}, "amd64": {"x86_64"}}.get(processor, {processor})
+
+
+def on_x86(flags: list[str]) -> list[str]:
+    """In a build for two processors, keeps the flags from the ARM half, whose copy of that kernel is never loaded."""
+    return flags if len(target_processors()) == 1 else [word for flag in flags for word in ("-Xarch_x86_64", flag)]
+
+
+KERNELS: dict[str, tuple[list[str], list[str]]] = {"portable": ([], [])}
+if "x86_64" in target_processors():
+    KERNELS["avx2"] = (on_x86(AVX2), ["/arch:AVX2"])
+    KERNELS["avx512"] = (on_x86(AVX512), ["/arch:AVX512"])
 
 
 class BuildCore(build_ext):
@@ -57,7 +74,7 @@ class BuildCore(build_ext):
     def build_extension(self, extension: Extension) -> None:
         kernel = KERNELS.get(extension.name.rpartition(".")[2])
         if self.compiler.compiler_type == "msvc":
-            extension.extra_compile_args = ["/fp:precise", *(kernel[1] if kernel else [])]
+            extension.extra_compile_args = ["/fp:precise", "/FIkernel/base/unfused.h", *(kernel[1] if kernel else [])]
         else:
             # Fused multiply-adds would round differently from one processor path to the next.
             flags = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-Wno-unused-const-variable"]
