@@ -28,7 +28,18 @@ TOOLCHAIN ?= build/toolchain
 IN_TOOLCHAIN = PATH="$(abspath $(TOOLCHAIN))/bin:$$PATH"
 PYODIDE := build/wasm/node_modules/pyodide
 
-.PHONY: run site test test-all lint bench headline sanitize soak sanitized-core clean
+# ARM64 is built by Debian's cross-compiler for Debian's Python, and run by qemu.
+ARM := build/arm
+ARM_ROOT := $(ARM)/root
+ARM_CC ?= aarch64-linux-gnu-gcc
+ARM_VERSION = $(patsubst python%,%,$(shell readlink $(ARM_ROOT)/usr/bin/python3))
+# Each takes the name of a build, and more flags for the compiler or for qemu.
+arm_build = CC="$(ARM_CC)" LDSHARED="$(ARM_CC) -shared" _PYTHON_HOST_PLATFORM=linux-aarch64 SETUPTOOLS_EXT_SUFFIX=.so \
+	CFLAGS="-DNDEBUG -I$(ARM_ROOT)/usr/include/python$(ARM_VERSION) -idirafter $(ARM_ROOT)/usr/include $(2)" \
+	$(PY) setup.py --quiet build --build-base $(ARM)/$(1) --build-lib $(ARM)/$(1)/lib
+arm_python = PYTHONPATH=$(ARM)/$(1)/lib:$(ARM)/packages qemu-aarch64 $(2) -L $(ARM_ROOT) $(ARM_ROOT)/usr/bin/python3
+
+.PHONY: run site test test-all test-arm lint bench bench-arm headline sanitize soak sanitized-core clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -46,6 +57,13 @@ test-all: test $(call extras,dev dask plot web browser pettingzoo openspiel) $(i
 	$(PYTEST) -m extras
 	$(PYTEST) benchmarks --benchmark-disable
 
+test-arm: $(CORE) $(call extras,test) $(ARM)/packages.stamp
+	$(call arm_build,neon)
+	$(PY) tests/helpers/fingerprint.py > $(ARM)/native.txt
+	$(call arm_python,neon) tests/helpers/fingerprint.py > $(ARM)/emulated.txt
+	diff $(ARM)/native.txt $(ARM)/emulated.txt
+	@echo "All $$(wc -l < $(ARM)/native.txt) results are the same on ARM64."
+
 lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
@@ -58,6 +76,16 @@ lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 
 bench: $(CORE) $(call extras,test)
 	$(PYTEST) benchmarks --benchmark-only --benchmark-columns=median,iqr,ops --benchmark-sort=name
+
+bench-arm: export INSTRUCTION_COUNT_FILE := $(ARM)/count
+bench-arm: export PYTHONHASHSEED := 0
+bench-arm: export OPENBLAS_NUM_THREADS := 1
+bench-arm: $(CORE) $(ARM)/packages.stamp
+	$(CC) -O2 -shared -fPIC benchmarks/count_instructions.c -o $(ARM)/counter.so
+	$(call arm_build,scalar,-DTABLIC_NO_VECTORS)
+	$(call arm_build,neon)
+	$(call arm_python,scalar,-plugin $(ARM)/counter.so) benchmarks/count_instructions.py
+	$(call arm_python,neon,-plugin $(ARM)/counter.so) benchmarks/count_instructions.py
 
 headline: $(CORE)
 	$(PY) benchmarks/headline.py $(ARGS)
@@ -94,6 +122,16 @@ $(TOOLCHAIN)/bin/emcc:
 $(PYODIDE): | $(TOOLCHAIN)/bin/emcc
 	mkdir -p build/wasm
 	$(IN_TOOLCHAIN) npm install --silent --no-save --prefix build/wasm pyodide@0.29.5
+
+$(ARM)/python.stamp: tests/helpers/fetch_arm_python.sh
+	rm -rf $(ARM_ROOT)
+	sh $< $(ARM_ROOT)
+	touch $@
+
+$(ARM)/packages.stamp: $(ARM)/python.stamp | $(PY)
+	$(INSTALL) --upgrade --target $(ARM)/packages --python-version $(ARM_VERSION) --only-binary :all: \
+		--platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy loky hypothesis
+	touch $@
 
 # pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
 $(CORE): pyproject.toml $(CORE_SOURCES) | $(PY)

@@ -1,9 +1,13 @@
-"""Results from every part of the core, to compare between processor paths."""
+"""Results from every part of the core, to compare between processor paths. As a script, it prints them."""
 
 import hashlib
+import random
 
 import tablic
 from support import PRESET_RULES, laid_out_deal, random_deal, rules_id, texts
+from tablic._learner import Learner
+from tablic.training import train
+from tablic_core.weights.weights import BELIEF_TERM_COUNT
 
 
 def digest(value):
@@ -25,5 +29,31 @@ def fingerprint():
         for search in ("rollouts", "minimax", "expectimax"):
             analyses = [tablic.analyse(deal.view(), nodes=4000, seed=0, search=search) for deal in deals]
             found[search] = [(each.nodes, each.moves, each.line, each.beliefs) for each in analyses]
+        found["two threads"] = tablic.analyse(deals[1].view(), nodes=20_000, seed=0, threads=2).moves
         results |= {f"{rules_id(rules)} {rules.overrides} {name}": digest(value) for name, value in found.items()}
+    for width in (128, 384):
+        results[f"training, width {width}"] = digest(trained(width))
+    for width in (128, 512):
+        results[f"overflowing weights, width {width}"] = digest(judged_by_noise(width))
     return results
+
+
+def trained(width: int) -> tuple[list[float], bytes]:
+    """The loss and the weights. They are taken uncompressed, since zlib's output varies with its version."""
+    losses: list[float] = []
+    weights = train("tablic", 60, width=width, progress=lambda done, deals, loss: losses.append(loss))
+    return losses, weights._contents().arrays
+
+
+def judged_by_noise(width: int) -> list[object]:
+    """A file may hold any numbers, so every path must also wrap around alike."""
+    contents = Learner(PRESET_RULES[0], width, 0).contents()
+    beliefs = 2 * BELIEF_TERM_COUNT
+    arrays = random.Random(0).randbytes(len(contents.arrays) - beliefs) + bytes(beliefs)
+    engine = tablic.Engine(weights=tablic.Weights(contents._replace(arrays=arrays)))
+    return [engine.analyse(random_deal(PRESET_RULES[0], seed, 9).view(), nodes=500, seed=0).moves for seed in range(4)]
+
+
+if __name__ == "__main__":
+    for name, result in fingerprint().items():
+        print(f"{name}: {result}")
