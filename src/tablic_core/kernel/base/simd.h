@@ -20,6 +20,17 @@ typedef __m128i tb_vector;
 typedef __m128 tb_floats;
 #define TB_OP(name) _mm_##name
 #define TB_WHOLE(name) _mm_##name##_si128
+#elif (defined(__aarch64__) || defined(_M_ARM64)) && !defined(TABLIC_NO_VECTORS)
+/* NEON shares only the names for floats. Its integer instructions differ enough to want loops of their own. */
+#include <arm_neon.h>
+#define TB_NEON
+typedef float32x4_t tb_floats;
+#define TB_OP(name) tb_##name
+#define tb_loadu_ps vld1q_f32
+#define tb_storeu_ps vst1q_f32
+#define tb_set1_ps vdupq_n_f32
+#define tb_add_ps vaddq_f32
+#define tb_mul_ps vmulq_f32
 #endif
 
 #ifdef TB_OP

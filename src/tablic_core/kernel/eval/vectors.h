@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "../base/platform.h"
 #include "../base/simd.h"
 
 #define TB_BLOCK 128 /* widths are multiples of this */
@@ -62,6 +63,74 @@ static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *we
                 TB_OP(madd_epi16)(second, TB_LOAD(row + 2 * TB_HIDDEN + v * TB_LANES))));
     }
     for (int v = 0; v < COUNT; v++) TB_WHOLE(storeu)((tb_vector *)(out + v * TB_LANES / 2), sum[v]);
+}
+#elif defined(TB_NEON)
+/* Written out, so that the sums stay in 16 of the 32 registers whatever the compiler would unroll. */
+#define TB_EACH_OF_8(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
+#define TB_EACH_OF_16(step) TB_EACH_OF_8(step) step(8) step(9) step(10) step(11) step(12) step(13) step(14) step(15)
+
+static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+                               const tb_inputs *inputs, int width, int16_t least) {
+    for (int at = 0; at < width; at += TB_BLOCK, out += TB_BLOCK, start += TB_BLOCK, minus += TB_BLOCK, rows += TB_BLOCK) {
+#define TB_START(v) int16x8_t sum##v = vsubq_s16(vld1q_s16(start + 8 * v), vld1q_s16(minus + 8 * v));
+        TB_EACH_OF_16(TB_START)
+        for (int i = 0; i < inputs->whole_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->whole[i] * width;
+#define TB_ADD_WHOLE(v) sum##v = vaddq_s16(sum##v, vld1q_s16(row + 8 * v));
+            TB_EACH_OF_16(TB_ADD_WHOLE)
+        }
+        for (int i = 0; i < inputs->partial_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->partial[i] * width;
+            int16x8_t share = vdupq_n_s16((int16_t)inputs->share[i]);
+            /* This multiplication doubles its product, which the addition halves again. Left to double the row for us,
+               it would not wrap as x86 does. A share is never negative, so it never saturates. */
+#define TB_ADD_SHARE(v) sum##v = vsraq_n_s16(sum##v, vqdmulhq_s16(vshlq_n_s16(vld1q_s16(row + 8 * v), 1), share), 1);
+            TB_EACH_OF_16(TB_ADD_SHARE)
+        }
+#define TB_FINISH(v) vst1q_s16(out + 8 * v, vmaxq_s16(sum##v, vdupq_n_s16(least)));
+        TB_EACH_OF_16(TB_FINISH)
+    }
+}
+
+/* A byte for each of 16 inputs, which is zero only if the input is. */
+TB_INLINE uint8x16_t tb_narrowed(const int16_t *inputs) {
+    const uint16_t *words = (const uint16_t *)inputs;
+    return vqmovn_high_u16(vqmovn_u16(vld1q_u16(words)), vld1q_u16(words + 8));
+}
+
+/* A bit for each pair in a block of inputs, set unless both are zero. */
+TB_INLINE uint64_t tb_active_pairs(const int16_t *inputs) {
+    const uint8x16_t bit_of_lane = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201ULL));
+    uint8x16_t bits[4];
+    for (int v = 0; v < 4; v++) {
+        uint8x16_t pairs = vpmaxq_u8(tb_narrowed(inputs + 32 * v), tb_narrowed(inputs + 32 * v + 16));
+        bits[v] = vandq_u8(vtstq_u8(pairs, pairs), bit_of_lane);
+    }
+    uint8x16_t nibbles = vpaddq_u8(vpaddq_u8(bits[0], bits[1]), vpaddq_u8(bits[2], bits[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(nibbles, nibbles)), 0);
+}
+
+/* A unit's two products for a pair of inputs are summed in neighbouring lanes, and joined at the end. A pair costs 16
+   multiplications here, so it pays to skip those that were cut off to zero. */
+static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+#define TB_CLEAR(v) int32x4_t low##v = vdupq_n_s32(0), high##v = vdupq_n_s32(0);
+    TB_EACH_OF_8(TB_CLEAR)
+    for (int at = 0; at < width; at += TB_BLOCK, inputs += TB_BLOCK, weights += TB_BLOCK * TB_HIDDEN) {
+        for (uint64_t active = tb_active_pairs(inputs); active; active &= active - 1) {
+            size_t first = 2 * (size_t)tb_lowest_bit(active);
+            const int16_t *row = weights + first * TB_HIDDEN;
+            int32_t both;
+            memcpy(&both, inputs + first, 4);
+            int16x8_t pair = vreinterpretq_s16_s32(vdupq_n_s32(both));
+#define TB_MULTIPLY(v)                                                     \
+    int16x8_t part##v = vld1q_s16(row + 8 * v);                            \
+    low##v = vmlal_s16(low##v, vget_low_s16(part##v), vget_low_s16(pair)); \
+    high##v = vmlal_high_s16(high##v, part##v, pair);
+            TB_EACH_OF_8(TB_MULTIPLY)
+        }
+    }
+#define TB_JOIN(v) vst1q_s32(out + 4 * v, vaddq_s32(vld1q_s32(bias + 4 * v), vpaddq_s32(low##v, high##v)));
+    TB_EACH_OF_8(TB_JOIN)
 }
 #else
 static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
