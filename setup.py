@@ -111,6 +111,7 @@ setup(
             "boundscheck": SANITIZE,
             "cdivision": True,
             "cpow": True,
+            "freethreading_compatible": True,
         },
     ),
 )

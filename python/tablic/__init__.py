@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tablic._include import get_include
-from tablic._search import analyse, best_move, playouts, rollouts, solve
+from tablic._search import analyse, best_move, playouts, preload, rollouts, solve
 from tablic.match import DealResult, Match
 from tablic.tracker import Tracker
 from tablic_core.cards import Card, Move, from_mask, to_mask
@@ -82,6 +82,7 @@ __all__ = [
     "iter_captures",
     "perft",
     "playouts",
+    "preload",
     "review",
     "rollouts",
     "solve",

@@ -85,6 +85,11 @@ def best_move(
     )
 
 
+def preload(rules: Rules | str = "tablic") -> None:
+    """Loads the weights for `rules` and sets up this thread's tables, so that its first search keeps its time limit."""
+    thread_engine().preload(rules)
+
+
 def solve(deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None) -> Analysis:
     """The exact result of a last round between two sides, with all hands open.
 

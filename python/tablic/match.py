@@ -12,6 +12,7 @@ from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 from tablic_core.rules.queries import winner_at
 from tablic_core.rules.rules import Rules, as_rules
+from tablic_core.runtime.locking import Locked
 
 __all__ = ["DealResult", "Match"]
 
@@ -32,7 +33,7 @@ class DealResult(NamedTuple):
     """The match score after it."""
 
 
-class Match:
+class Match(Locked):
     """Deals played until a side wins. Make one with `Match.new` or `Match.from_decks`.
 
     Players and sides keep their numbers while the deal goes round, and player `p` is on side `p % rules.sides`.

@@ -14,6 +14,7 @@ from tablic_core.position.history import PLIES
 from tablic_core.position.keywords import read_match_scores, read_number
 from tablic_core.position.position import Cards, Position
 from tablic_core.rules.rules import Rules, as_rules
+from tablic_core.runtime.locking import Locked
 
 __all__ = ["Tracker"]
 
@@ -21,7 +22,7 @@ _PICKLE_FORMAT = 1
 
 
 @final
-class Tracker:
+class Tracker(Locked):
     """What one seat knows of a deal that is played elsewhere: tell it your cards, and each move as it is seen.
 
     It refuses what is impossible and then stays as it was. Bare ranks work everywhere, and a suit that was made up

@@ -59,7 +59,7 @@ cdef class Game:
     """A deal for the functions in api.pxd."""
 
     def __cinit__(self, deal):
-        cdef Deal source = as_deal(deal)
+        cdef Deal source = as_deal(deal).copy()  # another thread may play on
         cdef GameState* state = <GameState*>calloc(1, sizeof(GameState))
         cdef int at
         if not state:
@@ -85,7 +85,7 @@ cdef class Searcher:
 
     def __cinit__(self, rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None):
         cdef CompiledRules book = compiled_rules(rules)
-        cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights)
+        cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights, _lazy=True)
         cdef Evaluation evaluation = engine.evaluation(book, evaluator)
         cdef SearcherState* state = <SearcherState*>calloc(1, sizeof(SearcherState))
         self.state, self.rules, self.owned = state, book, evaluation

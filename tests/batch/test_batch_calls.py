@@ -16,6 +16,7 @@ from support import PRESET_RULES, TESTS, house_rules, laid_out_deal, random_deal
 from tablic import batch
 
 HAND, TABLE = tablic.to_mask("KS 9D 4C 2C 7H 5S"), tablic.to_mask("AH 3C 6D 8S")
+OPENING = tablic.Deal.new(seed=0).view()
 TWO_SIDES = [rules for rules in PRESET_RULES if rules.sides == 2]
 
 
@@ -54,6 +55,66 @@ def test_each_row_is_the_single_search(rules, search):
     for row in range(16):
         position = position_at(arrays, row, rules)
         assert_row_is(found, row, tablic.analyse(position, nodes=nodes[row], seed=seed[row], search=search))
+
+
+@pytest.mark.parametrize("rules", PRESET_RULES, ids=rules_id)
+@pytest.mark.parametrize("search", ["auto", "minimax", "expectimax"])
+def test_each_position_is_searched_as_by_the_single_call(rules, search):
+    positions = [random_deal(rules, ply, ply).view() for ply in range(0, 48, 3)]
+    nodes, seed = np.arange(16) * 500 + 8000, [2**64 - 1, *range(15)]
+    found = batch.best_moves(positions, nodes=nodes, seed=seed, search=search, threads=3)
+    for row, position in enumerate(positions):
+        assert_row_is(found, row, tablic.analyse(position, nodes=nodes[row], seed=seed[row], search=search))
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_positions_may_differ_in_rules_match_score_and_what_they_know(threads):
+    house = tablic.Rules.preset("tablanette", clearing_bonus=7)
+    positions = [tablic.Position("K 9 4 2C 7 5", "A 3 6 8")]
+    for row, rules in enumerate([*PRESET_RULES, house] * 3):
+        match_scores = [90 - side for side in range(rules.sides)] if row % 3 else None
+        positions.append(random_deal(rules, row, 5 + row).view(match_scores=match_scores))
+    found = batch.best_moves(iter(positions), nodes=9000, seed=range(len(positions)), threads=threads)
+    for row, position in enumerate(positions):
+        assert_row_is(found, row, tablic.analyse(position, nodes=9000, seed=row))
+
+
+def test_the_history_and_the_opponent_bear_on_each_row():
+    deals = [random_deal("tablic", seed, 27) for seed in range(4)]
+    positions = [deal.view() for deal in deals]
+    values = {tuple(batch.best_moves(**view_arrays(deals), nodes=20000, seed=0).value)}
+    for opponent in ("auto", "engine", "greedy", tablic.Opponents().after(random_deal("tablic", 9, 48).view())):
+        found = batch.best_moves(positions, nodes=20000, seed=0, opponent=opponent, threads=2)
+        values.add(tuple(found.value))
+        for row, position in enumerate(positions):
+            assert_row_is(found, row, tablic.analyse(position, nodes=20000, seed=0, opponent=opponent))
+    assert len(values) == 5
+
+
+def test_no_positions_give_no_rows():
+    assert [len(array) for array in batch.best_moves([], nodes=100)] == [0] * 7
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"hands": OPENING}, "must be a sequence of Positions, not Position"),
+        ({"hands": np.array(HAND)}, "must be a sequence of Positions, not ndarray"),
+        ({"hands": [OPENING, tablic.Deal.new(seed=0)]}, "row 1: .* must be a Position, not Deal"),
+        ({"hands": [OPENING, tablic.Deal.new(seed=0).view(1)]}, "row 1: .*it is seat 0's turn"),
+        ({"hands": [OPENING, random_deal("tablic", 0, 48).view()]}, "row 1: .*the deal is over"),
+        ({"tables": "tablanette"}, "tables cannot be given with Positions"),
+        ({"match_scores": (1, 2)}, "match_scores cannot be given with Positions"),
+        ({"rules": "tablanette"}, "row 0: rules is tablanette, but this Position has its own: tablic"),
+        ({"hands": [OPENING.replace(match_scores=(1, 2)), OPENING], "objective": "match"}, "row 1: objective"),
+        ({"nodes": [1, 2, 3]}, "nodes has 3 rows, but the batch has 2"),
+        ({"depth": [1, 49]}, "row 1: depth must be"),
+        ({"opponent": "wily"}, "opponent must be one of"),
+    ],
+)
+def test_bad_arguments_beside_positions_are_named(arguments, message):
+    with pytest.raises(tablic.TablicError, match=message):
+        batch.best_moves(**{"hands": [OPENING, OPENING]} | arguments)
 
 
 def test_neither_threads_nor_earlier_searches_change_a_row():
@@ -232,7 +293,7 @@ def test_any_layout_of_integers_is_read(convert):
         ({"tables": np.array([TABLE] * 2, float)}, "tables must be an array of integers .*, not float64"),
         ({"tables": [True, False]}, "tables must be an array of integers .*, not bool"),
         ({"tables": "AH 3C"}, "tables must be an array of integers .*, not str"),
-        ({"tables": None}, "tables must be an array of integers .*, not NoneType"),
+        ({"tables": None}, "row 0: without tables, each row must be a Position, not int"),
         ({"tables": [TABLE] * 3}, "tables has 3 rows, but hands has 2"),
         ({"tables": [TABLE]}, "tables has 1 rows?, but hands has 2"),
         ({"tables": [[TABLE], [TABLE]]}, r"tables must have the shape \(rows,\)"),

@@ -123,40 +123,46 @@ cdef class Environment:
         cdef Outputs out
         cdef int64_t row
         step = self.new_step(&out)
-        self.check_free()
+        self.claim()
         for row in range(self.count):
             show(&self.rules.compiled, &self.slots[row], &out, row)
+        self.vacate()
         return step
 
     def reset(self, seed=None):
         """Replaces every deal that has begun. With a seed, starts again as a new Environment with that seed."""
         cdef int64_t row
-        checked = None if seed is None else seed_or_fresh(seed)
-        self.check_free()
-        if checked is not None:
+        cdef Outputs out
+        cdef uint64_t checked = 0 if seed is None else seed_or_fresh(seed)
+        step = self.new_step(&out)
+        self.claim()
+        if seed is not None:
             self.start_over(checked)
         for row in range(self.count):
             if self.slots[row].step_count:
                 self.deal_next(&self.slots[row])
-        return self.observe()
+            show(&self.rules.compiled, &self.slots[row], &out, row)
+        self.vacate()
+        return step
 
     def step(self, actions):
         """Makes one action in each deal. If any is illegal, none is made."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef Outputs out
         cdef Slot* slot
+        cdef Draft draft
         cdef int64_t row, moves = 0
         columns = Columns(self.count)
         columns.numbers("actions", actions, 0, ACTIONS - 1, required=True)
         cdef Column chosen = column_of(columns, "actions")
         step = self.new_step(&out)
-        self.check_free()
+        self.claim()
         for row in range(self.count):
-            slot = &self.slots[row]
-            if not allows(&slot.draft, cells(chosen, row)[0]):
-                legal = [action for action in range(ACTIONS) if allows(&slot.draft, action)]
+            if not allows(&self.slots[row].draft, cells(chosen, row)[0]):
+                draft = self.slots[row].draft
+                self.vacate()
+                legal = [action for action in range(ACTIONS) if allows(&draft, action)]
                 raise illegal_action(cells(chosen, row)[0], legal, f"row {row}: ")
-        self.busy = True
         with nogil:
             for row in range(self.count):
                 slot = &self.slots[row]
@@ -165,16 +171,19 @@ cdef class Environment:
                     pay_out(rules, slot, &out, row)
                     self.deal_next(slot)
                 show(rules, slot, &out, row)
-        self.busy, self.steps, self.moves = False, self.steps + self.count, self.moves + moves
+        self.steps, self.moves = self.steps + self.count, self.moves + moves
+        self.vacate()
         return step
 
     def deal(self, row):
         """A copy of one deal, hidden cards and all, after its last whole move."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef int at, index = whole_number("row", row, 0, self.count - 1)
-        self.check_free()
+        self.claim()
         cdef Slot slot = self.slots[index]
-        cdef Deal deal = fresh_deal(self.rules, self.seed, slot.number)
+        cdef uint64_t seed = self.seed
+        self.vacate()
+        cdef Deal deal = fresh_deal(self.rules, seed, slot.number)
         cdef Board* board = &deal.board
         cdef Draft draft = next_draft(rules, board)
         for at in range(slot.step_count):
@@ -188,21 +197,31 @@ cdef class Environment:
 
     def __reduce__(self):
         cdef int64_t row
-        self.check_free()
-        cdef bytes memory = (<char*>self.slots)[:self.count * sizeof(Slot)]  # another thread may step meanwhile
+        cdef bytes memory
+        self.claim()
+        try:
+            memory = (<char*>self.slots)[:self.count * sizeof(Slot)]
+            head = <int>PICKLE_FORMAT, self.rules, self.seed, self.steps, self.moves
+        finally:
+            self.vacate()
         cdef const Slot* slots = <const Slot*><const char*>memory
-        head = <int>PICKLE_FORMAT, self.rules, self.seed, self.steps, self.moves
         deals = [(slots[row].number, slots[row].actions[:slots[row].step_count]) for row in range(self.count)]
         return _unpickle, (*head, deals)
 
     def __repr__(self):
         return f"<Environment: {self.count:,} deals of {self.rules}, after {self.steps:,} steps>"
 
-    cdef int check_free(self) except -1:
-        """No Python code may run between this and the use of the slots."""
+    @cython.critical_section
+    cdef int claim(self) except -1:
+        """The slots are the caller's until `vacate`."""
         if self.busy:
             raise EngineBusyError("this Environment is already at work: give each thread one of its own")
+        self.busy = True
         return 0
+
+    @cython.critical_section
+    cdef void vacate(self) noexcept:
+        self.busy = False
 
     cdef void start_over(self, uint64_t seed) noexcept:
         cdef int64_t row

@@ -50,25 +50,26 @@ cdef class MoveBuilder:
         cdef Score score = likely_score(self.rules, &self.position.seen, ply)
         observation = numpy.zeros(observation_size(), numpy.int16)
         cdef Observation* out = <Observation*>address_of(observation)
-        write_observation(self.rules, &self.position.seen, &score, self.seat, ply, &self.draft, out)
+        cdef Draft draft = self.current_draft()
+        write_observation(self.rules, &self.position.seen, &score, self.seat, ply, &draft, out)
         return observation
 
     def mask(self):
         """Whether each action is legal now."""
         mask = numpy.zeros(ACTIONS, bool)
-        write_mask(self.draft.allowed, <uint8_t*>address_of(mask))
+        write_mask(self.current_draft().allowed, <uint8_t*>address_of(mask))
         return mask
 
     def legal_actions(self):
         """The legal actions in rising order; none once the move is whole."""
-        cdef int action
-        return [action for action in range(ACTIONS) if allows(&self.draft, action)]
+        return allowed_actions(self.current_draft())
 
+    @cython.critical_section
     def step(self, action):
         """Makes one action, and returns the Move once it is whole. An illegal action changes nothing."""
         cdef int chosen = whole_number("action", action, 0, ACTIONS - 1)
         if not allows(&self.draft, chosen):
-            raise illegal_action(chosen, self.legal_actions())
+            raise illegal_action(chosen, allowed_actions(self.draft))
         cdef bint whole = take_step(self.rules, &self.draft, chosen, to_counts(self.position.seen.table))
         self.actions += (chosen,)
         if whole:
@@ -95,8 +96,19 @@ cdef class MoveBuilder:
             actions.append(action)
         return actions
 
+    @cython.critical_section
     def __reduce__(self):
         return MoveBuilder, (self.position, self.actions)
 
+    @cython.critical_section
     def __repr__(self):
         return f"MoveBuilder({self.position!r}, {self.actions})"
+
+    @cython.critical_section
+    cdef Draft current_draft(self) noexcept:
+        return self.draft
+
+
+cdef list allowed_actions(Draft draft):
+    cdef int action
+    return [action for action in range(ACTIONS) if allows(&draft, action)]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tablic_core.batch.columns import Columns
 from tablic_core.cards import from_mask
-from tablic_core.checks import MAX_SEED
-from tablic_core.errors import PositionError, TablicError
+from tablic_core.checks import MAX_SEED, wrong_type
+from tablic_core.errors import ArgumentError, PositionError, TablicError
 from tablic_core.game.deal import Deal
 from tablic_core.position.history import PLIES
 from tablic_core.position.keywords import MAX_SCORE
@@ -17,6 +18,36 @@ from tablic_core.rules.rules import Rules
 
 _MAX_POINTS = 5000
 _MAX_NODES = 10**15
+
+
+def read_positions(hands: Any, facts: Mapping[str, object]) -> list[Any] | None:
+    """The rows of a call that is given Positions in place of `hands` and `tables`, or else None."""
+    if facts["tables"] is None:
+        if isinstance(hands, (str, bytes, set, frozenset, Mapping)) or not _is_iterable(hands):
+            raise wrong_type("without tables, the first argument", hands, "a sequence of Positions")
+        positions = []
+        for row, position in enumerate(hands):
+            if not isinstance(position, Position):
+                raise wrong_type(f"row {row}: without tables, each row", position, "a Position")
+            positions.append(position)
+    elif isinstance(hands, Sequence) and hands and isinstance(hands[0], Position):
+        positions = list(hands)
+    else:
+        return None
+    for name, value in facts.items():
+        if value is not None:
+            raise ArgumentError(f"{name} cannot be given with Positions, which hold their own")
+    return positions
+
+
+def _is_iterable(value: object) -> bool:
+    return isinstance(value, Iterable) and getattr(value, "ndim", None) != 0
+
+
+def read_limits(rows: int, limits: Mapping[str, object]) -> Columns:
+    columns = Columns(rows)
+    _add_limits(columns, limits)
+    return columns
 
 
 def read_arguments(rules: Rules, hands_in_a_row: int | None, **given: object) -> Columns:
@@ -31,13 +62,16 @@ def read_arguments(rules: Rules, hands_in_a_row: int | None, **given: object) ->
         ("match_scores", 0, MAX_SCORE, rules.sides),
         ("last_capture", -1, rules.sides - 1, None),
         ("seat", -1, rules.players - 1, None),
-        ("nodes", 1, _MAX_NODES, None),
-        ("depth", 1, PLIES, None),
-        ("seed", 0, MAX_SEED, None),
     ):
         columns.numbers(name, given.get(name), low, high, width)
-    columns.seconds("time", given["time"])
+    _add_limits(columns, given)
     return columns
+
+
+def _add_limits(columns: Columns, given: Mapping[str, object]) -> None:
+    for name, low, high in (("nodes", 1, _MAX_NODES), ("depth", 1, PLIES), ("seed", 0, MAX_SEED)):
+        columns.numbers(name, given.get(name), low, high)
+    columns.seconds("time", given["time"])
 
 
 def refusal(columns: Columns, rules: Rules, row: int, *, open_hands: bool) -> TablicError:

@@ -1,12 +1,16 @@
+from collections.abc import Iterable
+
 from numpy.typing import ArrayLike
 
 from tablic_core.batch.results import BestMoves, Solutions
+from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 from tablic_core.search.engine import Engine
+from tablic_core.search.opponents import Opponents
 
 def best_moves(
-    hands: ArrayLike,
-    tables: ArrayLike,
+    hands: ArrayLike | Iterable[Position],
+    tables: ArrayLike | None = None,
     rules: Rules | str = "tablic",
     *,
     unseen: ArrayLike | None = None,
@@ -25,7 +29,7 @@ def best_moves(
     search: str = "auto",
     objective: str = "auto",
     evaluator: str = "auto",
-    opponent: str = "auto",
+    opponent: str | Opponents = "auto",
     engine: Engine | None = None,
 ) -> BestMoves: ...
 def solve(

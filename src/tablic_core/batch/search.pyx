@@ -1,8 +1,9 @@
 """Searches and solves for many positions in one call. Each row runs on one thread, as the single call would."""
 
+cimport cython
 from libc.math cimport NAN
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
@@ -18,6 +19,7 @@ from ..kernel.movegen.worker cimport Worker
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
 from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
 from ..kernel.threads.thread_pool cimport Threads, leader
+from ..position.view cimport View, as_mover
 from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules
 from ..runtime.dispatch cimport kernel
@@ -28,15 +30,22 @@ from .arrays cimport Column, address_of, cell_or, cells, column_of
 
 import numpy
 
-from .positions import read_arguments, refusal
+from .positions import read_arguments, read_limits, read_positions, refusal
 from .results import BestMoves, Solutions
 from ..checks import whole_number, wrong_type
-from ..errors import PositionError, TooManyMovesError
+from ..search.limits import checked_keyword
+from ..errors import ArgumentError, PositionError, TablicError, TooManyMovesError
 
 cdef enum:
     ROWS_PER_CHECK = 256
 
+cdef struct PositionRow:
+    const SeatView* seen
+    int ply
+    int64_t row  # in the whole call
+
 cdef struct Task:
+    const PositionRow* positions  # NULL where the columns from `hands` to `match_scores` stand for them
     bint open_hands  # solve: `hands` has every seat's
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
     Column time, nodes, depth, seed
@@ -146,16 +155,20 @@ cdef void solve_row(
 cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
     cdef const Task* task = <Task*>address
     cdef Answer answer
-    cdef SeatView seen
-    cdef int64_t row
+    cdef SeatView from_columns
+    cdef const SeatView* seen = &from_columns
+    cdef int64_t at, row
     cdef int ply
-    for row in range(first, end):
-        ply = read_row(worker.rules, task, row, &seen)
+    for at in range(first, end):
+        if task.positions:
+            seen, ply, row = task.positions[at].seen, task.positions[at].ply, task.positions[at].row
+        else:
+            ply, row = read_row(worker.rules, task, at, &from_columns), at
         memset(&answer, 0, sizeof(Answer))
         if task.open_hands:
-            solve_row(worker, task, row, &seen, ply, &answer)
+            solve_row(worker, task, row, seen, ply, &answer)
         else:
-            search_row(worker, task, row, &seen, ply, &answer)
+            search_row(worker, task, row, seen, ply, &answer)
         task.spent[row] = answer.nodes
         free(answer.plays)
         if has_failed(&worker.budget):
@@ -166,10 +179,12 @@ cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t e
     return NO_ROW
 
 
-cdef int run_rows(Engine engine, CompiledRules rules, object columns, Task* task, object threads) except -1:
-    """Checks every row before it works on any."""
+cdef int run_rows(
+    Engine engine, CompiledRules rules, object columns, Task* task, int64_t count, object threads
+) except -1:
+    """Checks all `count` rows of the task before it works on any."""
     cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
-    cdef int64_t refused, failed = NO_ROW, rows = columns.rows
+    cdef int64_t refused = NO_ROW, failed = NO_ROW, rows = columns.rows
     task.hands, task.tables = column_of(columns, "hands"), column_of(columns, "tables")
     task.unseen, task.seat = column_of(columns, "unseen"), column_of(columns, "seat")
     task.captured, task.points = column_of(columns, "captured"), column_of(columns, "points")
@@ -180,9 +195,10 @@ cdef int run_rows(Engine engine, CompiledRules rules, object columns, Task* task
     cdef Threads* workers = engine.pool.open(&rules.compiled, size, 0, -1)
     with nogil:
         task.searches = leader(workers).searches
-        refused = share_rows(workers, check_rows, task, rows, ROWS_PER_CHECK)
+        if not task.positions:
+            refused = share_rows(workers, check_rows, task, count, ROWS_PER_CHECK)
         if refused == NO_ROW and not workers.interrupted:
-            failed = share_rows(workers, answer_rows, task, rows, min(1 + rows // (256 * workers.size), 16))
+            failed = share_rows(workers, answer_rows, task, count, min(1 + count // (256 * workers.size), 16))
         leader(workers).searches = task.searches + rows
     engine.pool.close()
     if refused != NO_ROW:
@@ -198,10 +214,60 @@ cdef Engine engine_or_own(object engine):
     return thread_engine() if engine is None else engine
 
 
+@cython.final
+@cython.internal
+cdef class Group:
+    """The rows of a `best_moves` that share one Query: they have the same rules, and all or none a match score."""
+
+    cdef CompiledRules rules
+    cdef Evaluation evaluation
+    cdef bint match_known
+    cdef int64_t count
+    cdef Task task
+
+    def __cinit__(self, CompiledRules rules not None, bint match_known, int64_t count):
+        self.rules, self.match_known, self.count = rules, match_known, count
+
+    def __dealloc__(self):
+        free(<void*>self.task.positions)
+
+
+cdef list group_positions(list positions, object rules, object objective):
+    """The groups point into `positions`, which must outlive them."""
+    cdef CompiledRules required = None if type(rules) is str and rules == "tablic" else compiled_rules(rules)
+    cdef bint needs_match = checked_keyword("objective", objective) == "match"
+    cdef View view
+    cdef Group group
+    cdef PositionRow* members
+    cdef Py_ssize_t at, row
+    rows_by_kind = {}
+    for row in range(len(positions)):
+        try:
+            view = as_mover(positions[row])
+        except TablicError as error:
+            raise type(error)(f"row {row}: {error}") from None
+        if required is not None and view.rules != required:
+            raise ArgumentError(f"row {row}: rules is {required}, but this Position has its own: {view.rules}")
+        if needs_match and not view.seen.has_match_scores:
+            raise ArgumentError(f"row {row}: objective \"match\" needs the position's match_scores")
+        rows_by_kind.setdefault((view.rules, view.seen.has_match_scores), []).append(row)
+    groups = []
+    for kind, rows in rows_by_kind.items():
+        group = Group(*kind, len(rows))
+        group.task.positions = members = <PositionRow*>calloc(len(rows), sizeof(PositionRow))
+        if not members:
+            raise MemoryError
+        for at, row in enumerate(rows):
+            view = positions[row]
+            members[at] = PositionRow(&view.seen, view.assumed_ply, row)
+        groups.append(group)
+    return groups
+
+
 def best_moves(
-    hands, tables, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None, known=None,
-    known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1, search="auto",
-    objective="auto", evaluator="auto", opponent="auto", engine=None,
+    hands, tables=None, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None,
+    known=None, known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1,
+    search="auto", objective="auto", evaluator="auto", opponent="auto", engine=None,
 ):
     """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
 
@@ -209,6 +275,8 @@ def best_moves(
     all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
 
     Args:
+        hands: Or, without `tables`, a sequence of Positions. Each brings its own rules, history and counts, so the
+            arguments from `rules` to `match_scores` are left out.
         captured, points, match_scores: Shaped (rows, sides).
         last_capture, seat: -1 where unknown.
         known: Shaped (rows, players): the cards known to be in each seat's hand.
@@ -216,27 +284,38 @@ def best_moves(
         threads: How many rows are searched at once.
         engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
     """
-    cdef CompiledRules book = compiled_rules(rules)
+    cdef CompiledRules book
     cdef Engine used = engine_or_own(engine)
-    cdef Evaluation evaluation = used.evaluation(book, evaluator)
-    cdef Task task
-    columns = read_arguments(
-        book, None, hands=hands, tables=tables, unseen=unseen, captured=captured, points=points,
-        last_capture=last_capture, seat=seat, known=known, known_stock=known_stock, match_scores=match_scores,
-        time=time, nodes=nodes, depth=depth, seed=seed,
-    )
+    cdef Group group
+    whole_number("threads", threads, 1, MAX_THREADS)
+    limits = {"time": time, "nodes": nodes, "depth": depth, "seed": seed}
+    facts = {
+        "tables": tables, "unseen": unseen, "captured": captured, "points": points, "last_capture": last_capture,
+        "seat": seat, "known": known, "known_stock": known_stock, "match_scores": match_scores,
+    }
+    positions = read_positions(hands, facts)
+    if positions is None:
+        book = compiled_rules(rules)
+        columns = read_arguments(book, None, hands=hands, **facts, **limits)
+        groups = [Group(book, match_scores is not None, columns.rows)]
+    else:
+        columns = read_limits(len(positions), limits)
+        groups = group_positions(positions, rules, objective)
 
-    memset(&task, 0, sizeof(Task))
-    shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
-    used.prepare(
-        &task.query, evaluation, match_scores is not None, None, None, None, shared_seed, search, objective, opponent
-    )
-    if nodes is not None or depth is not None:
-        task.query.seconds = -1
     found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])
-    point_at(&task, found, found.exact)
-    task.error, task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
-    run_rows(used, book, columns, &task, threads)
+    shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
+    for group in groups:
+        group.evaluation = used.evaluation(group.rules, evaluator)
+        used.prepare(
+            &group.task.query, group.evaluation, group.match_known, None, None, None, shared_seed, search, objective,
+            opponent,
+        )
+        if nodes is not None or depth is not None:
+            group.task.query.seconds = -1
+        point_at(&group.task, found, found.exact)
+        group.task.error, group.task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
+    for group in groups:
+        run_rows(used, group.rules, columns, &group.task, group.count, threads)
     return found
 
 
@@ -263,7 +342,7 @@ def solve(
     task.open_hands, task.query.seconds, task.query.hash_bits = True, -1, used.hash_bits
     found = Solutions(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "?", "i8")])
     point_at(&task, found, found.solved)
-    run_rows(used, book, columns, &task, threads)
+    run_rows(used, book, columns, &task, columns.rows, threads)
     return found
 
 

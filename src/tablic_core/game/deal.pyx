@@ -33,6 +33,8 @@ cdef object PRIVATE = object()
 cdef int PICKLE_FORMAT = 1
 
 
+# Whatever reads or changes `board` and `moves` does so in the Deal's critical section, which is empty where there is a
+# GIL. Python code may let another thread in, as it may with the GIL. Other modules read a `copy`.
 @cython.final
 cdef class Deal:
     """A deal in play. Make one with `Deal.new`, `Deal.from_deck`, `Deal.from_hands` or `position.sample`."""
@@ -74,25 +76,30 @@ cdef class Deal:
         return sample_deal(open_position(hands, table, compiled_rules(rules), past), 0)
 
     @property
+    @cython.critical_section
     def turn(self):
         """The seat to move."""
         return self.rules.compiled.seat_at[self.board.ply]
 
     @property
+    @cython.critical_section
     def ply(self):
         """How many cards have been played, 0 to 48."""
         return self.board.ply
 
     @property
+    @cython.critical_section
     def is_over(self):
         return self.board.ply == PLIES
 
     @property
+    @cython.critical_section
     def hands(self):
         """Each seat's cards."""
         return tuple([cards_in(self.board.hands[seat]) for seat in range(self.rules.compiled.players)])
 
     @property
+    @cython.critical_section
     def table(self):
         """The cards on the table; none once the leftovers have been given out."""
         return cards_in(self.board.table if self.board.ply < PLIES else 0)
@@ -100,7 +107,7 @@ cdef class Deal:
     @property
     def stock(self):
         """The cards not yet dealt, in the order in which they will be."""
-        cdef int first = OPENING_CARDS + self.rules.compiled.round_end[self.board.ply]
+        cdef int first = OPENING_CARDS + self.rules.compiled.round_end[<int>self.ply]
         return tuple([Card.from_index(self.cards[at]) for at in range(first, CARDS)])
 
     @property
@@ -114,6 +121,7 @@ cdef class Deal:
         return cards_in(self.buried_jacks if self.rules.compiled.bury_jacks else 0)
 
     @property
+    @cython.critical_section
     def history(self):
         """The moves that can be undone."""
         return tuple([
@@ -121,23 +129,27 @@ cdef class Deal:
         ])
 
     @property
+    @cython.critical_section
     def scores(self):
         """Each side's points so far. Leftovers and most cards are added at the end."""
         cdef Board board = settled(&self.rules.compiled, &self.board)
         return tuple([board.score.points[side] for side in range(self.rules.compiled.sides)])
 
     @property
+    @cython.critical_section
     def bonuses(self):
         """The part of each side's points that came from clearing the table."""
         return tuple([self.board.score.bonus[side] for side in range(self.rules.compiled.sides)])
 
     @property
+    @cython.critical_section
     def captured(self):
         """How many cards each side has."""
         cdef Board board = settled(&self.rules.compiled, &self.board)
         return tuple([board.score.cards[side] for side in range(self.rules.compiled.sides)])
 
     @property
+    @cython.critical_section
     def piles(self):
         """The cards that each side has, or None for a deal that began in the middle without them."""
         cdef Board board = settled(&self.rules.compiled, &self.board)
@@ -145,20 +157,25 @@ cdef class Deal:
             return tuple([cards_in(board.piles[side]) for side in range(self.rules.compiled.sides)])
 
     @property
+    @cython.critical_section
     def last_capture(self):
         """The side that captured last, or None."""
         return None if self.board.score.last_capture == NOBODY else self.board.score.last_capture
 
+    @cython.critical_section
     def legal_moves(self, distinct=False):
         """Each card laid, and every capture. `distinct` folds equivalent moves."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef int options = DISTINCT if distinct is not False and switch("distinct", distinct) else 0
         return named_moves(rules, self.board.hands[rules.seat_at[self.board.ply]], self.board.table, options)
 
+    @cython.critical_section
     def iter_legal_moves(self, distinct=False):
         """The same moves one at a time, for tables with too many to list."""
-        return iter_moves(self.rules, self.board.hands[self.turn], self.board.table, distinct)
+        cdef Mask hand = self.board.hands[self.rules.compiled.seat_at[self.board.ply]]
+        return iter_moves(self.rules, hand, self.board.table, distinct)
 
+    @cython.critical_section
     def play(self, move):
         """Plays a Move or its text, and returns the Move. An illegal one changes nothing."""
         if self.board.ply == PLIES:
@@ -176,6 +193,7 @@ cdef class Deal:
         make_move(rules, &self.board, self.cards, card, taken)
         return 0
 
+    @cython.critical_section
     def undo(self):
         """Captures back the last move, and returns it."""
         cdef int at, last = self.board.ply - 1
@@ -186,6 +204,7 @@ cdef class Deal:
             make_move(&self.rules.compiled, &self.board, self.cards, self.moves.card[at], self.moves.taken[at])
         return new_move(self.moves.card[last], self.moves.taken[last])
 
+    @cython.critical_section
     def copy(self):
         """A Deal that goes its own way, and can undo as far back as this one."""
         cdef Deal deal = Deal(PRIVATE)
@@ -198,14 +217,16 @@ cdef class Deal:
     def view(self, seat=None, match_scores=None):
         """All that a seat has seen, and nothing more: by default the seat to move."""
         cdef const RuleSet* rules = &self.rules.compiled
-        cdef int viewer = rules.seat_at[self.board.ply]
-        if seat is not None:
-            viewer = whole_number("seat", seat, 0, rules.players - 1)
+        cdef int viewer = 0 if seat is None else whole_number("seat", seat, 0, rules.players - 1)
         cdef View position = View.__new__(Position)
-        view_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &position.seen)
-        if not self.start.ply:
-            position.seen.has_history = True
-            position.seen.opening, position.seen.history = self.start.table, self.moves
+        with cython.critical_section(self):
+            if seat is None:
+                viewer = rules.seat_at[self.board.ply]
+            view_board(rules, &self.board, self.cards, self.buried_jacks, viewer, &position.seen)
+            if not self.start.ply:
+                position.seen.has_history = True
+                position.seen.opening, position.seen.history = self.start.table, self.moves
+            position.rules, position.assumed_ply = self.rules, self.board.ply
         if not self.knows_piles:
             position.seen.has_piles = False
             memset(position.seen.piles, 0, sizeof(position.seen.piles))
@@ -213,7 +234,6 @@ cdef class Deal:
             position.seen.has_played, position.seen.played = False, 0
         if match_scores is not None:
             set_match_scores(self.rules, &position.seen, read_match_scores(match_scores, self.rules))
-        position.rules, position.assumed_ply = self.rules, self.board.ply
         return position
 
     def __copy__(self):

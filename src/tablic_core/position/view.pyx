@@ -1,5 +1,6 @@
 """The compiled half of Position: holds what a seat has seen, in the form that the kernel reads."""
 
+cimport cython
 from libc.string cimport memset
 
 from ..cards cimport cards_in, checked_mask, plain_mask
@@ -83,9 +84,10 @@ def load_facts(View position not None, rules, facts):
 def facts_of(position):
     """All that a position knows."""
     cdef View view = as_view(position)
-    if view.facts is None:
-        view.facts = new_facts(&view.seen, view.rules.compiled.sides)
-    return view.facts
+    with cython.critical_section(view):
+        if view.facts is None:
+            view.facts = new_facts(&view.seen, view.rules.compiled.sides)
+        return view.facts
 
 
 def playable_cards(position):
@@ -108,6 +110,7 @@ def replay_history(rules, opening, moves):
     return outcome_of(compiled, &board)
 
 
+@cython.critical_section
 cdef bint install(View position, CompiledRules rules, SeatView* seen, Flaw* flaw) except -1:
     if position.rules is not None:
         raise PositionError("a position cannot be changed")

@@ -19,6 +19,7 @@ from .compiled cimport CompiledRules
 from .queries cimport compiled_rules
 
 from ..checks import switch
+from ..runtime.locking import shareable
 
 cdef enum:
     MOST_TAKES_AT_ONCE = 4096
@@ -137,7 +138,7 @@ def captures(card, table, rules="tablic", distinct=False):
 def iter_captures(card, table, rules="tablic", distinct=False):
     """The same captures one at a time, for tables with too many to list."""
     index, on_table = card_and_mask(card, table, "table")
-    return _iter_named(compiled_rules(rules), card_bit(index), on_table, NO_LAYS | folding(distinct))
+    return shareable(_iter_named(compiled_rules(rules), card_bit(index), on_table, NO_LAYS | folding(distinct)))
 
 
 def list_moves(rules, hand, table, distinct):
@@ -146,6 +147,5 @@ def list_moves(rules, hand, table, distinct):
 
 
 def iter_moves(rules, hand, table, distinct):
-    return _iter_named(
-        compiled_rules(rules), checked_mask("hand", hand), checked_mask("table", table), folding(distinct)
-    )
+    cdef CompiledRules book = compiled_rules(rules)
+    return shareable(_iter_named(book, checked_mask("hand", hand), checked_mask("table", table), folding(distinct)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from operator import index
 from typing import Any, Literal, NamedTuple, NoReturn, final
 
@@ -105,6 +104,7 @@ _SWITCH_WORDS = dict.fromkeys(("yes", "y", "true", "on", "1", "da"), True) | dic
     ("no", "n", "false", "off", "0", "ne"), False
 )
 _PICKLE_FORMAT = 1
+_MADE_PRESETS: dict[str, Rules] = {}
 
 
 @final
@@ -225,9 +225,9 @@ def rule_text(value: RuleValue) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-@lru_cache
 def _preset(name: str) -> Rules:
-    return Rules(name)
+    """The same object for ever, even where threads race to make it: compiled code borrows its tables."""
+    return _MADE_PRESETS.get(name) or _MADE_PRESETS.setdefault(name, Rules(name))
 
 
 def _preset_name(name: object) -> str:

@@ -1,1 +1,1 @@
-"""What the kernel needs from the system: the build for this processor, threads, signals and files."""
+"""What the core needs from the system: the build for this processor, threads, locks, signals and files."""

@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdlib cimport calloc, free
 
-from ..kernel.base.budget cimport OUT_OF_MEMORY, RUNNING, Stop, deadline_after
-from ..kernel.base.platform cimport process_id
+from ..kernel.base.budget cimport OUT_OF_MEMORY, RUNNING, STOP_ASKED, Stop, deadline_after
+from ..kernel.base.platform cimport fetch_add, process_id
 from ..kernel.movegen.worker cimport free_worker, new_worker
 from ..kernel.threads.thread_pool cimport Thread, acquire, begin_call, free_lock, new_lock, release, serve
 from .signals cimport check_signals, raise_failure
@@ -58,26 +58,49 @@ cdef class ThreadPool:
         self.running += 1
         return 0
 
-    cdef Threads* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL:
+    @cython.critical_section
+    cdef int claim(self, int threads) except -1:
         if (threads > 1 or self.busy) and self.process != process_id():
             # A fork copies no threads, and may have caught their memory half written. It is abandoned.
             self.process, self.running, self.busy = process_id(), 0, False
         if self.busy:
             raise EngineBusyError("this Engine is already at work: give each thread an Engine of its own")
+        self.busy, self.stoppable = True, False
+        return 0
+
+    @cython.critical_section
+    cdef void vacate(self) noexcept:
+        self.busy = self.stoppable = False
+
+    cdef Threads* open(self, const RuleSet* rules, int threads, double started, double seconds) except NULL:
+        self.claim(threads)
         self.workers.size = min(threads, MOST_THREADS)
-        while self.running < self.workers.size:
-            self.add_thread()
+        try:
+            while self.running < self.workers.size:
+                self.add_thread()
+        except BaseException:
+            self.vacate()
+            raise
         begin_call(&self.workers, rules, deadline_after(started, seconds), check_signals)
-        self.busy = True
         return &self.workers
+
+    @cython.critical_section
+    cdef void allow_stop(self) noexcept:
+        self.stoppable = True
+
+    @cython.critical_section
+    cdef bint stop(self) noexcept:
+        if self.stoppable:
+            fetch_add(&self.workers.interrupted, STOP_ASKED)
+        return self.stoppable
 
     cdef int close(self) except -1:
         cdef Stop stop = RUNNING
         cdef int at
-        self.busy = False
         for at in range(self.workers.size):
             if at == 0 or self.workers.members[at].worker.budget.stop == OUT_OF_MEMORY:
                 stop = self.workers.members[at].worker.budget.stop
+        self.vacate()
         return raise_failure(stop)
 
 

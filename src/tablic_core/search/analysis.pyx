@@ -190,8 +190,9 @@ cdef class Analysis:
         return 0
 
     cdef object recall(self, str name):
-        if self.found is None:
-            self.found = {}
+        with cython.critical_section(self):
+            if self.found is None:
+                self.found = {}
         if name in self.found:
             return self.found[name]
         if name == "line":
@@ -355,7 +356,8 @@ cdef Analysis analyse_view(View view, Evaluation evaluation, ThreadPool pool):
 
 cdef Analysis analyse_deal(Deal deal):
     cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
-    analysis.source, analysis.rules, analysis.board = deal.copy(), deal.rules, deal.board
+    cdef Deal fixed = deal.copy()  # another thread may play on
+    analysis.source, analysis.rules, analysis.board = fixed, fixed.rules, fixed.board
     return analysis
 
 

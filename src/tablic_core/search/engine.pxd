@@ -16,10 +16,10 @@ cdef class Engine:
     cdef ThreadPool pool
     cdef int hash_bits
     cdef bint seeded
-    cdef bint stoppable
     cdef Rng rng
     cdef object process_mark
-    cdef Evaluation learned  # the last one used of each kind
+    # The last one used of each kind. Another thread may replace them, so a call keeps a reference of its own.
+    cdef Evaluation learned
     cdef Evaluation plain
     cdef int64_t last_nodes
     cdef int last_depth

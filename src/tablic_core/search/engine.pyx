@@ -6,9 +6,9 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from ..game.deal cimport Deal, as_deal, fresh_deal
-from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, STOP_ASKED, allow_nodes
+from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
 from ..kernel.base.counts cimport KIND_OF_CARD, spread_kinds, to_counts
-from ..kernel.base.platform cimport fetch_add, now
+from ..kernel.base.platform cimport now
 from ..kernel.base.rng cimport next_word, stream
 from ..kernel.belief.steering cimport GivenBeliefs
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
@@ -39,6 +39,7 @@ from .opponents import Opponents
 cdef enum:
     MAX_HASH_MB = 4096
     MAX_PLAYOUTS = 1000000000
+    PRELOAD_NODES = 300  # enough to reach each of a search's tables
 
 cdef double DEFAULT_SECONDS = 0.1
 cdef dict METHODS = {"auto": ROLLOUTS, "rollouts": ROLLOUTS, "minimax": MINIMAX, "expectimax": EXPECTIMAX}
@@ -61,13 +62,15 @@ if hasattr(os, "register_at_fork"):
 cdef class Engine:
     """Owns its tables, its generator and its threads. One thread may use it at a time.
 
+    It starts with `preload` for the rules of its weights, or else for the default rules.
+
     Args:
         hash_mb: The most that the exact solver's table may take.
         seed: Makes the run of searches repeatable that give no seed of their own.
         weights: Used in place of the shipped ones.
     """
 
-    def __cinit__(self, *, hash_mb=16, seed=None, weights=None):
+    def __cinit__(self, *, hash_mb=16, seed=None, weights=None, _lazy=False):
         if weights is not None and not isinstance(weights, Weights):
             raise wrong_type("weights", weights, "Weights, such as Weights.load(path) gives")
         self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
@@ -75,6 +78,12 @@ cdef class Engine:
             self.hash_bits += 1
         self.seeded, self.rng, self.process_mark = seed is not None, stream(seed_or_fresh(seed), 0), process_mark
         self.pool = ThreadPool()
+        if not _lazy:
+            self.preload("tablic" if weights is None else self.weights.rules)
+
+    def preload(self, rules="tablic"):
+        """Loads the weights for `rules` and sets up the tables, so that the first search keeps its time limit."""
+        self.best_move(fresh_deal(compiled_rules(rules), 0, 0).view(), nodes=PRELOAD_NODES, seed=0)
 
     def analyse(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
@@ -101,9 +110,7 @@ cdef class Engine:
 
         Returns whether one was running.
         """
-        if self.stoppable:
-            fetch_add(&self.pool.workers.interrupted, STOP_ASKED)
-        return self.stoppable
+        return self.pool.stop()
 
     def solve(self, deal, every_move=False, time=None, nodes=None):
         """The exact result of a last round with all hands open. See `tablic.solve`."""
@@ -117,11 +124,10 @@ cdef class Engine:
         check_solvable(rules, analysis.board.ply)
         cdef State state = state_of(&analysis.board)
         cdef Threads* workers = self.pool.open(rules, 1, started, -1 if time is None else seconds("time", time))
-        self.stoppable = True
+        self.pool.allow_stop()
         with nogil:
             allow_nodes(&leader(workers).budget, node_limit)
             kernel().solve_deal(leader(workers), &state, analysis.every_move, self.hash_bits, &analysis.answer)
-        self.stoppable = False
         self.pool.close()
         if analysis.answer.stop:
             limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
@@ -146,6 +152,7 @@ cdef class Engine:
         cdef View view
         memset(&series, 0, sizeof(Series))
         if isinstance(start, Deal):
+            start = start.copy()  # another thread may play on
             lay_out(start, &playout)
             series.start, series.ply = &playout, (<Deal>start).board.ply
             return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
@@ -179,19 +186,26 @@ cdef class Engine:
     cdef uint64_t next_seed(self, object seed) except? 0:
         if seed is not None:
             return checked_seed(seed)
-        if self.process_mark is not process_mark and not self.seeded:
-            self.rng, self.process_mark = seed_or_fresh(None), process_mark
-        return next_word(&self.rng)
+        with cython.critical_section(self):
+            if self.process_mark is not process_mark and not self.seeded:
+                self.rng, self.process_mark = seed_or_fresh(None), process_mark
+            return next_word(&self.rng)
 
     cdef Evaluation evaluation(self, CompiledRules rules, object evaluator):
+        cdef bint plain = False
+        cdef Evaluation found
         if type(evaluator) is not str or evaluator != "auto":
-            if checked_keyword("evaluator", evaluator) == "plain":
-                if self.plain is None or self.plain.rules is not rules:
-                    self.plain = evaluation_for(rules, None, True)
-                return self.plain
-        if self.learned is None or self.learned.rules is not rules:
-            self.learned = evaluation_for(rules, self.weights, False)
-        return self.learned
+            plain = checked_keyword("evaluator", evaluator) == "plain"
+        with cython.critical_section(self):
+            found = self.plain if plain else self.learned
+        if found is None or found.rules is not rules:
+            found = evaluation_for(rules, self.weights, plain)
+            with cython.critical_section(self):
+                if plain:
+                    self.plain = found
+                else:
+                    self.learned = found
+        return found
 
     cdef int prepare(
         self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
@@ -227,7 +241,7 @@ cdef class Engine:
         cdef View view = as_mover(position)
         cdef bint calls_python = callable(evaluator) or callable(opponent)
         cdef Evaluation evaluation = self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator)
-        cdef double started = now()  # loading the weights, once a process, is not taken from the search
+        cdef double started = now()  # without `preload`, loading the weights must not starve the search
         cdef Analysis analysis = analyse_view(view, evaluation, self.pool)
         cdef Query* query = &analysis.query
         cdef GivenBeliefs given
@@ -253,10 +267,9 @@ cdef class Engine:
         # An exception can only be handed on from the calling thread, and the GIL would hold up any other.
         cdef int size = min(thread_count(threads), 1) if calls_python else thread_count(threads)
         cdef Threads* workers = self.pool.open(&view.rules.compiled, size, started, query.seconds)
-        self.stoppable = True
+        self.pool.allow_stop()
         with nogil:
             kernel().search(workers, query, &analysis.answer)
-        self.stoppable = False
         self.pool.close()
         self.last_nodes, self.last_depth = analysis.answer.nodes, analysis.answer.depth
         analysis.elapsed = now() - started
@@ -268,12 +281,14 @@ cdef class Engine:
         import numpy
 
         cdef Py_buffer buffer
+        cdef Evaluation evaluation
         cdef Threads* workers
         cdef int size = thread_count(threads)
         series.count, series.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
         series.seed = self.next_seed(seed)
         if series.policy == LEARNED:
-            series.evaluator = self.evaluation(rules, "auto").evaluator
+            evaluation = self.evaluation(rules, "auto")
+            series.evaluator = evaluation.evaluator
         scores = numpy.empty((series.count, rules.compiled.sides), numpy.int32)
         PyObject_GetBuffer(scores, &buffer, PyBUF_WRITABLE)
         try:
@@ -326,12 +341,12 @@ cdef void lay_out(Deal deal, Playout* playout) noexcept:
 
 
 cpdef Engine thread_engine():
-    """The calling thread's own Engine, which the module-level functions use."""
+    """The calling thread's own Engine, which the module-level functions use. It loads weights only on demand."""
     cdef Engine engine
     try:
         return per_thread.engine
     except AttributeError:
-        engine = per_thread.engine = Engine()
+        engine = per_thread.engine = Engine(_lazy=True)
         engine.pool = local_pool()
         return engine
 

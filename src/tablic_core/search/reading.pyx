@@ -34,12 +34,13 @@ cdef class Reading:
     """What one seat can infer from its position."""
 
     cdef Query query
+    cdef Evaluation evaluation  # keeps alive what `query` points to
 
     def __cinit__(self, View view not None, known, int nodes):
-        cdef Evaluation evaluation = evaluation_for(view.rules, None, False)  # shipped weights are never unloaded
+        self.evaluation = evaluation_for(view.rules, None, False)
         cdef ThreadPool pool = local_pool()
         set_styles(&self.query, view.rules, known)
-        self.query.evaluator = self.query.others = evaluation.evaluator
+        self.query.evaluator = self.query.others = self.evaluation.evaluator
         self.query.nodes = nodes
         cdef Threads* workers = pool.open(&view.rules.compiled, 1, 0, -1)
         with nogil:

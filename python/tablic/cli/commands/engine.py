@@ -8,7 +8,6 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from tablic import Deal
 from tablic.cli.flags import options
 from tablic.cli.output.streams import is_closed_pipe
 from tablic.cli.request_lines import RequestLines
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     defaults = options.rule_flags(args) | options.search_from(args)
     engine = options.engine_from(args)
     with suppress(TablicError):  # Weights for other rules may yet suit the requests.
-        engine.best_move(Deal.new(rules, 0).view(), nodes=1, seed=0)  # Loads the weights before a client's clock runs.
+        engine.preload(rules)
     if sys.stdin.isatty():
         print('Type one JSON object a line, such as {"command": "hello"}. Ctrl-C ends.', file=sys.stderr)
     replies = sys.stdout.buffer
