@@ -39,7 +39,12 @@ arm_build = CC="$(ARM_CC)" LDSHARED="$(ARM_CC) -shared" _PYTHON_HOST_PLATFORM=li
 	$(PY) setup.py --quiet build --build-base $(ARM)/$(1) --build-lib $(ARM)/$(1)/lib
 arm_python = PYTHONPATH=$(ARM)/$(1)/lib:$(ARM)/packages qemu-aarch64 $(2) -L $(ARM_ROOT) $(ARM_ROOT)/usr/bin/python3
 
-.PHONY: run site test test-all test-arm lint bench bench-arm headline sanitize soak sanitized-core clean
+# Free-threaded Python comes from conda-forge.
+FREE_THREADED ?= build/free-threaded
+FREE_PY := $(FREE_THREADED)/python/bin/python
+THREAD_TESTS := $(addprefix tests/runtime/,test_free_threading.py test_concurrency.py)
+
+.PHONY: run site test test-all test-arm test-free-threaded lint bench bench-arm headline sanitize soak sanitized-core clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -63,6 +68,11 @@ test-arm: $(CORE) $(call extras,test) $(ARM)/packages.stamp
 	$(call arm_python,neon) tests/helpers/fingerprint.py > $(ARM)/emulated.txt
 	diff $(ARM)/native.txt $(ARM)/emulated.txt
 	@echo "All $$(wc -l < $(ARM)/native.txt) results are the same on ARM64."
+
+test-free-threaded: $(FREE_THREADED)/packages.stamp
+	$(FREE_PY) -c 'import sys; sys.exit(sys._is_gil_enabled() and "This Python has the GIL, so the tests would be skipped")'
+	TABLIC_QUICK=1 $(FREE_PY) setup.py --quiet build --build-base $(FREE_THREADED) --build-lib $(FREE_THREADED)/lib
+	PYTHONPATH=$(abspath $(FREE_THREADED)/lib) $(FREE_PY) -m pytest -q $(THREAD_TESTS)
 
 lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 	$(PY) -m ruff check .
@@ -131,6 +141,13 @@ $(ARM)/python.stamp: tests/helpers/fetch_arm_python.sh
 $(ARM)/packages.stamp: $(ARM)/python.stamp | $(PY)
 	$(INSTALL) --upgrade --target $(ARM)/packages --python-version $(ARM_VERSION) --only-binary :all: \
 		--platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy loky hypothesis
+	touch $@
+
+$(FREE_THREADED)/packages.stamp:
+	$(if $(CONDA),,$(error Free-threaded Python needs micromamba, mamba or conda, to install it from conda-forge))
+	$(CONDA) create --yes --quiet --prefix $(abspath $(FREE_THREADED))/python --override-channels --channel conda-forge \
+		python-freethreading=3.14 pip
+	$(FREE_PY) -m pip install --quiet --disable-pip-version-check "setuptools>=77" "Cython>=3.3,<4" numpy pytest hypothesis
 	touch $@
 
 # pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.

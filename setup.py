@@ -1,4 +1,8 @@
-"""Builds the compiled core. TABLIC_SANITIZE=1 adds bounds checks, AddressSanitizer and UBSan."""
+"""Builds the compiled core.
+
+TABLIC_SANITIZE=1 adds bounds checks, AddressSanitizer and UBSan. TABLIC_QUICK=1 is for tests that need no speed: it
+leaves out the optimiser and all kernels but the portable one.
+"""
 
 import multiprocessing
 import os
@@ -12,6 +16,7 @@ from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/tablic_core")
 SANITIZE = os.environ.get("TABLIC_SANITIZE") == "1"
+QUICK = os.environ.get("TABLIC_QUICK") == "1"
 
 # Listed by name, so that a source missing from an sdist fails the build.
 MODULES = [
@@ -59,7 +64,7 @@ def on_x86(flags: list[str]) -> list[str]:
 
 
 KERNELS: dict[str, tuple[list[str], list[str]]] = {"portable": ([], [])}
-if "x86_64" in target_processors():
+if "x86_64" in target_processors() and not QUICK:
     KERNELS["avx2"] = (on_x86(AVX2), ["/arch:AVX2"])
     KERNELS["avx512"] = (on_x86(AVX512), ["/arch:AVX512"])
 
@@ -79,6 +84,8 @@ class BuildCore(build_ext):
             # Fused multiply-adds would round differently from one processor path to the next.
             flags = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-Wno-unused-const-variable"]
             flags += ["-O3", *kernel[0]] if kernel else ["-O2"]
+            if QUICK:
+                flags.append("-O0")
             if SANITIZE:
                 extension.extra_link_args = ["-fsanitize=address,undefined"]
                 flags += [*extension.extra_link_args, "-O1", "-g1", "-fno-sanitize-recover=all", "-fno-wrapv"]
@@ -99,7 +106,7 @@ setup(
     cmdclass={"build_ext": BuildCore},
     ext_modules=cythonize(
         [extension(name) for name in [*(f"kernel.{kernel}" for kernel in KERNELS), *MODULES]],
-        build_dir="build/cython-sanitize" if SANITIZE else "build/cython",
+        build_dir="build/cython-sanitize" if SANITIZE else "build/cython-quick" if QUICK else "build/cython",
         include_path=["src"],
         # Any other way of starting processes would run this script again in each.
         nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
