@@ -401,4 +401,4 @@ def test_the_programs_in_the_manual_run(capsys):
     text = (TESTS.parent / "docs" / "batch.md").read_text(encoding="utf-8")
     for program in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(program, {})
-    assert len(capsys.readouterr().out.splitlines()) == 4
+    assert len(capsys.readouterr().out.splitlines()) == 5

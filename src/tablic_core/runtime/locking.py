@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 FREE_THREADED = "free-threading" in sys.version
 
 _Item = TypeVar("_Item")
-_LOCKED_SPECIAL_METHODS = ("__next__", "__reduce__", "__repr__")
+_LOCKED_SPECIAL_METHODS = ("__copy__", "__next__", "__reduce__", "__repr__")
 
 
 class Locked:
