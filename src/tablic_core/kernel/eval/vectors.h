@@ -122,6 +122,9 @@ static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *we
             int32_t both;
             memcpy(&both, inputs + first, 4);
             int16x8_t pair = vreinterpretq_s16_s32(vdupq_n_s32(both));
+#ifdef __clang__
+            __asm__("" : "+w"(pair)); /* if clang sees that the halves are equal, it spends a shuffle on each high one */
+#endif
 #define TB_MULTIPLY(v)                                                     \
     int16x8_t part##v = vld1q_s16(row + 8 * v);                            \
     low##v = vmlal_s16(low##v, vget_low_s16(part##v), vget_low_s16(pair)); \
