@@ -90,13 +90,16 @@ def preload(rules: Rules | str = "tablic") -> None:
     thread_engine().preload(rules)
 
 
-def solve(deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None) -> Analysis:
+def solve(
+    deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None, threads: int = 1
+) -> Analysis:
     """The exact result of a last round between two sides, with all hands open.
 
     With `every_move`, each legal move is listed with its exact value. Otherwise the other moves get upper bounds.
+    More `threads` speed up a partnership's round, with the same value and move. With `nodes`, one thread is used.
     Raises PositionError before the last round, and LimitReachedError when a limit runs out.
     """
-    return thread_engine().solve(deal, every_move, time, nodes)
+    return thread_engine().solve(deal, every_move, time, nodes, threads)
 
 
 def playouts(

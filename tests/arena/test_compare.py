@@ -45,7 +45,7 @@ def test_each_pair_plays_the_games_of_its_own_run(players, pairs):
 
 
 def test_a_rating_is_the_mean_lead_over_the_field():
-    comparison = compare(LADDER, decks=200)
+    comparison = compare(LADDER, decks=800)
     over_greedy, over_random, _ = (report.points.value for report in comparison.reports)
     beginner, greedy, worst = comparison.ratings
     assert beginner.points.value == pytest.approx((0 + over_greedy + over_random) / 3)

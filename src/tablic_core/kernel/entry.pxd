@@ -17,6 +17,9 @@ cdef struct Kernel:
     void (*search)(Threads* threads, Query* query, Answer* answer) noexcept nogil
     void (*read_position)(Threads* threads, Query* query) noexcept nogil
     void (*solve_deal)(Worker* worker, const State* state, bint every_move, int bits, Answer* answer) noexcept nogil
+    void (*solve_together)(
+        Threads* threads, const State* state, bint every_move, int bits, Answer* answer
+    ) noexcept nogil
     void (*play_series)(Threads* threads, Series* series) noexcept nogil
     Play (*policy_play)(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances, uint16_t* next_ranks) noexcept nogil

@@ -3,16 +3,16 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from .entry cimport Kernel
 from .playout.series cimport play_series, policy_play
-from .search.endgame cimport solve_deal
 from .search.explain cimport estimate_unsearched, holding_chances, likeliest_line
 from .search.search cimport read_position, search
+from .search.solve cimport solve_deal, solve_together
 from .train.learning cimport learn
 from .train.selfplay cimport self_play
 
 
 cdef inline object export(Kernel* kernel):
     kernel[0] = Kernel(
-        search, read_position, solve_deal, play_series, policy_play, holding_chances, likeliest_line,
-        estimate_unsearched, self_play, learn,
+        search, read_position, solve_deal, solve_together, play_series, policy_play, holding_chances,
+        likeliest_line, estimate_unsearched, self_play, learn,
     )
     return PyCapsule_New(kernel, b"tablic.kernel", NULL)

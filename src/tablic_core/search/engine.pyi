@@ -57,7 +57,12 @@ class Engine:
     def preload(self, rules: Rules | str = "tablic") -> None: ...
     def stop(self) -> bool: ...
     def solve(
-        self, deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None
+        self,
+        deal: Deal,
+        every_move: bool = False,
+        time: float | None = None,
+        nodes: int | None = None,
+        threads: int = 1,
     ) -> Analysis: ...
     def playouts(
         self, n: int, policy: str = "greedy", rules: Rules | str = "tablic", seed: int | None = 0, threads: int = 1

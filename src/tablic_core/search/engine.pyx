@@ -112,7 +112,7 @@ cdef class Engine:
         """
         return self.pool.stop()
 
-    def solve(self, deal, every_move=False, time=None, nodes=None):
+    def solve(self, deal, every_move=False, time=None, nodes=None, threads=1):
         """The exact result of a last round with all hands open. See `tablic.solve`."""
         cdef double started = now()
         cdef Deal known = as_deal(deal)
@@ -123,11 +123,14 @@ cdef class Engine:
         analysis.every_move = every_move is not False and switch("every_move", every_move)
         check_solvable(rules, analysis.board.ply)
         cdef State state = state_of(&analysis.board)
-        cdef Threads* workers = self.pool.open(rules, 1, started, -1 if time is None else seconds("time", time))
+        cdef int size = thread_count(threads)
+        if nodes is not None:
+            size = 1  # how many nodes threads need is down to chance, and whether a node limit is met must not be
+        cdef Threads* workers = self.pool.open(rules, size, started, -1 if time is None else seconds("time", time))
         self.pool.allow_stop()
         with nogil:
             allow_nodes(&leader(workers).budget, node_limit)
-            kernel().solve_deal(leader(workers), &state, analysis.every_move, self.hash_bits, &analysis.answer)
+            kernel().solve_together(workers, &state, analysis.every_move, self.hash_bits, &analysis.answer)
         self.pool.close()
         if analysis.answer.stop:
             limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"

@@ -10,13 +10,17 @@ TB_INLINE int tb_lowest_bit(uint64_t x) { unsigned long at; _BitScanForward64(&a
 TB_INLINE int tb_highest_bit(uint64_t x) { unsigned long at; _BitScanReverse64(&at, x); return (int)at; }
 TB_INLINE int64_t tb_fetch_add(int64_t *at, int64_t n) { return _InterlockedExchangeAdd64(at, n); }
 TB_INLINE int64_t tb_shared_read(int64_t *at) { return *(volatile int64_t *)at; }
+TB_INLINE int tb_try_lock(uint8_t *at) { return !_InterlockedExchange8((char *)at, 1); }
+TB_INLINE void tb_unlock(uint8_t *at) { _InterlockedExchange8((char *)at, 0); }
 TB_INLINE void tb_prefetch(const void *at) { (void)at; }
 #else
 #define TB_INLINE static inline __attribute__((always_inline))
 TB_INLINE int tb_lowest_bit(uint64_t x) { return __builtin_ctzll(x); }
 TB_INLINE int tb_highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
-TB_INLINE int64_t tb_fetch_add(int64_t *at, int64_t n) { return __atomic_fetch_add(at, n, __ATOMIC_RELAXED); }
+TB_INLINE int64_t tb_fetch_add(int64_t *at, int64_t n) { return __atomic_fetch_add(at, n, __ATOMIC_ACQ_REL); }
 TB_INLINE int64_t tb_shared_read(int64_t *at) { return __atomic_load_n(at, __ATOMIC_RELAXED); }
+TB_INLINE int tb_try_lock(uint8_t *at) { return !__atomic_exchange_n(at, 1, __ATOMIC_ACQUIRE); }
+TB_INLINE void tb_unlock(uint8_t *at) { __atomic_store_n(at, 0, __ATOMIC_RELEASE); }
 TB_INLINE void tb_prefetch(const void *at) { __builtin_prefetch(at); }
 #endif
 

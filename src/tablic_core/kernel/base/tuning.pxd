@@ -1,4 +1,4 @@
-# The search's tuned numbers. The styles' own are their table, in opponent/styles.pxd.
+# The search's tuned numbers. Two sets are tables, by their code: opponent/styles.pxd and search/ordering.pxd.
 #
 # "Regret" is the value lost against a search of 120,000 nodes, over 1,000 two-player positions. "Brier" is the squared
 # error of the beliefs against the real hands, in games of several players.

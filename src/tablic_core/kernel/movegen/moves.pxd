@@ -9,12 +9,13 @@ from ..base.budget cimport TOO_MANY_MOVES, halt, spend
 from ..base.counts cimport (
     KIND_COUNTS, KIND_RANK, RANK_BITS, Counts, by_kind, first_nibble, occupied, size_of, with_specials,
 )
+from ..base.platform cimport unlikely
 from ..base.rng cimport GOLDEN
 from ..game.legality cimport clearing_bonus_for
 from ..game.ruleset cimport RuleSet, points_of
 from .best_captures cimport CROWDED_TABLE, POINT_WORTH, best_capture, fill_union, with_free_jacks, worth_of
 from .captures cimport MAX_LISTED, TOO_MANY, capture_variants, list_captures, list_few_captures
-from .worker cimport CachedCaptures, CaptureCache, Play, Worker, clear_captures, push_play, reserve_plays
+from .worker cimport NEAR_BITS, CachedCaptures, CaptureCache, Play, Worker, clear_captures, push_play, reserve_plays
 
 cdef enum:
     MAX_CACHED = 512
@@ -51,23 +52,40 @@ cdef inline void refill_captures(
     if count == TOO_MANY and list_captures(&worker.captures, worker.rules, rank, key, MAX_CACHED, &worker.budget):
         count = worker.captures.count
         memcpy(items, &worker.captures.items[1], count * sizeof(Counts))
-    entry[0] = CachedCaptures(0 if count == TOO_MANY and worker.budget.stop else key, cache.pool_used, count)
+    entry[0] = CachedCaptures(0 if count == TOO_MANY and worker.budget.stop else key, cache.pool_used, count, 0)
     cache.pool_used += max(count, 0)
 
 
-cdef inline Captures cached_captures(Worker* worker, CaptureCache* cache, int rank, Counts table) noexcept nogil:
-    """The captures of `rank`, unless they are too many to keep."""
+cdef inline void refill_near(Worker* worker, CachedCaptures* entry, uint64_t key) noexcept nogil:
+    refill_captures(worker, &worker.near_captures, entry, key)
+    cdef Counts* items = &worker.near_pool[entry.start]
+    cdef int at, worth, most = 0, richest = 0
+    for at in range(entry.count):
+        worth = worth_of(worker.rules, items[at])
+        if worth > most:
+            most, richest = worth, at
+    items[0], items[richest] = items[richest], items[0]
+    entry.points = most // POINT_WORTH
+
+
+cdef inline const CachedCaptures* near_entry(Worker* worker, int rank, Counts table) noexcept nogil:
     cdef uint64_t key = captures_key(worker, rank, table)
-    cdef CachedCaptures* entry = captures_slot(cache, key)
-    if entry.key != key:
-        refill_captures(worker, cache, entry, key)
-    return Captures(cache.pool + entry.start, entry.count)
+    cdef CachedCaptures* entry = &worker.near_entries[(key * GOLDEN) >> (64 - NEAR_BITS)]
+    if unlikely(entry.key != key):
+        refill_near(worker, entry, key)
+    return entry
+
+
+cdef inline Captures cached_captures(Worker* worker, int rank, Counts table) noexcept nogil:
+    """The captures of `rank`, unless they are too many to keep."""
+    cdef const CachedCaptures* entry = near_entry(worker, rank, table)
+    return Captures(&worker.near_pool[entry.start], entry.count)
 
 
 cdef inline Captures every_capture(Worker* worker, int rank, Counts table) noexcept nogil:
     """All captures. Stops the budget, and gives none, where they are too many for it or for any list."""
-    cdef Captures captures = cached_captures(worker, &worker.near_captures, rank, table)
-    return captures if captures.count != TOO_MANY else uncached_captures(worker, rank, table)
+    cdef Captures captures = cached_captures(worker, rank, table)
+    return uncached_captures(worker, rank, table) if unlikely(captures.count == TOO_MANY) else captures
 
 
 cdef inline Captures uncached_captures(Worker* worker, int rank, Counts table) noexcept nogil:
@@ -86,7 +104,7 @@ cdef inline Captures candidate_captures(Worker* worker, int rank, Counts table, 
     cdef int skipped, count
     cdef Counts taken
     if not crowded:
-        captures = cached_captures(worker, &worker.near_captures, rank, table)
+        captures = cached_captures(worker, rank, table)
     if 0 <= captures.count <= MAX_CANDIDATES:
         return captures
     spend(&worker.budget, 16)

@@ -1,6 +1,6 @@
 # The memory that one thread works in. Its caches hold pure functions of the rules and the table, so what they
 # happen to contain changes the speed and never a result.
-from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
@@ -12,9 +12,9 @@ from ..game.ruleset cimport RuleSet
 from .captures cimport CaptureList, free_captures
 
 cdef enum:
-    NEAR_BITS = 11  # searches wait for each lookup, so theirs must stay in the processor's own cache
+    NEAR_BITS = 12  # searches wait for each lookup, so theirs must stay in the processor's own cache
     FAR_BITS = 18  # playouts fetch ahead, and meet far more tables
-    NEAR_POOL = 8 << NEAR_BITS
+    NEAR_POOL = 4 << NEAR_BITS
     FAR_POOL = 4 << FAR_BITS
     BEST_CAPTURES_BITS = 15
     UNION_BITS = 14
@@ -37,7 +37,8 @@ cdef struct Choice:
 cdef struct CachedCaptures:
     uint64_t key
     uint32_t start  # in the pool
-    int32_t count
+    int16_t count
+    int16_t points  # of the richest capture, which the near cache holds first
 
 cdef struct CaptureCache:
     CachedCaptures* entries
@@ -69,7 +70,8 @@ cdef struct HashEntry:
     uint64_t key
     uint32_t detail
     uint16_t generation
-    uint16_t best
+    uint8_t best
+    uint8_t lock  # taken only where threads share the table
     int32_t lower
     int32_t upper
 

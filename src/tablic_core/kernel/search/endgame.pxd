@@ -1,4 +1,4 @@
-# Exact answers at the root: for `solve`, and for a last round in which every hand is known.
+# Exact answers at the root, for a last round in which every hand is known.
 from libc.stdlib cimport qsort
 
 from ..base.budget cimport TOO_MANY_MOVES, halt
@@ -12,19 +12,18 @@ from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
 from ..opponent.inference cimport replay_history
 from ..opponent.styles cimport GREEDY_TASTE, LAST_SOUND_TASTE, Style, choose_in_style, likeliest_taste
 from ..playout.greedy cimport greedy_play
+from .last_round cimport UNBOUNDED, Solver
 from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
-from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order
+from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_order
 from .root cimport sort_answer
-from .solver cimport UNBOUNDED, Solver, bound_after, open_solver, solve_from, value_after
+from .solver cimport bound_after, solve_from, value_after
 
 cdef enum:
     MAX_SORTED = 4096  # a longer sort would not be back before a deadline
 
 
-cdef inline bint prove_best(
-    Worker* worker, Solver* solver, const State* state, Answer* answer, int hash_bits
-) noexcept nogil:
+cdef inline bint prove_best(Worker* worker, Solver* solver, const State* state, Answer* answer) noexcept nogil:
     """Replaces the answer's moves, which are tried first, with all distinct ones: a best, then the rest with bounds.
 
     Moves that are on the stack already are the only ones.
@@ -34,7 +33,7 @@ cdef inline bint prove_best(
         count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, EVERY_CAPTURE, False)
     if count > MAX_LISTED:
         halt(&worker.budget, TOO_MANY_MOVES)
-    if worker.budget.stop or not open_solver(solver, worker, state, hash_bits):
+    if worker.budget.stop:
         return False
     if count <= MAX_SORTED:
         for known in range(min(answer.count, 32)):
@@ -65,18 +64,6 @@ cdef inline void prove_others(Worker* worker, Solver* solver, const State* state
             return
         answer.plays[at].value = answer.plays[at].merit = value
         answer.plays[at].exact = True
-
-
-cdef inline void solve_deal(
-    Worker* worker, const State* state, bint every_move, int hash_bits, Answer* answer
-) noexcept nogil:
-    cdef Solver solver
-    worker.play_count = 0
-    if prove_best(worker, &solver, state, answer, hash_bits):
-        if every_move:
-            prove_others(worker, &solver, state, answer)
-        qsort(answer.plays, answer.count, sizeof(ScoredPlay), by_merit)
-    answer.nodes, answer.stop = worker.budget.nodes, worker.budget.stop
 
 
 cdef inline void try_other_last_capture(

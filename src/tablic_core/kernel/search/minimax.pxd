@@ -95,5 +95,5 @@ cdef inline int minimax(
         worker.play_count = first
         lower = best if best > alpha else lower
         upper = best if best < beta else upper
-    entry[0] = HashEntry(key, <uint32_t>state.table, worker.generation, 0, lower - banked, upper - banked)
+    entry[0] = HashEntry(key, <uint32_t>state.table, worker.generation, 0, 0, lower - banked, upper - banked)
     return best

@@ -16,7 +16,8 @@ from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, CachedChoice, Choice, Play, Worker, hash_play, new_play
 from ..opponent.styles cimport SOUND_TASTE, Style, StyledPlay, choose_in_style, draw_style
 from .lookahead cimport Lookahead, Outcome
-from .solver cimport Solver, open_solver, solve_from
+from .last_round cimport Solver
+from .solver cimport open_solver, solve_from
 
 
 cdef inline void play_on(

@@ -26,11 +26,12 @@ from ..opponent.inference cimport Inference, read_seats, replay_history
 from ..opponent.styles cimport tabulate_styles
 from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
+from .last_round cimport Solver
 from .lookahead cimport after_own_move, horizon_for, lookahead_for
 from .plan cimport expected_bias, onward_share, planned_nodes, rollout_horizon
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, push_root_plays, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
-from .solver cimport Solver
+from .solver cimport open_solver
 from .stage cimport MERIT, VALUE, Stage, adopt_stage, open_stage, run_stage, typical_spread
 
 cdef enum:
@@ -108,7 +109,8 @@ cdef inline bint try_endgame(Worker* worker, Query* query, const Stage* stage, A
     worker.budget.deadline -= (deadline - now()) / 4
     allow_nodes(&worker.budget, left - left // 4)
     push_root_plays(worker, query.only_plays, query.only_count)
-    cdef bint proven = prove_best(worker, &solver, &world, answer, query.hash_bits)
+    cdef bint proven = open_solver(&solver, worker, &world, query.hash_bits)
+    proven = proven and prove_best(worker, &solver, &world, answer)
     answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)
     worker.play_count = 0
     if worker.budget.stop == TOO_MANY_MOVES:
