@@ -82,7 +82,8 @@ class BuildCore(build_ext):
             extension.extra_compile_args = ["/fp:precise", "/FIkernel/base/unfused.h", *(kernel[1] if kernel else [])]
         else:
             # Fused multiply-adds would round differently from one processor path to the next.
-            flags = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-Wno-unused-const-variable"]
+            flags = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv"]
+            flags += ["-Wno-unused-const-variable", "-Wno-unused-function"]  # no module uses all that it cimports
             flags += ["-O3", *kernel[0]] if kernel else ["-O2"]
             if QUICK:
                 flags.append("-O0")

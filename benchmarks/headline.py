@@ -18,6 +18,7 @@ from tablic.arena._statistics import Ratio
 T = TypeVar("T")
 
 LAST_ROUND = 36
+PARTNERS_LAST_ROUND = 24
 PRESETS = ("tablic", "tablic-classic", "tablanette", "tablanette-classic")
 DECKS_PER_TASK = 50
 MILLISECOND = 0.001
@@ -45,6 +46,7 @@ class Speed:
         yield "Random deals move by move from Python, the same", self.python_loop()
         yield "Greedy deals in the slowest other preset, over the default's rate", self.other_presets()
         yield "A search of fixed nodes on two threads, over one", self.second_thread()
+        yield "A partnership's last round solved on two threads, over one", self.solving_together()
         yield "Share of 1 ms searches back within 1.1 ms", self.punctuality()
 
     def scaled(self, count: int) -> int:
@@ -103,6 +105,16 @@ class Speed:
             search = partial(tablic.analyse, view, nodes=tablic.analyse(view, time=0.1).nodes, seed=0)
             ratios.append(seconds_for(partial(search, threads=1)) / seconds_for(partial(search, threads=2)))
         return statistics.median(ratios)
+
+    def solving_together(self) -> float:
+        alone = together = 0.0
+        for _ in range(self.scaled(40)):
+            deal = tablic.Deal.new(tablic.Rules.preset(players=4), seed=self.random.getrandbits(32))
+            while deal.ply < PARTNERS_LAST_ROUND:
+                deal.play(tablic.best_move(deal.view(), depth=1, seed=0))
+            alone += seconds_for(partial(tablic.solve, deal))
+            together += seconds_for(partial(tablic.solve, deal, threads=2))
+        return alone / together
 
     def punctuality(self) -> float:
         searches = (partial(tablic.best_move, deal.view(), time=MILLISECOND) for deal in self.deals(1000, range(48)))

@@ -18,11 +18,12 @@ def test_solve_two_players(each, grade, moves):
     assert all(answer.exact for answer in answers)
 
 
+@pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("grade", GRADES)
-def test_solve_four_players(benchmark, grade):
+def test_solve_four_players(benchmark, grade, threads):
     deals = graded_deals(24, grade, players=4, count=3)
     benchmark.group = f"solve 24 cards, four players (a set of {len(deals)})"
-    answers = benchmark.pedantic(lambda: [tablic.solve(deal) for deal in deals], rounds=3)
+    answers = benchmark.pedantic(lambda: [tablic.solve(deal, threads=threads) for deal in deals], rounds=3)
     assert all(answer.exact for answer in answers)
 
 

@@ -1,6 +1,7 @@
 /* What differs between compilers and systems: bit instructions, atomics, memory and the clock. */
 #ifndef TABLIC_PLATFORM_H
 #define TABLIC_PLATFORM_H
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -23,6 +24,10 @@ TB_INLINE int tb_try_lock(uint8_t *at) { return !__atomic_exchange_n(at, 1, __AT
 TB_INLINE void tb_unlock(uint8_t *at) { __atomic_store_n(at, 0, __ATOMIC_RELEASE); }
 TB_INLINE void tb_prefetch(const void *at) { __builtin_prefetch(at); }
 #endif
+
+TB_INLINE void tb_prefetch_all(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 64) tb_prefetch((const char *)start + at);
+}
 
 TB_INLINE int tb_count_bits(uint64_t x) {
 #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))

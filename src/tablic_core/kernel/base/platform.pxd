@@ -10,6 +10,7 @@ cdef extern from "kernel/base/platform.h" nogil:
     bint try_lock "tb_try_lock" (uint8_t* lock)
     void unlock "tb_unlock" (uint8_t* lock)
     void prefetch "tb_prefetch" (const void* address)
+    void prefetch_all "tb_prefetch_all" (const void* start, size_t size)
     void* new_table "tb_new_table" (size_t size)
     void free_table "tb_free_table" (void* table, size_t size)
     void give_way "tb_give_way" ()

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
 from ..base.counts cimport KINDS, Counts
-from ..base.platform cimport free_table, new_table
+from ..base.platform cimport free_table, new_table, prefetch_all
 from ..base.rng cimport scramble
 from ..game.ruleset cimport RuleSet
 from .captures cimport CaptureList, free_captures
@@ -78,6 +78,7 @@ cdef struct HashEntry:
 cdef struct Worker:
     CachedCaptures near_entries[1 << NEAR_BITS]
     Counts near_pool[NEAR_POOL]
+    HashEntry small_hash[1 << SMALL_HASH_BITS]  # serves as `hash` until a solve needs more, and shares a large page
     BestCaptures best_captures[1 << BEST_CAPTURES_BITS]
     Counts tables_after[1 << BEST_CAPTURES_BITS][16]  # for each of those and kind, what greedy leaves
     CachedUnion unions[1 << UNION_BITS]
@@ -102,20 +103,26 @@ cdef struct Worker:
     Counts far_pool[FAR_POOL]
 
 
+cdef inline void free_hash(Worker* worker) noexcept nogil:
+    if worker.hash_bits > SMALL_HASH_BITS:
+        free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
+
+
 cdef inline void free_worker(Worker* worker) noexcept nogil:
     if worker:
         free_captures(&worker.captures)
         free(worker.plays)
-        free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
+        free_hash(worker)
         free_table(worker, sizeof(Worker))
 
 
 cdef inline Worker* new_worker() noexcept nogil:
     cdef Worker* worker = <Worker*>new_table(sizeof(Worker))
-    if worker and not (reserve_plays(worker, 1024) and reserve_hash(worker, SMALL_HASH_BITS)):
+    if worker and not reserve_plays(worker, 1024):
         free_worker(worker)
         return NULL
     if worker:
+        worker.hash, worker.hash_bits = &worker.small_hash[0], SMALL_HASH_BITS
         worker.near_captures = CaptureCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_BITS, NEAR_POOL, 0)
         worker.far_captures = CaptureCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_BITS, FAR_POOL, 0)
     return worker
@@ -124,6 +131,12 @@ cdef inline Worker* new_worker() noexcept nogil:
 cdef inline void clear_captures(CaptureCache* cache) noexcept nogil:
     memset(cache.entries, 0, sizeof(CachedCaptures) << (64 - cache.shift))
     cache.pool_used = 0
+
+
+cdef inline void fetch_near_captures(Worker* worker) noexcept nogil:
+    """The caller's work since the last call has likely displaced them, and one sweep is far quicker than the misses."""
+    prefetch_all(worker.near_entries, sizeof(worker.near_entries))
+    prefetch_all(worker.near_pool, sizeof(Counts) * worker.near_captures.pool_used)
 
 
 cdef inline void use_rules(Worker* worker, const RuleSet* rules) noexcept nogil:
@@ -181,7 +194,7 @@ cdef inline bint reserve_hash(Worker* worker, int bits) noexcept nogil:
     if not block:
         halt(&worker.budget, OUT_OF_MEMORY)
         return False
-    free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
+    free_hash(worker)
     worker.hash = <HashEntry*>block
     worker.hash_bits = bits
     return True

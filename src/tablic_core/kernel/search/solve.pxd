@@ -8,14 +8,15 @@ from libc.string cimport memset
 
 from ..base.budget cimport STOP_ASKED
 from ..base.platform cimport fetch_add
+from ..game.ruleset cimport PLIES
 from ..game.state cimport State
-from ..movegen.worker cimport Worker
+from ..movegen.worker cimport Worker, fetch_near_captures
 from ..threads.thread_pool cimport Threads, leader, run_together
 from .endgame cimport prove_best, prove_others
 from .last_round cimport Solver
 from .query cimport Answer, ScoredPlay, by_merit
 from .solver cimport VISIT_BITS, open_solver
-from .transpositions cimport LAST_CARDS_BITS, has_large_table, share_table
+from .transpositions cimport LAST_CARDS, LAST_CARDS_BITS, has_large_table, share_table
 
 cdef struct SharedSolve:
     Solver solver  # the calling thread's
@@ -62,6 +63,8 @@ cdef inline void solve_together(
 ) noexcept nogil:
     cdef SharedSolve shared
     cdef int at
+    if state.ply < PLIES - LAST_CARDS:
+        fetch_near_captures(leader(threads))
     cdef bint opened = open_solver(&shared.solver, leader(threads), state, hash_bits)
     if threads.size == 1 or not opened or not has_large_table(&shared.solver, state):
         prove_moves(&shared.solver, state, every_move, answer)

@@ -26,7 +26,7 @@ cdef enum:
     QUICK_TABLE = 9  # so few cards have at most 511 captures, which the cache can hold
     MOST_ORDERED = 256  # moves of one position; `pick_next` looks no further
     VISIT_BITS = 10
-    SHARED_CARDS = 12  # with no more cards left, a move is proven too soon for threads to take turns at it
+    SHARED_CARDS = 14  # with no more cards left, a move is proven too soon for threads to take turns at it
     HINTED = 1 << 20  # orders that come before and after every other
     PUT_OFF = -HINTED
 
@@ -162,6 +162,13 @@ cdef inline void push_in_order(Solver* solver, const Turn* turn, Counts table, P
             play.order += lay_order(solver, turn, table, past, play.kind)
 
 
+cdef inline HashEntry known_now(const Solver* solver, const Turn* turn, Counts table, Past past) noexcept nogil:
+    cdef Outlook outlook = outlook_of(solver, turn, table, past)
+    cdef HashEntry known = key_of(solver, turn, table, past, &outlook)
+    recall(turn, place_of(turn, &known), &known)
+    return known
+
+
 cdef inline Found try_in_order(
     Solver* solver, const Turn* turn, Counts table, Past past, int beta, int hint
 ) noexcept nogil:
@@ -169,10 +176,15 @@ cdef inline Found try_in_order(
     cdef int first = worker.play_count, at = first, best = -UNBOUNDED
     cdef int64_t* visitors = NULL
     cdef Play play
+    cdef HashEntry known
     push_in_order(solver, turn, table, past, hint)
     while at < worker.play_count and best < beta and not worker.budget.stop:
         play = pick_next(&worker.plays[at], worker.play_count - at)
         if turn.visits and turn.cards_left > SHARED_CARDS:
+            known = known_now(solver, turn, table, past)
+            if not known.lower < beta <= known.upper:  # another thread has settled it
+                best, hint = known.lower if known.lower >= beta else known.upper, known.best
+                break
             visitors = &turn.visits[hash_play(table + past * GOLDEN, play) >> (64 - VISIT_BITS)]
             if at > first and play.order != PUT_OFF and shared_read(visitors):
                 worker.plays[at].order = PUT_OFF

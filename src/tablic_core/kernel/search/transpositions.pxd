@@ -6,7 +6,7 @@
 from libc.stdint cimport int64_t
 
 from ..base.counts cimport Counts, size_of
-from ..base.platform cimport prefetch, try_lock, unlikely, unlock
+from ..base.platform cimport prefetch_all, try_lock, unlikely, unlock
 from ..base.rng cimport GOLDEN
 from ..game.ruleset cimport PLIES
 from ..game.state cimport State
@@ -59,14 +59,13 @@ cdef inline void remember(const Turn* turn, HashEntry* place, const HashEntry* k
 cdef inline bint open_tables(Solver* solver, const State* state, int most_bits) noexcept nogil:
     # A table no larger than the search needs stays in the processor's cache.
     cdef int at, cards = PLIES - state.ply
-    cdef int bits = min(max(cards + (cards > 12) + size_of(state.table) // 4 - 1, 6), most_bits)
+    cdef int bits = min(max(cards - 2 * (cards <= 12) + size_of(state.table) // 4, 6), most_bits)
     cdef Turn* turn
     if not reserve_hash(solver.worker, bits):
         return False
     forget_positions(solver.worker, bits)
     if bits <= SMALL_HASH_BITS:
-        for at in range(1 << (bits - 1)):
-            prefetch(&solver.worker.hash[2 * at])  # in one sweep, a cold table comes in far sooner than entry by entry
+        prefetch_all(solver.worker.hash, sizeof(HashEntry) << bits)
     for at in range(state.ply, PLIES):
         turn = turn_at(solver, at)
         turn.hash, turn.visits, turn.generation = solver.worker.hash, NULL, solver.worker.generation
