@@ -10,19 +10,25 @@ from ..movegen.best_captures cimport POINT_WORTH, best_captures_on, best_slot, t
 from ..movegen.worker cimport BestCaptures, Play, Worker, new_play
 from .playout cimport LANES, Playout, hand_in
 
+cdef struct Pick:
+    int worth
+    int place  # in the hand
+    int kind
 
-cdef inline int greedy_place(const BestCaptures* bests, const uint8_t* hand, int held) noexcept nogil:
-    cdef int at, best = 8 * bests.worth[hand[0]]
+
+cdef inline Pick greedy_pick(const BestCaptures* bests, const uint8_t* hand, int held) noexcept nogil:
+    """All three are packed into the number that is compared, which spares looking them up afterwards."""
+    cdef int at, best = 128 * bests.worth[hand[0]] + hand[0]
     for at in range(1, held):
-        best = max(best, 8 * bests.worth[hand[at]] + at)
-    return best & 7
+        best = max(best, 128 * bests.worth[hand[at]] + 16 * at + hand[at])
+    return Pick(best >> 7, (best >> 4) & 7, best & 15)
 
 
 cdef inline Play greedy_play(Worker* worker, Counts hand, Counts table) noexcept nogil:
     cdef uint8_t kinds[HAND_CARDS]
     cdef const BestCaptures* bests = best_captures_on(worker, table, True)
     kinds[0] = 0  # compilers cannot see that the hand has a card
-    cdef int kind = kinds[greedy_place(bests, kinds, spread_kinds(hand, kinds))]
+    cdef int kind = greedy_pick(bests, kinds, spread_kinds(hand, kinds)).kind
     return new_play(kind, table - tables_after(worker, bests)[kind] if bests.worth[kind] > 0 else 0)
 
 
@@ -35,31 +41,30 @@ cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int fi
     cdef Counts tables[LANES]
     cdef Counts fetched[LANES]
     cdef const Counts* next_tables[LANES]
-    cdef int ply, lane, seat, side, held, place, kind = 0, offset
+    cdef int ply, lane, seat, side, held, safe, kind = 0, offset
     cdef uint64_t epoch = worker.epoch
     cdef const BestCaptures* bests
     cdef uint8_t* hand
+    cdef Pick pick
     memset(won, 0, sizeof(won))
-    memset(worths, 0, sizeof(worths))
-    memset(last_capture, 0, sizeof(last_capture))
     for lane in range(count):
         tables[lane], last_capture[lane] = lanes[lane].table, lanes[lane].score.last_capture
     for ply in range(first_ply, PLIES):
         seat = rules.seat_at[ply]
         side, held = rules.side_of[seat], rules.held[ply][seat]
-        offset = hand_in(rules, lanes, ply, seat) - lanes.kinds
+        offset, safe = hand_in(rules, lanes, ply, seat) - lanes.kinds, 0
         for lane in range(count):
             bests = best_slot(worker, tables[lane])
             if bests.key != (epoch | tables[lane]):
                 # The new entry may displace one that an earlier lane has yet to read.
-                for place in range(lane):
-                    fetched[place], next_tables[place] = next_tables[place][0], &fetched[place]
+                while safe < lane:
+                    fetched[safe], next_tables[safe] = next_tables[safe][0], &fetched[safe]
+                    safe += 1
                 bests = best_captures_on(worker, tables[lane], True)
             hand = lanes[lane].kinds + offset
-            place = greedy_place(bests, hand, held)
-            kind = hand[place]
-            hand[place] = hand[held - 1]
-            worths[lane] = max(bests.worth[kind], 0)
+            pick = greedy_pick(bests, hand, held)
+            hand[pick.place] = hand[held - 1]
+            kind, worths[lane] = pick.kind, max(pick.worth, 0)
             next_tables[lane] = &tables_after(worker, bests)[kind]
             prefetch(next_tables[lane])
             if ply == PLIES - 1 and not rules.last_card_bonus and next_tables[lane][0] == 0:
@@ -69,7 +74,7 @@ cdef inline void play_greedily(Worker* worker, Playout* lanes, int count, int fi
         for lane in range(count):
             tables[lane] = next_tables[lane][0]
             prefetch(best_slot(worker, tables[lane]))
-        for lane in range(LANES):
+        for lane in range(count):
             won[side][lane] += worths[lane]
             last_capture[lane] = side if worths[lane] else last_capture[lane]
     for lane in range(count):

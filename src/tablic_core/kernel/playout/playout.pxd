@@ -12,7 +12,7 @@ cdef enum Policy:
     LEARNED
 
 cdef enum:
-    LANES = 16  # deals played side by side, so that one's wait for memory is another's turn
+    LANES = 64  # deals played side by side, so that one's wait for memory is another's turn
 
 # A deal with every card's place fixed.
 cdef struct Playout:

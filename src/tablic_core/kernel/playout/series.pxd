@@ -20,9 +20,6 @@ from .learned cimport play_by_evaluator
 from .playout cimport GREEDY, LANES, RANDOM, Playout, Policy, hand_in
 from .uniform cimport Draw, make_room, play_randomly, random_play
 
-cdef enum:
-    PLAYOUTS_PER_CLAIM = 64
-
 cdef struct Series:
     Policy policy
     Evaluator evaluator  # for the learned one
@@ -96,32 +93,29 @@ cdef inline void start_sampled(
 cdef inline void work_on_series(Worker* worker, void* task) noexcept nogil:
     cdef Series* series = <Series*>task
     cdef Playout lanes[LANES]
-    cdef int64_t claim, first, index
-    cdef int32_t* scores
+    cdef int64_t first, index
     cdef int lane, count
     while True:
-        claim = fetch_add(&series.claimed, PLAYOUTS_PER_CLAIM)
-        if claim >= series.count:
+        first = fetch_add(&series.claimed, LANES)
+        if first >= series.count:
             return
-        for first from claim <= first < min(claim + PLAYOUTS_PER_CLAIM, series.count) by LANES:
-            count = min(series.count - first, LANES)
-            for lane in range(count):
-                index = series.first + first + lane
-                if series.start:
-                    lanes[lane] = series.start[0]
-                lanes[lane].rng = stream(series.seed, index)
-                if series.knowledge:
-                    start_sampled(worker.rules, series, index, &lanes[lane])
-                elif not series.start:
-                    start_fresh(worker.rules, &lanes[lane])
-            scores = series.scores + first * worker.rules.sides
-            play_out(worker, series, lanes, count, scores)
-            if watch_clock(&worker.budget):
-                return
+        count = min(series.count - first, LANES)
+        for lane in range(count):
+            index = series.first + first + lane
+            if series.start:
+                lanes[lane] = series.start[0]
+            lanes[lane].rng = stream(series.seed, index)
+            if series.knowledge:
+                start_sampled(worker.rules, series, index, &lanes[lane])
+            elif not series.start:
+                start_fresh(worker.rules, &lanes[lane])
+        play_out(worker, series, lanes, count, series.scores + first * worker.rules.sides)
+        if watch_clock(&worker.budget):
+            return
 
 
 cdef inline void play_series(Threads* threads, Series* series) noexcept nogil:
     if series.knowledge:
         open_sampler(&series.sampler, threads.members[0].worker.rules, series.knowledge, NULL, series.seed)
     series.claimed = 0
-    run_together(threads, work_on_series, series, (series.count + PLAYOUTS_PER_CLAIM - 1) // PLAYOUTS_PER_CLAIM)
+    run_together(threads, work_on_series, series, (series.count + LANES - 1) // LANES)

@@ -78,7 +78,7 @@ cdef inline Outcome roll_out(
     cdef State after, state = world[0]
     cdef Clues clues = root_clues[0]
     cdef uint64_t whims = scramble(rng), path = worker.choice_salt + world.score.last_capture
-    cdef int value, seat, windfall = 0, winner = UNDECIDED
+    cdef int seat, value = 0, windfall = 0, winner = UNDECIDED
     cdef double values = 0, chances = 0, share_left = 1
     cdef Outcome outcome
     cdef Choice choice

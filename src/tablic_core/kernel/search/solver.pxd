@@ -10,7 +10,7 @@ from ..base.budget cimport spend
 from ..base.counts cimport Counts, size_of, with_specials
 from ..base.platform cimport fetch_add, lowest_bit, shared_read, unlikely
 from ..base.rng cimport GOLDEN
-from ..game.legality cimport can_capture, clearing_bonus_for, is_capture, may_clear
+from ..game.legality cimport clearing_bonus_for, is_capture, may_clear
 from ..game.ruleset cimport PLIES, RuleSet, points_of
 from ..game.state cimport State, advance, card_lead, final_lead, lead_of
 from ..movegen.moves cimport Captures, every_capture, near_entry, pick_next
@@ -35,11 +35,11 @@ cdef struct Found:
     int hint  # the move that cut off: the slot of a capture, or SLOTS more than that of a lay
 
 
-cdef inline int last_card(const Solver* solver, Counts table, Past past, int beta) noexcept nogil:
+cdef inline int last_card(Solver* solver, Counts table, Past past, int beta) noexcept nogil:
     """The dealer's last card. Any capture brings the leftovers too, so only clearing the table is worth more."""
     cdef const RuleSet* rules = solver.rules
     cdef int slot = lowest_bit(past), rank = solver.rank[slot], cards = first_side_cards(past)
-    if not past >> LEFTOVERS_SHIFT and not can_capture(rules, rank, table):
+    if not past >> LEFTOVERS_SHIFT and not near_entry(solver.worker, rank, table).count:
         return -2 * points_of(rules, table + solver.card[slot]) - solver.majority[cards + size_of(table) + 1]
     cdef int value = -solver.majority[cards]
     if value >= beta:
