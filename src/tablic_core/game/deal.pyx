@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 from ..cards cimport Move, as_move, cards_in, mask_from, new_move
 from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget, spend
-from ..kernel.base.counts cimport JACK, one
+from ..kernel.base.counts cimport JACK, RANK_BITS, Counts, one, to_counts
 from ..kernel.base.rng cimport GOLDEN, Rng, stream
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, open_board, settled
 from ..kernel.game.dealing cimport OPENING_CARDS, shuffle_deck
@@ -333,11 +333,23 @@ def sample_deal(position, seed=None, hands=None):
 cdef enum:
     LEAF_BITS = 10
 
-# How many moves a hand has on a table. Most last moves of `perft` are reached in several orders.
+# How many moves a hand has on a table, which only their ranks decide. `perft` meets most such pairs several times.
 cdef struct Leaf:
-    Mask hand
-    Mask table
+    Counts hand
+    Counts table
     int64_t moves
+
+
+cdef inline int64_t count_last_moves(
+    const RuleSet* rules, Mask hand, Mask table, NamedMoves* moves, Leaf* leaves, Budget* budget
+) noexcept nogil:
+    cdef Leaf ranks = Leaf(to_counts(hand) & RANK_BITS, to_counts(table) & RANK_BITS, 0)
+    cdef Leaf* leaf = &leaves[((ranks.hand * GOLDEN + ranks.table) * GOLDEN) >> (64 - LEAF_BITS)]
+    if leaf.hand != ranks.hand or leaf.table != ranks.table:
+        if spend(budget, 1) or not list_named(moves, rules, hand, table, COUNT_ONLY, budget):
+            return 0
+        leaf[0] = Leaf(ranks.hand, ranks.table, moves.count)
+    return leaf.moves
 
 
 cdef int64_t count_lines(
@@ -348,14 +360,10 @@ cdef int64_t count_lines(
     cdef int64_t lines = 0
     cdef int at
     cdef Mask hand = board.hands[rules.seat_at[board.ply]]
-    cdef Leaf* leaf = &leaves[((hand * GOLDEN + board.table) * GOLDEN) >> (64 - LEAF_BITS)]
-    if depth == 1 and leaf.hand == hand and leaf.table == board.table:
-        return leaf.moves
-    if spend(budget, 1) or not list_named(moves, rules, hand, board.table, COUNT_ONLY if depth == 1 else 0, budget):
-        return 0
     if depth == 1:
-        leaf[0] = Leaf(hand, board.table, moves.count)
-        return moves.count
+        return count_last_moves(rules, hand, board.table, moves, leaves, budget)
+    if spend(budget, 1) or not list_named(moves, rules, hand, board.table, 0, budget):
+        return 0
     for at in range(moves.count):
         after = board[0]
         make_move(rules, &after, deck, moves.items[at].card, moves.items[at].taken)

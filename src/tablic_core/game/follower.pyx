@@ -1,16 +1,18 @@
 """Follows a deal that is played elsewhere, whose cards may come as bare ranks. Tracker and the record reader use it."""
 
 cimport cython
+from libc.string cimport memset
 
 from ..cards cimport Move, new_move, plain_move
 from ..kernel.base.counts cimport CARDS, Mask, card_bit
 from ..kernel.base.platform cimport lowest_bit
-from ..kernel.game.board cimport LEGAL, Board, Fault, History, fault_on_table, settled
+from ..kernel.game.board cimport LEGAL, Board, Fault, History, fault_on_table, play_on_table, settled
 from ..kernel.game.dealing cimport OPENING_CARDS
 from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.state cimport NOBODY
 from ..kernel.game.view cimport SeatView
 from ..notation.ledger cimport Ledger
-from ..position.view cimport View, outcome_of, replay, set_match_scores
+from ..position.view cimport View, outcome_of, set_match_scores
 from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules, illegal
 
@@ -21,6 +23,7 @@ from ..notation.parser import read_move
 from ..position.position import Position
 
 cdef str GONE = "among the captured cards", BURIED = "under the stock", BOTTOM = "at the bottom of the stock"
+cdef tuple MOVE_FIELDS = tuple([f"move {ply + 1}" for ply in range(PLIES)])
 
 
 @cython.final
@@ -39,6 +42,10 @@ cdef class Follower:
     cdef slice opening_key, buried_key, bottom_key
     cdef dict hand_keys  # by the round's first ply and the seat
     cdef list move_keys
+    # The moves that were replayed so far, with the suits of this revision of the ledger.
+    cdef History history
+    cdef Board board
+    cdef int revision
 
     def __cinit__(self, rules, hand_places=None):
         self.book = compiled_rules(rules)
@@ -109,7 +116,7 @@ cdef class Follower:
         if ply == PLIES:
             raise IllegalMoveError("the deal is over")
         try:
-            keys = ledger.note_move(codes, self.sources(codes[0]), GONE, f"move {ply + 1}")
+            keys = ledger.note_move(codes, self.sources(codes[0]), GONE, MOVE_FIELDS[ply])
         except PositionError as error:
             raise IllegalMoveError(str(error)) from None
         cdef Move move = self.move_of(keys)
@@ -126,8 +133,9 @@ cdef class Follower:
         """The Position of the one seat whose hands are given."""
         cdef View position = View.__new__(Position)
         cdef SeatView* seen = &position.seen
-        cdef Board board = self.replayed(&seen.history)
+        cdef Board board = self.replayed()
         cdef int side
+        seen.history = self.history
         seen.hand, seen.table, seen.opening = self.hand(seat), board.table, self.ledger.mask(self.opening_key)
         seen.seat, seen.turn, seen.ply, seen.last_capture = seat, self.turn(), board.ply, board.score.last_capture
         seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = seen.has_history = True
@@ -145,8 +153,7 @@ cdef class Follower:
 
     def outcome(self):
         """Where the moves have led; after the last, with the leftovers and most cards given out."""
-        cdef History history
-        cdef Board board = self.replayed(&history)
+        cdef Board board = self.replayed()
         board = settled(self.rules, &board)
         return outcome_of(self.rules, &board)
 
@@ -197,12 +204,19 @@ cdef class Follower:
     cdef Move move_of(self, tuple keys):
         return new_move(lowest_bit(self.ledger.mask(keys[0])), self.ledger.mask(keys[1]))
 
-    cdef Board replayed(self, History* history) except *:
-        cdef int at, count = len(self.move_keys)
-        for at in range(count):
+    @cython.critical_section
+    cdef Board replayed(self) except *:
+        """Brings `history` and `board` up to date. `play` has checked each move, and new suits leave it legal."""
+        cdef int at
+        if self.board.ply == 0 or self.revision != self.ledger.revision:
+            memset(&self.board, 0, sizeof(Board))
+            self.board.table, self.board.score.last_capture = self.ledger.mask(self.opening_key), NOBODY
+            self.revision = self.ledger.revision
+        while (at := self.board.ply) < len(self.move_keys):
             card, taken = <tuple>self.move_keys[at]
-            history.card[at], history.taken[at] = lowest_bit(self.ledger.mask(card)), self.ledger.mask(taken)
-        return replay(self.rules, self.ledger.mask(self.opening_key), history, count)
+            self.history.card[at], self.history.taken[at] = lowest_bit(self.ledger.mask(card)), self.ledger.mask(taken)
+            play_on_table(self.rules, &self.board, self.history.card[at], self.history.taken[at])
+        return self.board
 
     cdef tuple sources(self, int code):
         """Where the mover's card may come from."""

@@ -7,6 +7,7 @@ cdef class Ledger:
     cdef list chosen  # the card of each step
     cdef list places  # by card
     cdef Mask named  # the cards that were typed with their suits
+    cdef int revision  # counts the times that earlier cards may have changed suits
 
     cpdef slice note(self, codes, tuple sources, str target, str field)
     cpdef tuple note_move(self, list codes, tuple sources, str pile, str field)

@@ -1,6 +1,8 @@
 """Follows cards from place to place, and gives suits to those that were typed as bare ranks."""
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
 
 from ..kernel.base.counts cimport ALL_CARDS, CARD_2C, CARD_10D, CARDS, card_bit
 
@@ -71,7 +73,7 @@ cdef class Ledger:
         cdef int card
         place = intern(place)
         for card in range(CARDS):
-            cards |= <Mask>(self.places[card] is place) << card
+            cards |= <Mask>(PyList_GET_ITEM(self.places, card) == <PyObject*>place) << card
         return cards
 
     cpdef Mask guessed(self) except? 0:
@@ -79,6 +81,7 @@ cdef class Ledger:
         return ALL_CARDS & ~(self.named | CARD_2C | CARD_10D | self.mask_at(UNSEEN))
 
     def _choose_again(self, rank):
+        self.revision += 1
         numbers = [number for number, step in enumerate(self.steps) if rank_of(step[0]) == rank]
         places = [UNSEEN] * CARDS
         dead_ends = set()

@@ -1,5 +1,5 @@
 from ..kernel.base.counts cimport Mask
-from ..kernel.game.board cimport Board, History
+from ..kernel.game.board cimport Board
 from ..kernel.game.ruleset cimport RuleSet
 from ..kernel.game.view cimport SeatView
 from ..rules.compiled cimport CompiledRules
@@ -19,7 +19,6 @@ cdef View as_view(object position)
 cdef View as_mover(object position)
 
 # What `count` moves leave, without the hands. Raises PositionError at the first that is impossible.
-cdef Board replay(const RuleSet* rules, Mask opening, const History* moves, int count) except *
 
 cdef object outcome_of(const RuleSet* rules, const Board* board)
 

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from ..cards cimport cards_in, checked_mask, plain_mask
 from ..kernel.base.counts cimport CARDS, JACK, card_bit, one
 from ..kernel.base.platform cimport count_bits
-from ..kernel.game.board cimport LEGAL, Fault, fault_on_table, play_on_table
+from ..kernel.game.board cimport LEGAL, Fault, History, fault_on_table, play_on_table
 from ..kernel.game.dealing cimport OPENING_CARDS
 from ..kernel.game.match cimport UNDECIDED
 from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
