@@ -248,7 +248,7 @@ cdef inline int bound_after(Solver* solver, const State* state, Play play, int g
     """The mover's final lead after `play`: a lower bound if it is `goal` or more, and an upper bound otherwise."""
     cdef const RuleSet* rules = solver.rules
     cdef State after = state[0]
-    cdef int side = state.ply & 1
+    cdef int side = rules.side_of[rules.seat_at[state.ply]]  # the last card of three players comes here too
     advance(rules, &after, play.kind, play.taken)
     if spend(&solver.worker.budget, 1) or after.ply == PLIES:
         return final_lead(rules, &after, side)
