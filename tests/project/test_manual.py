@@ -51,13 +51,14 @@ def test_each_keyword_has_its_text_form_described():
     assert [name for name in POSITION_FIELDS if f"`{name}`" not in page("notation.md")] == []
 
 
-def test_the_readme_example_prints_a_legal_move_and_its_value(capsys):
+def test_the_readme_example_prints_a_legal_move_its_value_and_why(capsys):
     (example,) = re.findall("```python\n(.*?)```", page("../README.md"), re.DOTALL)
     names = {}
     exec(example, names)
-    move, value = capsys.readouterr().out.split()
+    move, value, why = capsys.readouterr().out.split(maxsplit=2)
     assert tablic.Move.parse(move) in names["position"].legal_moves()
     assert abs(float(value)) < 25
+    assert "The next best" in why
 
 
 def test_each_link_leads_to_a_file():
