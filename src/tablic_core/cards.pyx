@@ -190,7 +190,7 @@ cdef const char* ascii_of(object text, const char** end) except? NULL:
 
 cdef int scan_card(const char** at) noexcept:
     """Steps over one card in machine form and returns its index, or -1."""
-    cdef const char* text = at[0]
+    cdef const unsigned char* text = <const unsigned char*>at[0]
     cdef int is_ten = text[0] == c"1" and text[1] == c"0", rank = TEN if is_ten else RANK_OF_LETTER[text[0]]
     if rank < 0 or SUIT_OF_LETTER[text[1 + is_ten]] < 0:
         return -1

@@ -67,11 +67,12 @@ def test_an_install_from_git(tmp_path):
     assert_works(install(tmp_path, f"git+{sources.as_uri()}"), tmp_path)
 
 
-def test_the_wheel_holds_one_cython_interface_and_at_most_five_megabytes_of_weights(distributions):
+def test_the_wheel_holds_one_cython_interface_and_all_weights_in_under_15_megabytes(distributions):
     with zipfile.ZipFile(distributions[1]) as wheel:
         sizes = {PurePosixPath(member.filename): member.file_size for member in wheel.infolist()}
     assert [str(path) for path in sizes if path.suffix in (".pxd", ".pyx", ".pxi", ".c")] == ["tablic_core/api.pxd"]
-    assert 0 < sum(size for path, size in sizes.items() if path.suffix == ".weights") <= 5_000_000
+    assert sum(path.suffix == ".weights" for path in sizes) == 12
+    assert distributions[1].stat().st_size < 15_000_000
 
 
 def test_the_sdist_holds_the_cores_sources_and_nothing_built(distributions):

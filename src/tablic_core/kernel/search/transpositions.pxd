@@ -26,7 +26,7 @@ cdef inline HashEntry key_of(
     """A new entry. It leaves out what cannot change the take any more."""
     cdef int cards = first_side_cards(past)
     if outlook.count_settled:
-        past += ((0 if cards < 26 else 26 if cards == 26 else 27) - cards) << CARDS_SHIFT
+        past -= (cards - (0 if cards < 26 else min(cards, 27))) << CARDS_SHIFT
     if solver.rules.leftovers_to_dealer:
         past |= <Past>((table & ~outlook.reach) != 0) << BLOCKED_SHIFT
         table &= outlook.reach
