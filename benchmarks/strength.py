@@ -91,7 +91,7 @@ class Bench:
         print_header("Rules", "2 players", "3 players", "4 players")
         for preset in PRESETS:
             variants = (Rules.preset(preset, players=players) for players in (2, 3, 4))
-            print_row(f"`{preset}`", *(shown(self.duel(engine(1), "greedy", 40, rules)) for rules in variants))
+            print_row(f"`{preset}`", *(shown(self.duel(engine(1), "greedy", 200, rules)) for rules in variants))
 
     def levels(self) -> None:
         """Each level against the one below"""
