@@ -17,10 +17,19 @@ cdef enum:
     NODES_PER_CARD = 6
     NODES_PER_SOLVE = 1500
     LEAST_READING = 100  # nodes; with fewer the history is not read, since the styles alone take about as many
+    # With three or four players a rollout is far noisier. By regret, and in the ending by play against searching bots.
+    MULTIPLAYER_DILUTION = 25  # so many nodes count as one in planning a rollout's length and lambda
+    MULTIPLAYER_NETWORK_WORLDS = 20
+    ENDING_PLIES = 12  # see `in_ending`
+    OPEN_CARDS = 2  # a world is solved with open hands once each seat holds so few
+    HIGH_STAKES = 2  # above these, rare large bonuses make rollouts noisy too; by regret in Tablanette
+    HIGH_STAKES_DILUTION = 6
     ODDS_HANDS = 6  # how many weighed hands the odds count for; by Brier
 
 cdef extern from * nogil:
     const double READING_SHARE "0.35"  # of the limits, for inference; by regret
+    const double MULTIPLAYER_READING_SHARE "0.2"
+    const double ENDING_TRUST "0.33"  # how sharply a sound player then follows the network; by play
     const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
     const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible
     const double ONWARD_NODES "256.0"  # the limit at which a rollout's lambda is a half; by regret

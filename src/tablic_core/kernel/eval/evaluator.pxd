@@ -10,6 +10,7 @@ from ..base.counts cimport (
     FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_RANK, RANK_BITS, RANKS, Counts, count_of, first_nibble, occupied, size_of,
 )
 from ..base.platform cimport count_bits, prefetch
+from ..base.tuning cimport ENDING_PLIES
 from ..belief.beliefs cimport SURE, BeliefModel, Clues, expect_hand
 from ..game.ruleset cimport PLIES, RuleSet, in_last_round, points_of, seat_after
 from ..game.state cimport POINT, State, advance, card_lead, final_lead, hidden_from, lead_of, leftover_side
@@ -69,6 +70,11 @@ cdef struct Viewpoint:
 cdef inline bint looks_ahead(Evaluator evaluator) noexcept nogil:
     """Whether its values take in the rest of the deal, so that a search should end on them."""
     return evaluator.network != NULL or evaluator.judge != NULL
+
+
+cdef inline bint in_ending(const RuleSet* rules, Evaluator evaluator, int ply) noexcept nogil:
+    """The last cards of three or four players, which turn on exact counts that the network only guesses at."""
+    return rules.players > 2 and ply >= PLIES - ENDING_PLIES and evaluator.network and not evaluator.judge
 
 
 cdef inline int chance_class(int chance) noexcept nogil:

@@ -7,8 +7,9 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from ..base.budget cimport spend
 from ..base.counts cimport KIND_COUNTS, KIND_RANK, Counts, count_of
+from ..base.tuning cimport ENDING_TRUST
 from ..belief.beliefs cimport Clues
-from ..eval.evaluator cimport Evaluator, Viewpoint, evaluate, expected_reply, open_viewpoint, plain_worth
+from ..eval.evaluator cimport Evaluator, Viewpoint, evaluate, expected_reply, in_ending, open_viewpoint, plain_worth
 from ..game.ruleset cimport RuleSet, points_of
 from ..game.state cimport POINT, State
 from ..movegen.best_captures cimport POINT_WORTH
@@ -154,6 +155,11 @@ cdef inline int likeliest_taste(const Styles* styles) noexcept nogil:
     return best
 
 
+cdef inline float worth_of_a_point(const RuleSet* rules, Evaluator evaluator, int ply) noexcept nogil:
+    """As the trait WORTH. In the ending a sound player often knows better than the network."""
+    return (<float>ENDING_TRUST if in_ending(rules, evaluator, ply) else <float>1) / (POINT * evaluator.stakes)
+
+
 cdef inline void find_traits(
     Worker* worker, Evaluator evaluator, Viewpoint* view, const State* state, Play play, Needs needs,
     float* traits,
@@ -162,7 +168,8 @@ cdef inline void find_traits(
     cdef Counts card = KIND_COUNTS[play.kind], table = state.table - play.taken if play.taken else state.table + card
     cdef int rank = KIND_RANK[play.kind], laid = play.taken == 0, won = max(play.order, 0)
     cdef float scale = 1 / (POINT * evaluator.stakes)
-    traits[WORTH] = scale * evaluate(worker, evaluator, view, state, play) if needs.worth else 0
+    traits[WORTH] = evaluate(worker, evaluator, view, state, play) if needs.worth else 0
+    traits[WORTH] *= worth_of_a_point(rules, evaluator, state.ply)
     traits[HAUL] = scale * plain_worth(rules, won)
     traits[RISK] = scale * expected_reply(worker, view, table) if needs.risk else 0
     traits[POINTS_WON], traits[CARDS_WON] = won // POINT_WORTH, won % POINT_WORTH
@@ -264,6 +271,7 @@ cdef inline StyledPlay choose_in_style(
         if spend(&worker.budget, 1):
             break
     worker.play_count = first
-    return StyledPlay(
-        worker.plays[best], <int>((best_worth - chosen_worth) * POINT * evaluator.stakes) if weighs else 0
-    )
+    cdef float loss = (best_worth - chosen_worth) * POINT * evaluator.stakes
+    if in_ending(worker.rules, evaluator, state.ply):
+        loss /= <float>ENDING_TRUST
+    return StyledPlay(worker.plays[best], <int>loss if weighs else 0)

@@ -13,6 +13,7 @@ cdef struct Lookahead:
     int seat
     int side
     int horizon  # the ply at which the search stops
+    int open_from  # rollouts only: the ply from which a world is solved with open hands
     double onward_share  # rollouts only: lambda
     bint for_match  # minimax to the deal's end only: values are chances of winning the match
 
@@ -23,7 +24,8 @@ cdef struct Outcome:
 
 cdef inline Lookahead lookahead_for(const RuleSet* rules, const Query* query, const Styles* styles) noexcept nogil:
     cdef int seat = query.knowledge.seat
-    return Lookahead(query.evaluator, query.others, &query.match, styles, seat, rules.side_of[seat], 0, 1, False)
+    cdef int side = rules.side_of[seat]
+    return Lookahead(query.evaluator, query.others, &query.match, styles, seat, side, 0, PLIES, 1, False)
 
 
 cdef inline int horizon_for(const RuleSet* rules, int ply, int depth) noexcept nogil:

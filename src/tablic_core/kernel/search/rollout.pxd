@@ -9,15 +9,13 @@ from ..belief.beliefs cimport Clues, observe
 from ..belief.worlds cimport deal_round
 from ..eval.evaluator cimport Evaluator, choose, judge_move, value_for
 from ..game.match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
-from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due, in_last_round
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due
 from ..game.state cimport POINT, State, advance, final_lead, hidden_from
 from ..movegen.best_captures cimport CROWDED_TABLE
-from ..movegen.moves cimport CANDIDATES, list_plays
-from ..movegen.worker cimport CHOICE_BITS, SMALL_HASH_BITS, CachedChoice, Choice, Play, Worker, hash_play, new_play
-from ..opponent.styles cimport SOUND_TASTE, Style, StyledPlay, choose_in_style, draw_style
+from ..movegen.worker cimport CHOICE_BITS, CachedChoice, Choice, Play, Worker, hash_play
+from ..opponent.styles cimport LAST_SOUND_TASTE, SOUND_TASTE, Style, StyledPlay, choose_in_style, draw_style
 from .lookahead cimport Lookahead, Outcome
-from .last_round cimport Solver
-from .solver cimport open_solver, solve_from
+from .open_hands cimport value_with_open_hands
 
 
 cdef inline void play_on(
@@ -28,23 +26,6 @@ cdef inline void play_on(
     advance(worker.rules, state, play.kind, play.taken)
     if state.ply < PLIES and deal_is_due(worker.rules, state.ply):
         deal_round(worker.rules, state, clues, rng)
-
-
-cdef inline bint is_open_endgame(const RuleSet* rules, const State* state) noexcept nogil:
-    """With two players, the last round's unseen cards are the other hand."""
-    return rules.players == 2 and in_last_round(rules, state.ply) and size_of(state.table) < CROWDED_TABLE
-
-
-cdef inline Choice solve_endgame(Worker* worker, const State* state) noexcept nogil:
-    cdef Solver solver
-    cdef int value, first = worker.play_count
-    cdef Choice best = Choice(new_play(0, 0), 0)
-    cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, CANDIDATES, True)
-    if count and open_solver(&solver, worker, state, SMALL_HASH_BITS):
-        value = solve_from(&solver, state, first, count)
-        best = Choice(worker.plays[first], POINT * value)
-    worker.play_count = first
-    return best
 
 
 cdef inline Choice recall_or_choose(
@@ -78,7 +59,7 @@ cdef inline Outcome roll_out(
     cdef State after, state = world[0]
     cdef Clues clues = root_clues[0]
     cdef uint64_t whims = scramble(rng), path = worker.choice_salt + world.score.last_capture
-    cdef int seat, value = 0, windfall = 0, winner = UNDECIDED
+    cdef int seat, value = 0, windfall = 0, winner = UNDECIDED, open_from = ahead.open_from
     cdef double values = 0, chances = 0, share_left = 1
     cdef Outcome outcome
     cdef Choice choice
@@ -87,6 +68,8 @@ cdef inline Outcome roll_out(
     for seat in range(rules.players):
         if seat != ahead.seat:
             styles[seat] = draw_style(&ahead.styles[seat], whims << (16 * seat))
+            if rules.players > 2 and styles[seat].taste > LAST_SOUND_TASTE:
+                open_from = PLIES
     while True:
         path = hash_play(path, play)
         play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
@@ -95,16 +78,16 @@ cdef inline Outcome roll_out(
         if state.ply == PLIES:
             value = POINT * final_lead(rules, &state, ahead.side)
             break
-        if is_open_endgame(rules, &state):
-            value = value_for(rules, &state, ahead.side, solve_endgame(worker, &state).value)
+        if state.ply >= open_from and size_of(state.table) < CROWDED_TABLE:
+            value = value_with_open_hands(worker, &state, ahead.side)
             break
         seat = rules.seat_at[state.ply]
         if seat != ahead.seat:
             styled = choose_in_style(worker, ahead.others, &state, &clues, styles[seat], scramble(whims + state.ply))
             play = styled.play
             # Where a sound player differs from the evaluator it is as often right as wrong, so that is no windfall.
-            if styles[seat].taste <= SOUND_TASTE and not ahead.others.judge:
-                windfall += -styled.loss if rules.side_of[seat] == ahead.side else styled.loss // (rules.sides - 1)
+            if styles[seat].taste <= SOUND_TASTE and not ahead.others.judge and rules.sides == 2:
+                windfall += -styled.loss if rules.side_of[seat] == ahead.side else styled.loss
         else:
             if state.ply < rules.round_end[world.ply]:
                 choice = recall_or_choose(worker, ahead.evaluator, &state, &clues, path)

@@ -13,7 +13,7 @@ from ..base.budget cimport (
 from ..base.counts cimport size_of
 from ..base.platform cimport now
 from ..base.rng cimport scramble
-from ..base.tuning cimport LEAST_READING, NETWORK_WORLDS, PLAIN_WORLDS, READING_SHARE
+from ..base.tuning cimport MULTIPLAYER_READING_SHARE, LEAST_READING, READING_SHARE
 from ..belief.herding cimport MOST_CANDIDATES, open_herd
 from ..belief.steering cimport correct_for_sharing, steer_beliefs
 from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler, sample_world
@@ -28,7 +28,7 @@ from ..threads.thread_pool cimport Threads, leader
 from .endgame cimport finish_endgame, prove_best
 from .last_round cimport Solver
 from .lookahead cimport after_own_move, horizon_for, lookahead_for
-from .plan cimport expected_bias, onward_share, planned_nodes, rollout_horizon
+from .plan cimport expected_bias, onward_share, open_hands_from, planned_nodes, prior_worlds, rollout_horizon
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, push_root_plays, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .solver cimport open_solver
@@ -51,8 +51,9 @@ cdef inline void search_by_rollouts(Threads* threads, const Query* query, Stage*
     for seat in range(rules.players):
         tabulate_styles(&query.styles[seat], &stage.styles[seat])
     stage.pruning, stage.spread, stage.bias = True, spread, expected_bias(rules, query)
-    stage.prior_worlds = NETWORK_WORLDS if looks_ahead(query.evaluator) else PLAIN_WORLDS
-    stage.trials.ahead.onward_share = onward_share(query)
+    stage.prior_worlds = prior_worlds(rules, query)
+    stage.trials.ahead.onward_share = onward_share(rules, query)
+    stage.trials.ahead.open_from = open_hands_from(rules, query)
     if query.for_match:
         sample_world(&stage.trials.sampler, 0, &world)
         stage.spread += 0.5 * (
@@ -126,9 +127,10 @@ cdef inline bint try_endgame(Worker* worker, Query* query, const Stage* stage, A
 cdef inline void read_history(Threads* threads, Query* query, Stage* stage, Answer* answer) noexcept nogil:
     """Inference, in a share of the limits. The evaluator then judges the moves again, with the sharper beliefs."""
     cdef Worker* worker = leader(threads)
-    cdef double nodes = READING_SHARE * query.nodes if query.nodes < NO_NODE_LIMIT else 1e300
-    cdef double seconds = READING_SHARE * query.seconds if query.seconds >= 0 else 1e300
-    if not query.knowledge.has_history or query.depth == 1 or READING_SHARE * planned_nodes(query) < LEAST_READING:
+    cdef double share = READING_SHARE if worker.rules.players == 2 else MULTIPLAYER_READING_SHARE
+    cdef double nodes = share * query.nodes if query.nodes < NO_NODE_LIMIT else 1e300
+    cdef double seconds = share * query.seconds if query.seconds >= 0 else 1e300
+    if not query.knowledge.has_history or query.depth == 1 or share * planned_nodes(query) < LEAST_READING:
         return
     answer.nodes += read_seats(
         threads, &stage.inference, query.others, &stage.trials.sampler, &query.knowledge, query.styles,

@@ -18,7 +18,8 @@ from ..game.ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due, d
 from ..game.state cimport NOBODY, POINT, State, advance, hidden_from, lead_of, settle
 from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport Choice, Play, Worker
-from ..search.rollout cimport is_open_endgame, play_on, solve_endgame
+from ..search.open_hands cimport is_open_endgame, solve_endgame
+from ..search.rollout cimport play_on
 
 cdef enum:
     LESSON_HEADER = 4
