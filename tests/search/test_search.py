@@ -318,6 +318,32 @@ def with_open_hands(deal):
     return deal.view().replace(known={seat: hand for seat, hand in enumerate(deal.hands) if seat != deal.turn})
 
 
+def lead_over_the_best(scores, side):
+    return scores[side] - max(scores[:side] + scores[side + 1 :])
+
+
+def ends_of_best_play(deal):
+    """The final scores that can follow when each of three sides plays for its own lead, however ties are parted."""
+    if deal.is_over:
+        return {tuple(deal.scores)}
+    options = []
+    for move in deal.legal_moves():
+        deal.play(move)
+        options.append(ends_of_best_play(deal))
+        deal.undo()
+    assured = max(min(lead_over_the_best(scores, deal.turn) for scores in ends) for ends in options)
+    return {scores for ends in options for scores in ends if lead_over_the_best(scores, deal.turn) >= assured}
+
+
+def test_three_players_last_two_cards_are_valued_as_each_would_best_play_them():
+    for seed in range(50):
+        deal = engine_deal(tablic.Rules.preset(players=3), seed, 42)
+        analysis = tablic.analyse(with_open_hands(deal), nodes=400_000, seed=0, opponent="engine")
+        deal.play(analysis.best)
+        leads = [lead_over_the_best(scores, 0) for scores in ends_of_best_play(deal)]
+        assert min(leads) - 0.1 < analysis.value < max(leads) + 0.1, seed
+
+
 @settings(max_examples=40)
 @given(house_rules(players=(4,)), seeds, st.integers(38, 47), st.sampled_from(["auto", *SEARCHES]))
 def test_a_partnerships_last_round_with_every_hand_known_is_the_solution(rules, seed, plies, search):

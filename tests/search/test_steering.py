@@ -124,6 +124,14 @@ def test_against_an_opponent_who_never_captures_every_move_is_worth_more():
     assert meek.value > sound.value + 1
 
 
+@pytest.mark.parametrize("players", [3, 4])
+def test_an_opponent_function_plays_the_last_cards_too(players):
+    position, asked = random_deal(tablic.Rules.preset(players=players), 1, 48 - 2 * players).view(), []
+    without_history = tablic.Position(position.hand, position.table, position.rules, unseen=position.unseen)
+    tablic.analyse(without_history, nodes=2000, seed=0, opponent=lambda rows: asked.append(rows) or rows["points"])
+    assert asked
+
+
 @pytest.mark.parametrize("role", ["evaluator", "opponent", "progress"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_an_exception_in_a_function_reaches_the_caller_and_leaves_the_engine_usable(role, threads):

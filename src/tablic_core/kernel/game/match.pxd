@@ -30,6 +30,15 @@ cdef inline int winner_among(const RuleSet* rules, const int* totals) noexcept n
     return best if totals[best] >= rules.target and not tied else UNDECIDED
 
 
+cdef inline bint may_end_this_deal(const RuleSet* rules, const MatchState* match) noexcept nogil:
+    """Whether all the points of a usual deal would take some side to the target."""
+    cdef int side
+    for side in range(rules.sides):
+        if match.known and match.totals[side] + match.deals.total >= rules.target:
+            return True
+    return False
+
+
 cdef inline int instant_winner(const RuleSet* rules, const MatchState* match, const Score* score) noexcept nogil:
     """The side that has won the match in mid-deal by its bonuses."""
     cdef int totals[MAX_SIDES]

@@ -7,6 +7,7 @@ from ..base.tuning cimport (
     PLAIN_WORLDS, ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
 )
 from ..eval.evaluator cimport in_ending, looks_ahead
+from ..game.match cimport may_end_this_deal
 from ..game.ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round, seat_after
 from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES
 from .lookahead cimport after_own_move, horizon_for
@@ -45,13 +46,16 @@ cdef inline double onward_share(const RuleSet* rules, const Query* query) noexce
 
 
 cdef inline int open_hands_from(const RuleSet* rules, const Query* query) noexcept nogil:
-    """Two players know each other's last hand. More can nearly tell the last cards, unless a caller plays them."""
+    """Two players know each other's last hand, and more can nearly tell the last cards.
+
+    Those are still played out where a caller's function plays them, or where the match turns on the exact totals.
+    """
     cdef int ply = PLIES - OPEN_CARDS * rules.players
     if rules.players == 2:
         return rules.round_start[PLIES - 1]
-    if query.depth or not (in_ending(rules, query.evaluator, ply) and in_ending(rules, query.others, ply)):
+    if query.depth or may_end_this_deal(rules, &query.match):
         return PLIES
-    return ply
+    return ply if in_ending(rules, query.evaluator, ply) and in_ending(rules, query.others, ply) else PLIES
 
 
 cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexcept nogil:
