@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from tablic_core.errors import ArgumentError, shown
 
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 10**7
+
+fresh_bytes: Callable[[int], bytes] = os.urandom
+"""The source of all seeds that a caller leaves out. A bot's process in the arena replaces it, to repeat its games."""
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -56,7 +59,7 @@ def checked_seed(seed: Any) -> int:
 
 def seed_or_fresh(seed: Any) -> int:
     """A checked seed, or for None a new one from the system."""
-    return int.from_bytes(os.urandom(8), "little") if seed is None else checked_seed(seed)
+    return int.from_bytes(fresh_bytes(8), "little") if seed is None else checked_seed(seed)
 
 
 def wrong_type(name: str, value: object, expected: str) -> ArgumentError:

@@ -48,14 +48,14 @@ cdef object per_thread = _local()
 cdef object process_mark = object()
 
 
-def _mark_new_process():
-    """A forked child must not repeat its parent's fresh randomness."""
+def renew_fresh_seeds():
+    """Each Engine without a seed draws a new one at its next search. A forked child must not repeat its parent's."""
     global process_mark
     process_mark = object()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_mark_new_process)
+    os.register_at_fork(after_in_child=renew_fresh_seeds)
 
 
 @cython.final
@@ -76,7 +76,7 @@ cdef class Engine:
         self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
         while (<uint64_t>sizeof(HashEntry) << (self.hash_bits + 1)) <= (<uint64_t>self.hash_mb << 20):
             self.hash_bits += 1
-        self.seeded, self.rng, self.process_mark = seed is not None, stream(seed_or_fresh(seed), 0), process_mark
+        self.seeded, self.rng = seed is not None, stream(0 if seed is None else checked_seed(seed), 0)
         self.pool = ThreadPool()
         if not _lazy:
             self.preload("tablic" if weights is None else self.weights.rules)
