@@ -313,3 +313,33 @@ def test_shown_never_calls_a_foreign_repr():
 def test_machine_text_does_not_load_the_word_reader():
     code = "import sys, tablic; tablic.Position('KS', 'AH'); print('tablic_core.notation.words' in sys.modules)"
     assert run_python(code).strip() == "False"
+
+
+def test_every_card_may_have_its_suit_letter_first():
+    for card in tablic.from_mask(2**52 - 1):
+        text = str(card)[-1] + card.rank
+        assert {tablic.Card(form) for form in (text, text.lower(), text.replace("10", "T"))} == {card}
+    assert tablic.to_mask("H7S10, Dh") == tablic.to_mask("7H 10S QH")
+
+
+@pytest.mark.parametrize(
+    "text", ["10 de inimă roșie", "Inima Rosie 10", "10inima roşie", "zece_de_inima_rosie", "10-inima-rosie"]
+)
+def test_a_suit_may_be_two_words(text):
+    assert tablic.to_mask(f"as de inima neagra, {text}") == tablic.to_mask("AS 10H")
+
+
+@pytest.mark.parametrize("mark", ["?!", "!", "??", " !?", "‼"])
+def test_a_mark_after_a_move_is_passed_over(mark):
+    for text in ("KS:6D+8S", "K♠ 6♦ 8♠", "Take 6D + 8S with KS"):
+        assert str(tablic.Move.parse(text + mark)) == "KS:6D+8S"
+    histories = (f"AH 3C 6D 8S | KS 6D 8S{end}, 9D{end}" for end in (mark, ""))
+    assert len({tablic.Position("2C 4C 5S 7H QH", history=history) for history in histories}) == 1
+
+
+@pytest.mark.parametrize("text", ["KS ? 8S", "KS:6D+?", "?", "D-7", "S12", "10 inima"])
+def test_what_is_unknown_or_doubtful_is_not_passed_over(text):
+    with pytest.raises(tablic.NotationError):
+        tablic.Move.parse(text)
+    with pytest.raises(tablic.NotationError):
+        tablic.to_mask("KS 9D?")

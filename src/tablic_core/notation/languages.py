@@ -14,7 +14,7 @@ class Language(NamedTuple):
     ranks: str
     """From the ace to the king, with commas between the ranks."""
     suits: str
-    """Clubs, diamonds, hearts and spades."""
+    """Clubs, diamonds, hearts and spades. A name of two words has a hyphen between them."""
     takes: str = ""
     """What may stand between a card and those that it takes."""
     of: str = ""
@@ -68,7 +68,7 @@ LANGUAGES = {
     ),
     "Romanian": Language(
         ranks="asul, doi, trei, patru, cinci, șase, șapte, opt, nouă, zece, valet juvete, damă regină, rege popă",
-        suits="treflă, romb caro, cupă, pică",
+        suits="treflă, romb caro, cupă inimă-roșie, pică inimă-neagră",
         takes="ia",
         of="de",
     ),

@@ -173,10 +173,10 @@ def read_marked(text: str, field: str, is_move: bool = False) -> tuple[list[int]
     """The codes in any text, and the marks before each and after the last."""
     if len(text) > MAX_TEXT:
         raise NotationError(f"{field}: the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
-    from tablic_core.notation.words import scan, unworded  # machine text never needs it
+    from tablic_core.notation.words import scan, unjudged, unworded  # machine text never needs it
 
     try:
-        return scan(unworded(text) if is_move else text)
+        return scan(unworded(unjudged(text)) if is_move else unjudged(text) if field == "history" else text)
     except NotationError as error:
         raise type(error)(f"{field}: {error}") from None
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from tablic_core.errors import AmbiguousError, NotationError, shown
+from tablic_core.errors import AmbiguousError, NotationError, closest, shown
 from tablic_core.notation.codes import BARE, CODE_TEXTS, RANKS, SPECIAL, SUITS, indexes_of
 from tablic_core.notation.languages import ACE_BESIDE_A_SUIT, LANGUAGES
 
@@ -25,8 +25,11 @@ def _words(field: str) -> dict[str, int]:
 
 
 _RANK_WORDS, _SUIT_WORDS, _TAKES_WORDS, _OF_WORDS = map(_words, ("ranks", "suits", "takes", "of"))
+_TWO_WORD_SUITS = {name for name in _SUIT_WORDS if "-" in name}
+_SUIT_WORDS |= {name.replace("-", ""): _SUIT_WORDS[name] for name in _TWO_WORD_SUITS}
 _NAMED_CARDS = {name: indexes_of(SPECIAL)[number] for name, number in _words("scoring_cards").items()}
 _SUIT_LETTERS = {letter: suit for suit, letter in enumerate(SUITS.lower())}
+_RANKS_AFTER_LETTERS = {*map(str.lower, RANKS), "t"}
 _RANKS_BESIDE_SUITS = _RANK_WORDS | dict.fromkeys(ACE_BESIDE_A_SUIT, 0)
 _LONGEST_WORD = 20
 
@@ -41,6 +44,9 @@ _LAY = r"(?is)\s*lays?\s(.*)"
 _TAKE_WITH = r"(?is)\s*takes?\s([^:]*)\swith\s([^:]*)"
 _GAIN = r": [0-9]+ cards, [0-9]+ points?\b.*"
 _COUNTS_AS = r"(?<=\S)\((?:0|1|11)\)"
+_WORD_BEFORE_WORD = r"(?<![^\W0-9_])([^\W0-9_]+)[\s_-]+(?=([^\W0-9_]+))"
+# A mark on a move, such as `?!`. One that stands apart before more cards could stand for an unknown card.
+_JUDGEMENT = r"(?<=[^\s:+,;|?!])(?:[?!‼⁇⁈⁉]+(?![^\s,;])|\s+[?!‼⁇⁈⁉]+(?=\s*(?:[,;]|$)))"
 
 _CARD, _RANK, _SUIT, _MARK = range(4)
 
@@ -54,6 +60,7 @@ class _Token(NamedTuple):
 def scan(text: str) -> tuple[list[int], list[str]]:
     """The codes of the cards in `text`, and the marks (`:`, `+`, `|`, `,`) before each and after the last."""
     text = re.sub(_TAKES_SIGN, ":", unicodedata.normalize("NFKC", text.translate(_INVISIBLE)))
+    text = re.sub(_WORD_BEFORE_WORD, _join_suit_words, text)
     tokens = _attach_loose_suits(_tokens(re.findall(_CHUNK, text)))
     _refuse_queen_or_diamonds(tokens)
     codes: list[int] = []
@@ -67,6 +74,19 @@ def scan(text: str) -> tuple[list[int], list[str]]:
     return codes, marks
 
 
+def resembles_card(word: str) -> bool:
+    """Whether a word is a card, a rank or a suit, or could be one with a slip of the finger."""
+    word = _plain(word)
+    is_short = len(word) == 2 and (word[0] in _RANK_WORDS or word[1] in _RANK_WORDS)
+    has_sign = any(char.isdigit() or char in _SUIT_WORDS for char in word)
+    return is_short or has_sign or closest(word, [*_RANK_WORDS, *_SUIT_WORDS], cutoff=0.75) is not None
+
+
+def unjudged(moves: str) -> str:
+    """Moves without the marks that praise or doubt them."""
+    return re.sub(_JUDGEMENT, "", moves)
+
+
 def unworded(move: str) -> str:
     """A move that was printed as a sentence, as the card and then what it takes."""
     move = re.sub(_COUNTS_AS, "", re.sub(_GAIN, "", move))
@@ -75,6 +95,10 @@ def unworded(move: str) -> str:
     if (lay := re.fullmatch(_LAY, move)) and len(scan(lay[1])[0]) == 1:
         return lay[1]
     return move
+
+
+def _join_suit_words(words: re.Match[str]) -> str:
+    return words[1] if _plain(f"{words[1]}-{words[2]}") in _TWO_WORD_SUITS else words[0]
 
 
 def _tokens(chunks: list[str]) -> list[_Token]:
@@ -126,7 +150,8 @@ def _whole_cards(chunk: str, beside_rank: bool) -> list[int]:
             raise _refusal(chunk)
         return [4 * (column - 1 if column < 12 else column - 2) + 3 - row]
     parts = [part for part in re.split("[-_]", _plain(chunk)) if part not in _OF_WORDS]
-    if len(parts) == 2 and parts[1] not in _SUIT_LETTERS and (card := _pair(*parts)) is not None:
+    # Beside a hyphen a letter is no suit: `D-7` could be a queen and a seven.
+    if len(parts) == 2 and _SUIT_WORDS.keys() & parts and (card := _pair(*parts)) is not None:
         return [card]
     if len(chunk) == 2 and chunk[0] == "0" and (card := _pair("10", chunk[1].lower())) is not None:
         return [card]
@@ -152,6 +177,8 @@ def _pair(first: str, second: str) -> int | None:
     # A suit letter follows only a rank's number or letter: `kings` is not the king of spades.
     if first in _RANK_WORDS and len(first) <= 2 and second in _SUIT_LETTERS:
         return 4 * _RANK_WORDS[first] + _SUIT_LETTERS[second]
+    if first in _SUIT_LETTERS and second in _RANKS_AFTER_LETTERS:
+        return 4 * _RANK_WORDS[second] + _SUIT_LETTERS[first]
     return None
 
 
