@@ -1,17 +1,15 @@
-"""From lines of text to games. Whether a game can have happened is for `_replay` to say."""
+"""From the lines of a game to its script. Whether a game can have happened is for `_replay` to say."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tablic.record._replay import DealRecord
+from tablic.record._replay import DealRecord, replay
 from tablic.record._script import (
     DEAL_MOVES,
-    FORMAT_VERSION,
     Codes,
     DealScript,
     Gap,
@@ -29,14 +27,13 @@ from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
 MAX_LINE = MAX_TEXT
-MAX_TITLE_LINES = 20
+MAX_GAME_LINES = 200_000
 NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
 
-_FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})")
 _SECTION = re.compile(r"(deal|round)(?: ?:)? ?([0-9]{1,9})? ?[:.]?")
 _OF_PLAYER = re.compile(r"(player|hand) ?([0-9]{1,9})")
 _GAP = re.compile(r"gap until (?:move )?([0-9]{1,9})")
-_MOVE_NUMBER = re.compile(r"([0-9]{1,9}) ?[.)]")
+MOVE_NUMBER = re.compile(r"([0-9]{1,9}) ?[.)]")
 _SCORES = re.compile(r"[0-9]{1,9}(?:(?: ?[-–—:,;/] ?| )[0-9]{1,9})*")
 _CARD_KEYS = ("table", "buried", "bottom")
 _RESULT_KEYS = ("points", "totals")
@@ -47,82 +44,25 @@ _NOTE_LABELS = (
     *("date", "time", "place", "location", "site", "venue", "event", "title", "comment", "notes", "source"),
     *("datum", "vreme", "mesto", "naslov", "napomena", "komentar"),
 )
-_START = f"a record starts with `tablic record {FORMAT_VERSION}`"
-# What editors, chat programs and terminal logs leave behind: invisible marks, padding, DOS's end of file, and colours.
-_DEBRIS = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]|\x1b\[[0-9;]{0,40}m")
+_FIRST_CHECK = 8
 
 
-def split_games(lines: Iterable[str], rules: Rules | None) -> Iterator[GameReader | FormatError]:
-    """Each game of a file as soon as its last line is read, or its first fault, after which the rest is skipped."""
-    game: GameReader | None = None
-    is_spoiled = False
-    for number, line, bare in _without_titles(lines):
-        try:
-            if first := _FIRST_LINE.fullmatch(bare.lower()):
-                if game is not None:
-                    yield game
-                if int(first[1]) != FORMAT_VERSION:
-                    raise FormatError(
-                        f"line {number}: this record has format {int(first[1])}, "
-                        f"and this release reads format {FORMAT_VERSION}"
-                    )
-                game, is_spoiled = GameReader(number, rules), False
-            elif is_spoiled:
-                continue
-            elif len(line) > MAX_LINE:
-                raise FormatError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
-            elif game is None:
-                raise FormatError(f"line {number}: {_START}, not {shown(line)}")
-            else:
-                game.read(number, line, bare)
-        except FormatError as error:
-            game, is_spoiled = None, True
-            yield error
-    if not is_spoiled:
-        yield game or FormatError(f"there is no game here: {_START}")
-
-
-def _without_titles(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
-    """Each line that says something: its number, its text, and its text without the comment.
-
-    A title stands above a game's first line, and apart from the game before.
-    """
-    title: list[tuple[int, str, str]] = []
-    in_game, is_apart = False, True
-    for number, raw in enumerate(lines, start=1):
-        is_long = len(raw) > MAX_LINE
-        line = raw if is_long else " ".join(_DEBRIS.sub("", raw).split())
-        bare = "" if is_long else unicodedata.normalize("NFKC", line.partition("#")[0]).strip()
-        if _FIRST_LINE.fullmatch(bare.lower()):
-            title, in_game = [], True
-        elif not bare and not is_long:
-            is_apart = True
-            continue
-        elif is_apart and bare and len(title) < MAX_TITLE_LINES and _may_be_title(bare, in_game):
-            title.append((number, line, bare))
-            continue
-        yield from (*title, (number, line, bare))
-        title, is_apart = [], bare.lower().startswith(_RESULT_KEYS)
-    yield from title
-
-
-def _may_be_title(bare: str, in_game: bool) -> bool:
+def kind_of(bare: str) -> str | None:
+    """What a line other than a move gives: a key such as "table" or "rules", or "player", "section" or "note"."""
     label, colon, _ = (part.strip() for part in bare.lower().partition(":"))
-    if colon and (_key(label) in (*_HEADING_KEYS, *_DEAL_KEYS) or _OF_PLAYER.fullmatch(label) or _GAP.match(label)):
-        return False
-    if not in_game:
-        return True
-    if (
-        _SECTION.fullmatch(bare.lower())
-        or (colon and _note_key(label))
-        or re.match(r"[0-9]{1,2} ?[.)](?![0-9]+\.)", bare)
-    ):
-        return False
-    try:
-        read_move(bare, "move")
-    except NotationError:
-        return True
-    return False
+    if _SECTION.fullmatch(bare.lower()):
+        return "section"
+    if colon and _key(label) in (*_HEADING_KEYS, *_DEAL_KEYS):
+        return _key(label)
+    if colon and (_OF_PLAYER.fullmatch(label) or _GAP.match(label)):
+        return "player"
+    return "note" if colon and _note_key(label) else None
+
+
+def key_meant(label: str) -> str | None:
+    """The key that a label would be without a typing slip."""
+    keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
+    return closest(_key(label), keys, cutoff=0.75)
 
 
 def _key(label: str) -> str:
@@ -140,7 +80,7 @@ class GameReader:
 
     def __init__(self, first_line: int, asked_rules: Rules | None) -> None:
         self._asked_rules = asked_rules
-        self._line = first_line
+        self._line, self._lines_read = first_line, 0
         self._lines: dict[Spot, int] = {(): first_line}
         self._preset = "tablic"
         self._overrides: dict[str, RuleValue] = {}
@@ -156,13 +96,21 @@ class GameReader:
 
     def read(self, number: int, line: str, bare: str) -> None:
         """Take in one line; `bare` is the line without its comment."""
-        self._line = number
+        self._line, self._lines_read = number, self._lines_read + 1
+        if self._lines_read > MAX_GAME_LINES:
+            raise FormatError(f"line {number}: this game is longer than the limit of {MAX_GAME_LINES:,} lines")
         try:
             self._dispatch(line, bare)
         except ScriptError as error:
             raise self.located(error) from None
         except TablicError as error:
             raise FormatError(f"line {number}: {error}") from None
+
+    @property
+    def takes_moves(self) -> bool:
+        """Whether the deal being read has room for another move."""
+        is_counted = (len(self._deals) - 1, "totals") in self._results
+        return not self._deals or (self._deals[-1].ply < DEAL_MOVES and not is_counted)
 
     def script(self) -> Script:
         """All that was read. Several deals, or a gap, make a match, even with no score to start from."""
@@ -293,6 +241,8 @@ class GameReader:
         self._settled_rules()
         if number not in (None, len(self._deals) + 1):
             raise FormatError(f"deal {len(self._deals) + 1} comes next, not deal {number}")
+        if len(self._deals) >= _FIRST_CHECK and len(self._deals).bit_count() == 1:
+            replay(self.script())  # At each doubling, so that a long game's fault need not wait for its end.
         self._lines[(len(self._deals),)] = self._line
         self._deals.append(DealScript(()))
         self._round = None
@@ -338,12 +288,11 @@ class GameReader:
         self._deals[-1] = deal._replace(hands={**deal.hands, (number, player): codes})
 
     def _read_move(self, text: str, key: str) -> None:
-        numbered = _MOVE_NUMBER.match(text)
+        numbered = MOVE_NUMBER.match(text)
         try:
             codes = tuple(read_move(text[numbered.end() :].strip() if numbered else text, "move"))
         except NotationError as error:
-            keys = [*_HEADING_KEYS, *_DEAL_KEYS, "hand_1", "player_1", "round_1", "deal_1"]
-            if close := closest(key, keys, cutoff=0.75):
+            if close := key_meant(key):
                 raise FormatError(f"cannot read {shown(text)}; is `{close.replace('_', ' ')}` meant?") from None
             if re.match(r"[a-zA-Z]{4}[a-zA-Z _-]*:", text) and NOTE_KEY.fullmatch(key):
                 raise FormatError(f"{error}. If the line is free text, put `note` before it") from None

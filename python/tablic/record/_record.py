@@ -10,9 +10,10 @@ from typing import final
 
 from tablic._text import read_lines
 from tablic.match import Match
-from tablic.record._reading import MAX_LINE, NOTE_KEY, split_games
+from tablic.record._reading import MAX_LINE, NOTE_KEY
 from tablic.record._replay import DealRecord, Standing, replay
 from tablic.record._script import DealScript, Script, ScriptError, as_label, full_names, script_of
+from tablic.record._splitting import split_games
 from tablic.record._writing import write_deal, write_heading
 from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.game.deal import Deal

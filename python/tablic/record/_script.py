@@ -5,6 +5,7 @@ Cards are kept as the notation's codes, so a bare rank stays bare, and a saved g
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 
 FORMAT_VERSION = 1
+FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})(?= *(?:#|$))", re.IGNORECASE)
 MAX_LABEL = 200
 DEAL_MOVES = 48
 TABLE_CARDS = 4
@@ -128,7 +130,8 @@ def as_label(text: str) -> str:
     """A name or note as one short line, in which no control character survives."""
     words = unicodedata.normalize("NFC", text[: 4 * MAX_LABEL]).split()
     kept = (char if char.isprintable() or char in _JOINERS else "\ufffd" for char in " ".join(words))
-    return "".join(kept)[:MAX_LABEL].rstrip()
+    label = "".join(kept)[:MAX_LABEL].rstrip()
+    return FIRST_LINE.sub(r"\g<0>.", label)  # It must not look like a joined file's start.
 
 
 def full_names(rules: Rules, names: Mapping[int, str]) -> tuple[str, ...]:
