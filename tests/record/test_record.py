@@ -1,5 +1,6 @@
 """The game record: what it holds, how people may write it, and what it refuses."""
 
+import errno
 import os
 import pickle
 import random
@@ -279,11 +280,12 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     old.save(tmp_path / "game")
 
     def fail(descriptor):
-        raise OSError("disk full")
+        raise OSError(errno.ENOSPC, "disk full")
 
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(OSError, match="disk full"):
+    with pytest.raises(OSError, match="disk full") as caught:
         Record.from_deal(tablic.Deal.new(seed=1)).save(tmp_path / "game")
+    assert caught.value.filename == str(tmp_path / "game")
     assert Record.load(tmp_path / "game") == old
     assert os.listdir(tmp_path) == ["game"]
 

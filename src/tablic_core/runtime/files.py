@@ -25,7 +25,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
     except BaseException as error:
         with contextlib.suppress(OSError):
             os.remove(draft)
-        if isinstance(error, OSError) and error.filename == draft:
+        if isinstance(error, OSError) and error.errno and error.filename in (draft, None):  # A full disk names no file.
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
 
