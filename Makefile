@@ -52,7 +52,7 @@ run: $(CORE)
 	$(VENV)/bin/tablic best --hand "KS 9D 4C 2C 7H 5S" --table "AH 3C 6D 8S"
 
 site: $(CORE) $(PYODIDE)
-	$(IN_TOOLCHAIN) python wasm/build.py
+	$(IN_TOOLCHAIN) python wasm/build.py "$$($(PY) -c 'import charset_normalizer as it; print(*it.__path__)')"
 
 test: $(CORE) $(call extras,test)
 	$(PYTEST) -m "not extras"
@@ -140,14 +140,15 @@ $(ARM)/python.stamp: tests/helpers/fetch_arm_python.sh
 
 $(ARM)/packages.stamp: $(ARM)/python.stamp | $(PY)
 	$(INSTALL) --upgrade --target $(ARM)/packages --python-version $(ARM_VERSION) --only-binary :all: \
-		--platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy loky hypothesis
+		--platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy loky charset-normalizer hypothesis
 	touch $@
 
 $(FREE_THREADED)/packages.stamp:
 	$(if $(CONDA),,$(error Free-threaded Python needs micromamba, mamba or conda, to install it from conda-forge))
 	$(CONDA) create --yes --quiet --prefix $(abspath $(FREE_THREADED))/python --override-channels --channel conda-forge \
 		python-freethreading=3.14 pip
-	$(FREE_PY) -m pip install --quiet --disable-pip-version-check "setuptools>=77" "Cython>=3.3,<4" numpy pytest hypothesis
+	$(FREE_PY) -m pip install --quiet --disable-pip-version-check "setuptools>=77" "Cython>=3.3,<4" numpy pytest hypothesis \
+		charset-normalizer
 	touch $@
 
 # pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.

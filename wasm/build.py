@@ -1,6 +1,7 @@
 """Builds the static site: the page, Pyodide, and the package as WebAssembly. `make site` runs it.
 
 It needs Python 3.13, as Pyodide has, with Emscripten 4.0.9 on the PATH, and the C that the native build generated.
+Its argument is the folder of the installed `charset_normalizer`, whose plain Python the page needs to open a file.
 """
 
 from __future__ import annotations
@@ -32,7 +33,7 @@ FLAGS = ["-fPIC", "-DNDEBUG", "-ffp-contract=off", "-fno-math-errno", "-fwrapv",
 KERNEL_FLAGS = ["-O3", "-msimd128", "-msse2"]  # Without SIMD the search is seven times slower.
 
 
-def main() -> None:
+def main(library: Path) -> None:
     include = python_headers()
     with ThreadPoolExecutor(int(os.environ.get("JOBS") or os.cpu_count() or 1)) as pool:
         sources = wanted(CORE, "*.pyx")
@@ -45,7 +46,8 @@ def main() -> None:
     shutil.copy(PYODIDE / "pyodide.mjs", engine / "pyodide.js")  # Some hosts do not know .mjs for a script.
     for name in ("pyodide.asm.js", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"):
         shutil.copy(PYODIDE / name, engine)
-    write_package(engine / "tablic.zip", modules)
+    write_package(engine / "tablic.zip", modules, library)
+    shutil.copy(next(library.parent.glob(f"{library.name}-*/**/LICENSE")), SITE / f"{library.name}-LICENSE.txt")
     (SITE / "carrier.json").write_text(json.dumps({"worker": "worker.js", "service_worker": "service-worker.js"}))
     write_workers()
 
@@ -89,7 +91,7 @@ def compiled(source: Path, include: Path) -> Path:
     return module
 
 
-def write_package(path: Path, modules: dict[Path, Path]) -> None:
+def write_package(path: Path, modules: dict[Path, Path], library: Path) -> None:
     """Python goes in as bytecode, which spares every start the compiling."""
     with zipfile.ZipFile(path, "w") as archive:
 
@@ -99,8 +101,10 @@ def write_package(path: Path, modules: dict[Path, Path]) -> None:
 
         for source, module in modules.items():
             add(source, ".so", module.read_bytes())
-        for source in [*wanted(PACKAGE, "*.py"), *wanted(CORE, "*.py"), HERE / "carrier.py"]:
-            code = compile(source.read_bytes(), source.as_posix(), "exec", dont_inherit=True)
+        sources = {source: source for source in [*wanted(PACKAGE, "*.py"), *wanted(CORE, "*.py"), HERE / "carrier.py"]}
+        sources |= {Path("lib", library.name, file.name): file for file in sorted(library.glob("*.py"))}
+        for source, file in sources.items():
+            code = compile(file.read_bytes(), source.as_posix(), "exec", dont_inherit=True)
             add(source, ".pyc", MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 
 
@@ -126,4 +130,4 @@ def digest(paths: list[Path]) -> str:
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

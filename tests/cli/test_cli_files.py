@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
+from release import FORMATS
 from support import random_deal
 from tablic._text import read_lines
 from tablic.cli.position_files.ordered_map import map_in_order
@@ -43,6 +44,9 @@ SPREADSHEETS = {
     "title": ('Table,,\n"Hands, from the club; 2024\n\n' + CLEAN).encode(),
     "repeated header": CLEAN.replace("\nQS", "\n\ufeffhand,table,rules\nQS").encode(),
     "comments": CLEAN.replace("\nQS", "\n# second evening,,\nQS").encode(),
+    "comments with commas": CLEAN.replace("\nQS", '\n# note: checked, twice\n// a "quote, b\nQS').encode(),
+    "rows commented out": CLEAN.replace("\nQS", "\n# old,KS 4C,AH\n#KS 4C,AH,\n#4C,AH\n# table,hand\nQS").encode(),
+    "header as a comment": ("# " + CLEAN).replace("\nQS 3D,", "\n# table,hand\n,QS 3D").encode(),
     "json lines with comments": f"# exported\n{JSON_LINES}// end".encode(),
     "missing values": CLEAN.replace(",\n", ",N/A\n").encode(),
     "dropped last cells": CLEAN.replace(",\n", "\n").encode(),
@@ -120,12 +124,27 @@ def test_a_bad_first_json_line_does_not_hide_the_rest(line):
         (b"ruka,talon\nKS,AH\n", '"hand" and "table"'),
         (b"hand,table,Hand\nKS,AH,9S\n", "two columns named hand"),
         (b'[{"hand": "KS", "table": "AH"}]', "each line"),
-        (b"PK\x03\x04....", "workbook"),
-        (bytes(1000), "not a text file"),
+        pytest.param((FORMATS / "pickles-1.zip").read_bytes(), "workbook", id="zip"),
+        pytest.param(bytes(1000), "no header", id="zeros"),
     ],
 )
 def test_a_file_with_no_rows_to_read_is_refused(data, cause):
     assert cause in answer(data).refusal()
+
+
+def test_an_id_that_starts_like_a_comment_is_not_dropped():
+    outcome = answer('id,hand,table\n# old,KS 4C,AH\n#3,9S,AH\n"#4",9S,AH\n#N/A,9S,AH\n#5 was fun,,\n', "--json")
+    assert [reply["input_line"] for reply in outcome.objects] == [4, 5]
+    assert re.fullmatch("tablic: error: standard input, line 3: this could be a row or a comment.*\n", outcome.err)
+
+
+@pytest.mark.parametrize("failing", ["threading.Thread.start", "tablic.cli.position_files.search.read_request"])
+def test_running_out_of_memory_is_one_line(failing, monkeypatch):
+    def fail(*arguments):
+        raise RuntimeError("can't start new thread") if "Thread" in failing else MemoryError
+
+    monkeypatch.setattr(failing, fail)
+    assert answer(CLEAN, "--jobs", 1024).refusal().startswith("out of memory; fewer --jobs")
 
 
 def test_an_empty_file_and_a_likely_typo_get_warnings():
@@ -264,6 +283,24 @@ class Trickle(io.BytesIO):
 def test_lines_do_not_depend_on_how_the_bytes_arrive(lines, end, encoding):
     data = end.join(["first", *lines]).encode(encoding)
     assert list(read_lines(Trickle(data), 1000)) == ["first", *lines]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["KS", "10♦", "2♣️", "🃊", "žandar", "Đurđa", "Милица", "👨\u200d🔧", "treflă", "Ž"]), min_size=1
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "cp1250"]),
+)
+def test_text_full_of_cards_is_read_in_each_encoding(words, encoding):
+    data = f"hand,table\n{' '.join(words)},AH\n".encode(encoding, "ignore")
+    assert list(read_lines(io.BytesIO(data), 1000)) == data.decode(encoding).splitlines()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250", "utf-16-le"])
+@pytest.mark.parametrize("start", [65_534, 65_535, 65_536, 200_000])
+def test_the_first_accent_may_come_anywhere_in_a_long_file(start, encoding):
+    text = ("9S,AH 8S\n" * 30_000)[:start] + "žandar herc,8S\n"
+    assert list(read_lines(io.BytesIO(text.encode(encoding)), 1000)) == text.splitlines()
 
 
 def test_an_endless_line_is_refused_before_it_ends():

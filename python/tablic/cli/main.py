@@ -48,6 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except TablicError as error:
         streams.report(str(error))
         status = BAD_INPUT
+    except MemoryError:
+        streams.report("out of memory; fewer --jobs, --threads or --workers, or a smaller --hash-mb, need less")
+        status = BAD_INPUT
     except OSError as error:
         if streams.is_closed_pipe(error):
             status = PIPE_CLOSED

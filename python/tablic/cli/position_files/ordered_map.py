@@ -72,7 +72,10 @@ def map_in_order(
 
 
 def _start(target: Callable[[], None]) -> None:
-    threading.Thread(target=target, daemon=True).start()
+    try:
+        threading.Thread(target=target, daemon=True).start()
+    except RuntimeError as error:  # There is no room for its stack.
+        raise MemoryError from error
 
 
 def _wait_for(source: SimpleQueue[_Item | Exception]) -> _Item:

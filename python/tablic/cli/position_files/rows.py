@@ -27,6 +27,7 @@ _NUMBER_COLUMNS = {"seat", "turn", "last_capture", *(name for name, rule in RULE
 _DELIMITERS = "\t;,|"
 _NO_VALUE = frozenset({"na", "n/a", "#n/a", "null", "\\n"})
 _MAX_IGNORED_NAMES_CHECKED = 100
+_ROW_OR_COMMENT = "this could be a row or a comment: put its first cell in quotes, or a space after the #"
 
 _Line = tuple[int, str]
 
@@ -174,8 +175,15 @@ class _Sheet:
             return put_back.popleft() if put_back else next(lines, None)
 
         for first in iter(next_line, None):
-            if (header := _find_header(first[1], self._given)) and self._is_no_row(header[0]):
+            header = _find_header(first[1], self._given)
+            # numpy writes its header as a comment, and `#` is a column's name too.
+            is_live = not _is_comment(first[1]) or _is_comment(self._header[0]) or (header and header[0][0] == "#")
+            if header and is_live and self._is_no_row(header[0]):
                 self.set_header(first[0], *header)
+                continue
+            if _is_comment(first[1]) and not first[1].lstrip().lower().startswith("#n/a"):
+                if self._may_be_numbered_row(first[1]):
+                    yield Row(first[0], {}, error=_ROW_OR_COMMENT)
                 continue
             taken = [first]
             try:
@@ -188,6 +196,11 @@ class _Sheet:
             filled = [cell for cell in cells if cell.strip()]
             if filled and cells != self._header and not (len(filled) == 1 and _is_comment(cells[0])):
                 yield self._read(first[0], cells)
+
+    def _may_be_numbered_row(self, text: str) -> bool:
+        """As `#1,KS 4C,AH` is, where the first column holds ids or notes."""
+        is_numbered = re.match(r"\s*#[0-9]", text) and self._keywords[0] in ("id", None)
+        return bool(is_numbered) and bool(text.partition(self._delimiter)[2].strip(self._delimiter + " "))
 
     def _is_no_row(self, cells: list[str]) -> bool:
         """One cell of a row may happen to be a column's name, as the id `position` or the objective `points` is."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib
 import os
 import stat
 import sys
@@ -44,6 +45,8 @@ class _RowSearcher(threading.local):
 def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
     """Print an answer for each good row and a message for each bad one, and return the exit status."""
     write = answers.as_json if args.json else answers.as_csv if args.csv else answers.as_words
+    if write is answers.as_words:  # Left to a thread, this could find the memory gone, and fail as an ImportError.
+        importlib.import_module("tablic.cli.output.analysis")
     settings = {"weights": options.weights_from(args), **options.given(args, ["hash_mb"])}
     searcher = _RowSearcher(settings, defaults, write)
     jobs = args.jobs or max(1, usable_cores() // defaults.get("threads", 1))
