@@ -13,7 +13,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from multiprocessing import resource_tracker
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection
 from typing import Any, ParamSpec, TypeVar
 
 import loky
@@ -29,6 +30,9 @@ MAX_WORKERS = 1024
 _ATTEMPTS = 4  # A task that kills its worker every time must not be resubmitted for ever.
 _IDLE_SECONDS = 300  # On Windows, this is what ends the workers of a parent that was killed.
 _UNKNOWN_WORKERS = 32
+_SAFE_PATH = "PYTHONSAFEPATH"
+
+_is_called_off: Callable[[], bool] = bool  # in a worker
 
 
 class LocalExecutor(Executor):
@@ -40,21 +44,28 @@ class LocalExecutor(Executor):
     def __init__(self, workers: int | None = None) -> None:
         self._max_workers: int = loky.cpu_count() if workers is None else workers
         self._unfinished: set[Future[Any]] = set()
+        self._called_off, self._call_off = Pipe(duplex=False)
         self._pool = self._new_pool()
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         with interrupts_held():
             try:
-                inner = self._pool.submit(function, *args, **kwargs)
+                inner = self._pool.submit(_unless_called_off, function, *args, **kwargs)
             except BrokenExecutor:
                 self._pool = self._new_pool()
-                inner = self._pool.submit(function, *args, **kwargs)
+                inner = self._pool.submit(_unless_called_off, function, *args, **kwargs)
         # loky fails to kill its workers once one of its futures was cancelled, so callers get one that cannot be.
         outer: Future[T] = Future()
         outer.set_running_or_notify_cancel()
         self._unfinished.add(outer)
         inner.add_done_callback(partial(self._finish, outer))
         return outer
+
+    def wind_down(self) -> None:
+        """Skip the tasks that have not begun, and wait for the others, so that no worker's children need be killed."""
+        self._call_off.send(None)
+        while self._unfinished:
+            wait(self._unfinished.copy(), timeout=0.1)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """With `cancel_futures`, tasks that are already running are stopped too."""
@@ -71,42 +82,48 @@ class LocalExecutor(Executor):
     def _new_pool(self) -> Any:
         # Whatever start method the program has chosen, these workers must be its own children, and not run its script.
         context = loky.backend.get_context("loky")
-        if sys.platform != "win32":
-            resource_tracker.ensure_running()  # Left to the first worker's launch, this would let Ctrl-C through to it.
-        with interrupts_held():
-            return loky.ProcessPoolExecutor(
-                self._max_workers,
-                context=context,
-                timeout=_IDLE_SECONDS,
-                initializer=_prepare_worker,
-                initargs=(os.getpid(),),
-            )
+        # They and their trackers would import any `random.py` in the current folder. Their children may need to.
+        added = {} if _SAFE_PATH in os.environ else {_SAFE_PATH: "1"}
+        os.environ.update(added)
+        try:
+            if sys.platform != "win32":
+                resource_tracker.ensure_running()  # Left to the first worker's launch, this would let Ctrl-C reach it.
+            with interrupts_held():
+                return loky.ProcessPoolExecutor(
+                    self._max_workers,
+                    context=context,
+                    timeout=_IDLE_SECONDS,
+                    initializer=_prepare_worker,
+                    initargs=(os.getpid(), self._called_off, added),
+                    env=added,
+                )
+        finally:
+            _unset(added)
 
 
-def _prepare_worker(parent: int) -> None:
+def _unset(variables: Iterable[str]) -> None:
+    for name in variables:
+        os.environ.pop(name, None)
+
+
+def _unless_called_off(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    if _is_called_off():
+        raise CancelledError
+    return function(*args, **kwargs)
+
+
+def _prepare_worker(parent: int, called_off: Connection, added_variables: Iterable[str]) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(1)
         os._exit(1)
 
+    global _is_called_off
+    _is_called_off = called_off.poll
+    _unset(added_variables)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-class ClusterExecutor(Executor):
-    """A Dask cluster. Dask runs a dead worker's tasks again, but leaves them waiting for ever if the scheduler dies."""
-
-    def __init__(self, client: Any) -> None:
-        self._client = client
-        self._executor: Executor = client.get_executor(pure=False)
-        self._max_workers = max(_UNKNOWN_WORKERS, sum(client.nthreads().values()))  # More may join later.
-
-    def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        return self._executor.submit(function, *args, **kwargs)
-
-    def is_connected(self) -> bool:
-        return bool(self._client.status == "running")
 
 
 @contextmanager
@@ -135,6 +152,7 @@ def open_executor(workers: int | None = None, scheduler: str | None = None) -> I
     executor = LocalExecutor(None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS))
     try:
         yield executor
+        executor.wind_down()
     except BrokenExecutor as error:
         raise ChildProcessError(
             "the worker processes keep dying: they crash, are killed, or run out of memory"
@@ -163,13 +181,9 @@ def _open_cluster(scheduler: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise ArgumentError(f"cannot reach a Dask scheduler at {shown(scheduler)}: {error}") from error
     try:
-        yield ClusterExecutor(client)
+        yield client.get_executor(pure=False)
     except distributed.KilledWorker as error:
         raise ChildProcessError("the Dask workers keep dying; see their logs") from error
-    except Exception as error:
-        if isinstance(error, CancelledError) or client.status != "running":
-            raise ConnectionError(f"lost the Dask scheduler at {shown(scheduler)}") from error
-        raise
     finally:
         with suppress(OSError, distributed.TimeoutError):  # A slow goodbye must not cost a finished run its result.
             client.close()
@@ -177,7 +191,18 @@ def _open_cluster(scheduler: str) -> Iterator[Executor]:
 
 def workers_of(executor: Executor) -> int:
     """How many tasks `executor` runs at once. The interface does not say, so this is a generous guess for a cluster."""
+    if (client := _dask_client(executor)) and client.status == "running":
+        return max(_UNKNOWN_WORKERS, sum(client.nthreads().values()))  # More may join later.
     return getattr(executor, "_max_workers", _UNKNOWN_WORKERS)
+
+
+def _dask_client(executor: Executor) -> Any:
+    return getattr(executor, "_client", None) if type(executor).__module__.startswith("distributed.") else None
+
+
+def _has_lost_scheduler(executor: Executor) -> bool:
+    """Dask runs a dead worker's tasks again, but leaves them waiting for ever if the scheduler dies."""
+    return (client := _dask_client(executor)) is not None and client.status != "running"
 
 
 def run_in_order(
@@ -203,6 +228,10 @@ def run_in_order(
                 yield _take_first(executor, tasks)
         while tasks:
             yield _take_first(executor, tasks)
+    except Exception as error:
+        if _has_lost_scheduler(executor) or (isinstance(error, CancelledError) and _dask_client(executor)):
+            raise ConnectionError("lost the Dask scheduler") from error
+        raise
     finally:
         for task in tasks:
             task.future.cancel()
@@ -220,7 +249,7 @@ class _Task:
 def _take_first(executor: Executor, tasks: deque[_Task]) -> Any:
     for attempt in range(1, _ATTEMPTS + 1):
         while not tasks[0].future.done():
-            if isinstance(executor, ClusterExecutor) and not executor.is_connected():
+            if _has_lost_scheduler(executor):
                 raise CancelledError
             wait([tasks[0].future], timeout=0.1)  # On Windows, Ctrl-C cannot break a wait with no end.
         if attempt == _ATTEMPTS or not tasks[0].is_lost():

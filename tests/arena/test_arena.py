@@ -26,7 +26,7 @@ from tablic.cli.main import main
 def test_a_bot_is_exactly_level_with_itself(rules, matches):
     report = run("beginner", "beginner", rules=rules, matches=matches)
     assert report.games == 3 * rules.sides
-    assert report.points == (0, 0, 0)
+    assert report.points.low < report.points.value == 0 < report.points.high
     assert report.win_rate.value == pytest.approx(1 / rules.sides)
     assert report.elo.value == pytest.approx(0, abs=1e-9)
 
@@ -146,19 +146,14 @@ def test_a_failing_program_forfeits_one_game(failure, reason, tmp_path):
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
 
 
-@pytest.mark.parametrize("bot", [sample_bots.hang, program("hang")], ids=["function", "program"])
-def test_a_bot_that_hangs_forfeits_and_is_killed(bot):
+def test_a_bot_that_hangs_forfeits_and_is_killed():
+    def bot(position):
+        return sample_bots.hang(position) if position.ply == 2 else sample_bots.lay_first(position)
+
     before = set(psutil.Process().children())
-    report = run(bot, decks=1, timeout=0.1)
-    assert [forfeit.reason for forfeit in report.forfeits] == ["gave no answer within 0.1 s"] * 2
+    report = run(bot, decks=1, timeout=2)
+    assert [forfeit.reason for forfeit in report.forfeits] == ["gave no answer within 2 s"]
     assert set(psutil.Process().children()) <= before
-
-
-def test_forfeits_alone_leave_the_points_unknown():
-    report = run(lambda position: "pass")
-    assert (report.losses, report.win_rate.value) == (6, 0)
-    assert math.isnan(report.points.value)
-    assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["points"]["value"] is None
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,9 @@ import random
 import pytest
 
 import tablic
+from simulation import deck_of, new_tally, simulate
 from tablic.arena import SequentialTest
-from tablic.arena._games import Deck, Game
 from tablic.arena._statistics import Ratio, elo_of, student_t, win_rate_of
-from tablic.arena._tally import Tally
 
 
 def ratio_of(pairs):
@@ -15,14 +14,6 @@ def ratio_of(pairs):
     for amount, count in pairs:
         ratio.add(amount, count)
     return ratio
-
-
-def deck_of(*leads):
-    return Deck(0, tuple(Game(lead, 1, (lead > 0) + (lead == 0) / 2, (24, 24), (0.0, 0.0)) for lead in leads))
-
-
-def new_tally(test=None):
-    return Tally(("a", "b"), tablic.Rules.preset(), 0, False, test)
 
 
 @pytest.mark.parametrize(("freedom", "point"), [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (1000, 1.962)])
@@ -35,10 +26,38 @@ def test_a_mean_has_students_interval():
 
 
 def test_luck_that_cancels_within_a_deck_does_not_widen_the_interval():
-    tally = new_tally()
-    for luck in range(-20, 20):
-        tally.add(deck_of(1 + luck, 1 - luck))
-    assert tally.report().points == (1, 1, 1)
+    lucky, plain = new_tally(), new_tally()
+    for lead in range(40):
+        lucky.add(deck_of(lead + 20, lead - 20))
+        plain.add(deck_of(lead, lead))
+    assert lucky.report().points == plain.report().points
+
+
+@pytest.mark.parametrize("differing", [0.5, 0.1, 0.02])
+@pytest.mark.parametrize("measure", ["points", "elo"])
+def test_verdicts_and_intervals_hold_when_most_decks_cancel(measure, differing):
+    wrong, covered = simulate(measure, differing, runs=60)
+    assert wrong <= 0.05
+    assert min(covered) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("leads", "test"),
+    [
+        ((7, -7), SequentialTest(0, 0.1)),
+        ((0, 0), SequentialTest(0, 0.1)),
+        ((3, -1), SequentialTest(0.9, 1)),
+        ((7, -7), SequentialTest(0, 10, "elo")),
+        ((7, 7), SequentialTest(600, 800, "elo")),
+    ],
+)
+def test_thirty_decks_with_one_result_settle_nothing(leads, test):
+    tally = new_tally(test)
+    for _ in range(30):
+        tally.add(deck_of(*leads))
+    report = tally.report()
+    assert report.verdict is None
+    assert report.points.high - report.points.low > 0.2
 
 
 def test_intervals_cover_the_truth_95_times_in_100():

@@ -1,11 +1,10 @@
 """Many bots at once: ratings, sweeps and plots."""
 
-import json
-import math
 import pickle
 import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from arena_support import program, records_in, run, totals
 from cli_support import tablic_command
 from tablic import arena
 from tablic.arena._folds import Folds
+from tablic.arena._measure import Measure
 from tablic.arena._ratings import Ratings
 from tablic.arena._statistics import win_rate_of
 from tablic.bots import BotError
@@ -58,27 +58,25 @@ def test_the_intervals_cover_the_true_ratings_though_the_pairs_share_their_decks
     true_points, true_elo = np.array([1.0, 0.5, -1.5]), np.array([100.0, 20.0, -120.0])
     pairs, rng, covered, trials = [(0, 1), (0, 2), (1, 2)], random.Random(0), np.zeros(2), 120
     for _ in range(trials):
-        points, wins = [Folds(0) for _ in pairs], [Folds(0) for _ in pairs]
+        points, wins = [Measure() for _ in pairs], [Measure() for _ in pairs]
+        for measure in points + wins:
+            measure.folds = Folds(0)
         for deck in range(80):
             shared_noise, shared_draw = rng.gauss(0, 4), rng.random()
             for at, (first, second) in enumerate(pairs):
                 lead = true_points[first] - true_points[second] + shared_noise + rng.gauss(0, 1)
-                points[at].add(deck, lead, 1, ())
-                wins[at].add(deck, shared_draw < win_rate_of(true_elo[first] - true_elo[second], 2), 1, ())
+                points[at].add(deck, lead, 1, (), 0)
+                wins[at].add(deck, shared_draw < win_rate_of(true_elo[first] - true_elo[second], 2), 1, (), 0)
         fit = Ratings(3, pairs, range(3))
         for at, (estimates, truth) in enumerate([(fit.points(points), true_points), (fit.elo(wins, 2), true_elo)]):
             covered[at] += sum(low < true < high for (_, low, high), true in zip(estimates, truth, strict=True))
     assert covered / (3 * trials) == pytest.approx([0.95, 0.95], abs=0.035)
 
 
-def test_a_bot_that_always_forfeits_leaves_the_others_their_points():
-    comparison = compare(["greedy", "beginner", lambda position: "pass"])
-    greedy, beginner, broken = comparison.ratings
-    assert greedy.points.value - beginner.points.value == pytest.approx(comparison.reports[0].points.value)
-    assert math.isnan(broken.points.value)
-    assert broken.elo.value < beginner.elo.value
-    assert broken.elo.high - broken.elo.low > 100
-    assert json.loads(json.dumps(comparison.to_dict(), allow_nan=False))["ratings"][2]["points"]["value"] is None
+def test_bots_that_have_played_alike_so_far_may_still_differ():
+    for rating in compare(["greedy", "casual", "greedy"], decks=30).ratings:
+        assert rating.points.low < -0.1 < 0.1 < rating.points.high
+        assert rating.elo.low < -10 < 10 < rating.elo.high
 
 
 def test_a_sweep_is_measured_against_its_opponent():
@@ -188,6 +186,10 @@ def test_the_command_refuses(words, message, monkeypatch):
             [*LADDER, "sample_bots:lay_nth:captures=$x^$", "--decks", 1],
             ["sample_bots:lay_nth:captures=$x^$", "Lead over the mean bot"],
         ),
+        (
+            ["sample_bots:lay_nth:captures=\x1b[1m", "sample_bots:lay_nth:captures=$A_$B_\x1b", "--decks", 1],
+            ["sample_bots:lay_nth:captures=\\x1b[1m", "Lead over sample_bots:lay_nth:captures=$A_$B_\\x1b"],
+        ),
         (["engine", "greedy", "--sweep", "nodes=1000,10"], ["nodes", "1,000", "Lead over greedy"]),
         (["expert", *LADDER, "--sweep", "search=minimax,rollouts"], ["minimax", "Lead over the mean opponent"]),
     ],
@@ -195,4 +197,5 @@ def test_the_command_refuses(words, message, monkeypatch):
 def test_the_plot_names_what_it_shows(words, labels, tmp_path):
     assert tablic_command("arena", "--workers", 1, "--decks", 2, *words, "--plot", tmp_path / "a.SVG").status == 0
     drawing = (tmp_path / "a.SVG").read_text(encoding="utf-8")
+    assert ElementTree.fromstring(drawing).tag.endswith("svg")
     assert [label for label in [*labels, "Points a deal", "Elo"] if f"<!-- {label}" not in drawing] == []

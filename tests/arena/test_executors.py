@@ -2,6 +2,7 @@ import dataclasses
 import json
 import logging
 import os
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ import pytest
 
 import sample_bots
 import tablic
+from cli_support import wait_until
 from support import run_python
 from tablic import arena, training
 from tablic._executors import open_executor, run_in_order
@@ -154,3 +156,23 @@ def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(cluster, tmp_path, 
         arena.run("greedy", "random", decks=10**6, results=results, executor=executor, progress=close_cluster)
     assert "the stream is closed" not in caplog.text
     assert arena.run("greedy", "random", decks=1, results=results, progress=pytest.fail).decks == 1
+
+
+@pytest.mark.extras
+def test_a_clients_own_executor_does_not_wait_for_a_killed_scheduler(tmp_path):
+    from distributed import Client
+
+    address = tmp_path / "scheduler.json"
+    flags = "--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", *flags, "--scheduler-file", address]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            wait_until(address.exists)
+            with Client(scheduler_file=str(address), set_as_default=False) as client:
+                executor = client.get_executor()
+                submit = executor.submit
+                executor.submit = lambda *task: (submit(*task), scheduler.kill())[0]
+                with pytest.raises(ConnectionError, match="lost the Dask scheduler"):
+                    arena.run("greedy", "random", decks=1, executor=executor)
+        finally:
+            scheduler.kill()

@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 import numpy as np
 import pytest
 
+import sample_bots
 import tablic
 from arena_support import run, totals
 from tablic import arena
@@ -79,6 +80,6 @@ def test_it_resumes_and_rates_and_outlasts_forfeits(few_draws, tmp_path):
     )
     with pytest.raises(tablic.ArgumentError, match="remove_luck"):
         run("club", results=path)
-    comparison = arena.compare(["club", "greedy", lambda position: "pass"], decks=6, workers=1, remove_luck=True)
-    club, greedy, _ = comparison.ratings
-    assert club.points.value - greedy.points.value == pytest.approx(run("club", decks=6, remove_luck=True).points.value)
+    comparison = arena.compare(["club", "greedy", sample_bots.give_up], decks=6, workers=1, remove_luck=True)
+    assert comparison.reports[0].points == pytest.approx(run("club", decks=6, remove_luck=True).points)
+    assert comparison.ratings[2].points.value == pytest.approx(-51 * 2 / 3)

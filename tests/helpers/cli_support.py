@@ -7,9 +7,11 @@ import os
 import re
 import subprocess
 import sys
+import time
 from typing import NamedTuple
 from unittest import mock
 
+import psutil
 from hypothesis import strategies as st
 
 from tablic.cli.main import main
@@ -69,6 +71,25 @@ def child(*words):
             yield process
         finally:
             process.kill()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + HANG_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def wait_until_ended(processes):
+    """An orphan stays a zombie where nothing collects it, as in many containers."""
+
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(lambda: all(map(has_ended, processes)))
 
 
 def ask(process, request, then=b""):

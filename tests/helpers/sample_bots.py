@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -22,8 +23,28 @@ def lay_nth(position, place=0, captures=False):
     return str(moves[place % len(moves)])
 
 
+def give_up(position):
+    """After one move, since a bot that makes none ends the run."""
+    return lay_first(position) if len(position.hand) == 6 else "pass"
+
+
 def hang(position):
     time.sleep(600)
+
+
+def get_stuck(position, folder):
+    """With a child of its own."""
+    subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"])
+    fail_once(folder, "stuck")
+    hang(position)
+
+
+def save_slowly(folder):
+    (Path(folder) / f"started-{os.getpid()}").touch()
+    serve()
+    time.sleep(1.2)
+    print("saving", flush=True)
+    (Path(folder) / f"saved-{os.getpid()}").touch()
 
 
 def fail_once(folder, failure):
@@ -39,15 +60,23 @@ def fail_once(folder, failure):
 
 
 def serve(failure=None, folder=None):
+    if failure == "saving":
+        return save_slowly(folder)
     for line in sys.stdin:
         request = json.loads(line)
         if failure == "hang":
             hang(request)
+        if failure == "stuck":
+            get_stuck(request, folder)
         reply = json.dumps({"id": request["id"], "best": request["hand"].split()[0]})
         if failure == "twice-without-id":
             reply = json.dumps({"best": request["hand"].split()[0]})
         if failure == "searching":
             reply = json.dumps({"best": request["hand"].split()[0], "nodes": int(folder), "depth": 2})
+        elif failure == "waiting":
+            fail_once(folder, failure)
+            while not (Path(folder) / "go").exists():
+                time.sleep(0.01)
         elif failure and fail_once(folder, failure):
             reply = {
                 "chatter": "thinking...",

@@ -125,17 +125,18 @@ def play_game(state: Deal | Match, players: Sequence[Callable[[Position], Move]]
         except Exception as error:
             forfeit = owner, _one_line(str(error) if isinstance(error, BotError) else describe_crash(error))
             break
-        seconds[owner] += perf_counter() - start
-        moves[owner] += 1
-        if search := getattr(players[turn], "last_search", None):
-            searches[owner] += 1
-            nodes[owner] += search[0]
-            depth[owner] += search[1]
+        elapsed = perf_counter() - start
         try:
             state.play(move)
         except IllegalMoveError as error:
             forfeit = owner, _one_line(f"made an illegal move: {error}")
             break
+        seconds[owner] += elapsed
+        moves[owner] += 1
+        if search := getattr(players[turn], "last_search", None):
+            searches[owner] += 1
+            nodes[owner] += search[0]
+            depth[owner] += search[1]
 
     scores = state.scores
     if forfeit is not None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import io
 import math
 import os
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tablic._extras import import_extra
 from tablic.arena._statistics import Estimate
@@ -21,6 +22,14 @@ if TYPE_CHECKING:
 _FORMATS = ("png", "svg", "pdf")
 _LOG_SCALE_SPAN = 10
 _MAX_LABEL = 48
+_TITLE_WIDTH = 110
+# A bot's name is neither mathematics nor TeX.
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
 def plot_format(path: str | os.PathLike[str]) -> str:
@@ -46,23 +55,30 @@ def draw(
     import matplotlib
     from matplotlib.figure import Figure
 
+    option = _printable(option)
     numbers = [float(label) for label in labels if isinstance(label, int | float) and not isinstance(label, bool)]
     is_curve = len(numbers) == len(labels) and all(map(math.isfinite, numbers))
-    with matplotlib.rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
+    with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(10, 4 if is_curve else 1.4 + 0.35 * len(labels)), layout="constrained")
-        figure.suptitle(title, fontsize="medium", wrap=True)
+        # matplotlib's own wrapping measures `$...$` as mathematics, whatever the style says.
+        figure.suptitle(textwrap.fill(_printable(title), _TITLE_WIDTH), fontsize="medium")
         panels = figure.subplots(ncols=len(measures), sharey=not is_curve, squeeze=False)[0]
         for axes, (measure, estimates) in zip(panels, measures.items(), strict=True):
             if is_curve:
                 _draw_curve(axes, numbers, estimates)
                 axes.set(xlabel=option, ylabel=measure)
             else:
-                _draw_rows(axes, [str(label) for label in labels], estimates)
+                _draw_rows(axes, [_printable(str(label)) for label in labels], estimates)
                 axes.set(xlabel=measure)
         panels[0].set(ylabel=panels[0].get_ylabel() or option)
         image = io.BytesIO()
         figure.savefig(image, format=ending, dpi=130)
     write_atomically(path, image.getvalue())
+
+
+def _printable(text: str) -> str:
+    """No font has control characters, and no SVG file may."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def _draw_curve(axes: Axes, numbers: list[float], estimates: Sequence[Estimate]) -> None:

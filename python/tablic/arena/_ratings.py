@@ -11,7 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tablic.arena._folds import Floats, Folds
+from tablic.arena._folds import Floats
+from tablic.arena._measure import Measure
 from tablic.arena._statistics import Estimate, student_t
 
 _ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -25,28 +26,27 @@ class Ratings:
         self._is_reference = np.isin(range(bots), reference)
         # A row for each pair, which takes the second bot's rating from the first's.
         self._design = np.array([np.eye(bots)[first] - np.eye(bots)[second] for first, second in pairs])
+        # Least squares: the weight of each pair's lead in each bot's rating.
+        self._weights = (np.eye(bots) - self._is_reference / len(reference)) @ np.linalg.pinv(self._design)
 
-    def points(self, pairs: Sequence[Folds]) -> list[Estimate]:
-        """Least squares. A pair with forfeits on every deck says nothing, and a bot may then have no rating."""
+    def points(self, pairs: Sequence[Measure]) -> list[Estimate]:
         amounts, counts = _samples(pairs)
-        played = counts[0] > 0
-        design = self._design[played]
-        reference = self._is_reference & design.any(axis=0)
-        contrasts = np.eye(len(reference)) - reference / max(reference.sum(), 1)
-        weights = contrasts @ np.linalg.pinv(design)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            fits = (amounts / counts)[:, played] @ weights.T
-        fits[:, ~np.isclose(weights @ design, contrasts).all(axis=1)] = math.nan
-        return _estimates(fits, np.zeros(len(reference)))
+        with np.errstate(invalid="ignore"):  # Without the only fold there are no deals.
+            return _estimates(amounts / counts @ self._weights.T, self._unseen_errors(pairs))
 
-    def elo(self, pairs: Sequence[Folds], sides: int) -> list[Estimate]:
+    def elo(self, pairs: Sequence[Measure], sides: int) -> list[Estimate]:
         """The Bradley-Terry model. Each pair also counts one tied game, so that a bot that never lost has a rating."""
         wins, games = _samples(pairs)
         wins = wins.clip(0, games)
         fits = self._fit(wins + 1 / sides, games + 1, sides)
         # Where every game went one way, no fold differs. The effect of a second tied game then sets the interval.
         doubt = self._fit(wins[:1] + 2 / sides, games[:1] + 2, sides)[0] - fits[0]
-        return _estimates(fits, doubt)
+        elo_per_share = _ELO_PER_LOG_ODDS * sides**2 / (sides - 1)  # between equal bots
+        return _estimates(fits, np.hypot(doubt, elo_per_share * self._unseen_errors(pairs)))
+
+    def _unseen_errors(self, pairs: Sequence[Measure]) -> Floats:
+        errors: Floats = np.sqrt(self._weights**2 @ [pair.unseen_variance for pair in pairs])
+        return errors.round(9)
 
     def _fit(self, wins: Floats, games: Floats, sides: int) -> Floats:
         """Newton's method, for all samples at once. The added ones pin the ratings' sum, which the games leave free."""
@@ -62,9 +62,9 @@ class Ratings:
         return _ELO_PER_LOG_ODDS * centred
 
 
-def _samples(pairs: Sequence[Folds]) -> tuple[Floats, Floats]:
+def _samples(pairs: Sequence[Measure]) -> tuple[Floats, Floats]:
     """The amounts and the counts, by pair: first over all decks, then without each fold that has any."""
-    folds = np.stack([pair.totals() for pair in pairs], axis=1)
+    folds = np.stack([pair.folds.totals() for pair in pairs if pair.folds], axis=1)
     whole = folds.sum(axis=0, keepdims=True)
     samples = np.concatenate([whole, whole - folds[folds[..., 1].any(axis=1)]])
     return samples[..., 0], samples[..., 1]

@@ -37,7 +37,7 @@ class Report:
     ties: int
     losses: int
     points: Estimate
-    """The lead in points a deal, over the decks without a forfeit. With three sides: over the mean of the others."""
+    """The lead in points a deal, with a forfeit as the worst loss. With three sides: over the mean of the others."""
     win_rate: Estimate
     """A tie is shared and a forfeit lost. Equal bots have 1/2, or 1/3 with three sides."""
     elo: Estimate
@@ -168,7 +168,7 @@ def ranked(comparison: Comparison) -> list[Rating]:
     """Best first, except that a sweep keeps its order."""
     if comparison.sweep is not None:
         return list(comparison.ratings)
-    return sorted(comparison.ratings, key=lambda rating: (math.isnan(rating.points.value), -rating.points.value))
+    return sorted(comparison.ratings, key=lambda rating: -rating.points.value)
 
 
 def describe_zero(comparison: Comparison) -> str:

@@ -16,8 +16,8 @@ from tablic.arena._luck import TERMS
 from tablic.arena._report import describe_rules
 from tablic.arena._writing import naming
 from tablic.bots._base import Bot
-from tablic.bots._builtin import EngineBot
-from tablic.bots._program import ProcessBot
+from tablic.bots._builtin import EngineBot, PolicyBot
+from tablic.bots._fingerprint import Fingerprint, fingerprint
 from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.rules.rules import Rules
 
@@ -30,8 +30,12 @@ _MAX_FIGURE = 1e24
 class ResultsFile:
     """Nothing is written until a deck is finished, so a run that fails to start leaves no file."""
 
-    def __init__(self, path: Path, setup: Setup) -> None:
+    def __init__(self, path: Path, setup: Setup, entrants: Sequence[Bot]) -> None:
+        """`entrants` are the bots as they were given, before any was moved to a process of its own."""
         self.path, self._setup = path, setup
+        self.outdated: str | None = None
+        """Why the file's games may be reported but not added to."""
+        self._fingerprints = [fingerprint(bot, setup.rules) for bot in entrants]
         self._header: dict[str, Any] = {
             "format": _FORMAT,
             "version": _VERSION,
@@ -41,7 +45,7 @@ class ResultsFile:
             "matches": setup.matches,
             "pairs": [list(pair) for pair in setup.pairs],
             "remove_luck": setup.remove_luck,
-            "code": [bot.fingerprint() if isinstance(bot, ProcessBot) else None for bot in setup.bots],
+            **{key: [getattr(each, key) for each in self._fingerprints] for key in Fingerprint._fields},
         }
         self._size = self._sound_bytes = 0
 
@@ -98,14 +102,24 @@ class ResultsFile:
         if isinstance(header.get("rules"), dict):
             header["rules"] = describe_rules(Rules.preset()) | header["rules"]
         for key, value in self._header.items():
-            if key != "code" and header.get(key) != value:
+            if key not in Fingerprint._fields and header.get(key) != value:
                 raise ArgumentError(
                     f'{self.path} holds another run: its "{key}" setting differs. Repeat that run, or name a new file'
                 )
-        stored = header["code"] if isinstance(header.get("code"), list) else []
-        for bot, then, now in zip(self._setup.bots, stored, self._header["code"], strict=False):
-            if then and now and then != now:
-                raise ArgumentError(f"{self.path} holds the games of {bot.name} before it was edited: name a new file")
+        for place, (bot, now) in enumerate(zip(self._setup.bots, self._fingerprints, strict=True)):
+            code, imports, engine = (_item(header.get(key), place) for key in Fingerprint._fields)
+            holds = f"{self.path} holds the games of {bot.name}"
+            if code and now.code and code != now.code:
+                raise ArgumentError(f"{holds} before it was edited: name a new file")
+            if header.get("code") and isinstance(imports, dict):
+                # A file that has appeared since then is one that the bot itself writes.
+                if edited := next((name for name in imports if imports[name] != now.imports.get(name)), None):
+                    raise ArgumentError(f"{holds} before an edit to {shown(edited)}: name a new file")
+            elif header.get("code") and now.imports:
+                self.outdated = f"{holds}, and does not tell what that bot imported then"
+            # A file that names no engine is from a release whose simple policies are still ours.
+            if now.engine not in (None, engine) and (engine or not isinstance(bot, PolicyBot)):
+                self.outdated = f"{holds} as another version of the engine played them"
 
     def _read_deck(self, line: bytes, number: int) -> Deck:
         try:
@@ -116,6 +130,10 @@ class ResultsFile:
         except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise FormatError(f"{self.path}, line {number + 2}: not the result of deck {number}") from error
         return Deck(number, games)
+
+
+def _item(items: object, place: int) -> object:
+    return items[place] if isinstance(items, list) and place < len(items) else None
 
 
 def _line(entry: dict[str, Any]) -> bytes:

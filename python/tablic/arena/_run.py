@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 from tablic._executors import MAX_WORKERS, interrupts_held, open_executor, run_in_order, workers_of
 from tablic.arena._files import Files
+from tablic.arena._forfeits import check_all_can_play
 from tablic.arena._games import Deck, Setup, play_decks
 from tablic.arena._lineup import close_idle
 from tablic.arena._report import Comparison, Interrupted, Report, Sweep
@@ -69,11 +70,12 @@ def run(
     `workers` says how many tasks it can run at once. Neither changes the result.
     """
     _check_type("test", test, SequentialTest | None, "a SequentialTest")
-    setup = _set_up([(first, {}), (second, {})], [(0, 1)], rules, seed, matches, remove_luck, timeout, records)
+    entrants = [read_spec(spec, timeout, {}) for spec in (first, second)]
+    setup = _set_up(entrants, [(0, 1)], rules, seed, matches, remove_luck, timeout, records)
     tally = Tally(setup.names((0, 1)), setup.rules, setup.seed, setup.matches, test)
     if setup.remove_luck:
         tally.keep_folds(remove_luck=True)
-    return _play(setup, tally, decks, results, records, workers, executor, progress)
+    return _play(setup, entrants, tally, decks, results, records, workers, executor, progress)
 
 
 def compare(
@@ -100,9 +102,10 @@ def compare(
         raise wrong_type("bots", bots, "a list of two or more bots")
     rules, swept = as_rules(rules), None if sweep is None else _read_sweep(sweep)
     variants = [{}] if swept is None else [{swept.option: value} for value in swept.values]
-    entrants = [*((bots[0], options) for options in variants), *((bot, {}) for bot in bots[1:])]
-    if len(entrants) > MAX_BOTS:
+    specs = [*((bots[0], options) for options in variants), *((bot, {}) for bot in bots[1:])]
+    if len(specs) > MAX_BOTS:
         raise ArgumentError(f"a run takes at most {MAX_BOTS} bots, with one for each value of a sweep")
+    entrants = [read_spec(spec, timeout, options) for spec, options in specs]
     places = range(len(entrants))
     if swept is not None:
         pairs = list(itertools.product(places[: len(variants)], places[len(variants) :]))
@@ -111,7 +114,7 @@ def compare(
     else:  # One against two is not the mirror of two against one.
         pairs = list(itertools.permutations(places, 2))
     setup = _set_up(entrants, pairs, rules, seed, matches, remove_luck, timeout, records)
-    return _play(setup, FieldTally(setup, swept), decks, results, records, workers, executor, progress)
+    return _play(setup, entrants, FieldTally(setup, swept), decks, results, records, workers, executor, progress)
 
 
 def _read_sweep(sweep: Mapping[str, Iterable[Any]]) -> Sweep:
@@ -125,7 +128,7 @@ def _read_sweep(sweep: Mapping[str, Iterable[Any]]) -> Sweep:
 
 
 def _set_up(
-    entrants: Sequence[tuple[str | Chooser, Mapping[str, Any]]],
+    entrants: Sequence[Bot],
     pairs: Sequence[tuple[int, int]],
     rules: Rules | str,
     seed: int,
@@ -136,7 +139,7 @@ def _set_up(
 ) -> Setup:
     rules, seed = as_rules(rules), whole_number("seed", seed, 0, MAX_SEED)
     matches, remove_luck = switch("matches", matches), switch("remove_luck", remove_luck)
-    bots = tuple(_enter(read_spec(spec, timeout, options), rules, matches, timeout) for spec, options in entrants)
+    bots = tuple(_enter(bot, rules, matches, timeout) for bot in entrants)
     return Setup(uuid.uuid4().hex, bots, tuple(pairs), rules, seed, matches, remove_luck, records is not None)
 
 
@@ -150,6 +153,7 @@ class _Totals(Protocol[ResultT_co]):
 
 def _play(
     setup: Setup,
+    entrants: Sequence[Bot],
     tally: _Totals[ResultT_co],
     decks: int,
     results: str | os.PathLike[str] | None,
@@ -166,7 +170,7 @@ def _play(
     _check_type("records", records, str | os.PathLike | None, "a path")
     if progress is not None and not callable(progress):
         raise wrong_type("progress", progress, "a callable")
-    files = Files(setup, results, records)
+    files = Files(setup, entrants, results, records)
 
     def is_finished() -> bool:
         return tally.decks >= decks or tally.verdict() is not None
@@ -179,6 +183,7 @@ def _play(
     try:
         count(files.read())
         if is_finished():
+            files.warn_if_outdated()
             return tally.report()
         files.prepare(tally.decks)
         if progress is not None:
@@ -188,8 +193,11 @@ def _play(
             if executor is None and workers != 1:
                 executor = stack.enter_context(open_executor(workers))
             workers = workers or (1 if executor is None else workers_of(executor))
-            batches = _Batches(setup, range(tally.decks, decks), workers)
+            numbers = range(tally.decks, decks)
+            batches = _Batches(setup, numbers, workers)
             for batch in stack.enter_context(closing(run_in_order(executor, play_decks, batches, 4 * workers))):
+                if batch[0].number == numbers[0]:
+                    check_all_can_play(setup, batch[0])
                 batches.learn_pace(batch)
                 with interrupts_held():  # The files and the report must cover the same decks.
                     files.write(batch)

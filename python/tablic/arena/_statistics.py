@@ -50,6 +50,8 @@ class Ratio:
     xx: float = 0.0
     xn: float = 0.0
     nn: float = 0.0
+    unseen: float = 0.0
+    """A further sum of squares, for results too rare to have shown their part of the variance yet."""
 
     def add(self, amount: float, count: float) -> None:
         self.decks += 1
@@ -67,7 +69,7 @@ class Ratio:
     def variance(self) -> float:
         """One deck's variance around the mean, by the delta method. It needs two decks."""
         mean = self.mean
-        squares = max(0.0, self.xx - 2 * mean * self.xn + mean * mean * self.nn)
+        squares = max(0.0, self.xx - 2 * mean * self.xn + mean * mean * self.nn) + self.unseen
         return squares / (self.decks - 1) / (self.n / self.decks) ** 2
 
     def estimate(self) -> Estimate:

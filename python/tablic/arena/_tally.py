@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tablic._executors import interrupts_held
+from tablic.arena._forfeits import deals_forfeited, worst_deal
 from tablic.arena._games import Deck, Game, Setup
 from tablic.arena._luck import TERMS
+from tablic.arena._measure import Measure
 from tablic.arena._report import Comparison, Forfeit, Rating, Report, Sweep
 from tablic.arena._statistics import Estimate, Ratio, SequentialTest, elo_of, log_likelihood_ratio, win_rate_of
 from tablic_core.rules.rules import Rules
 
-if TYPE_CHECKING:
-    from tablic.arena._folds import Folds
+_LEAST_SWING = 1 / 6  # of the worst deal: about the spread of one game's lead, in case the games so far show less
+_SQUARED_SWING_OF_WINS = 0.5
 
 
 class _Effort:
@@ -42,8 +43,9 @@ class Tally:
         self, names: tuple[str, str], rules: Rules, seed: int, matches: bool, test: SequentialTest | None = None
     ) -> None:
         self._names, self._rules, self._seed, self._matches, self._test = names, rules, seed, matches, test
-        self._ratios = {"points": Ratio(), "wins": Ratio()}
-        self.folds: dict[str, Folds] = {}
+        self.points, self.wins = Measure(), Measure()
+        self._worst_deal, self._deals_forfeited = worst_deal(rules), deals_forfeited(rules, matches)
+        self._squared_leads = Ratio()
         self._remove_luck = False
         self._wins = self._ties = self._losses = 0
         self._efforts = _Effort(), _Effort()
@@ -54,23 +56,22 @@ class Tally:
         with interrupts_held():  # numpy turns Ctrl-C during its import into a page about broken installations.
             from tablic.arena._folds import Folds
 
-        self.folds = {measure: Folds(TERMS if remove_luck else 0) for measure in self._ratios}
+        for measure in (self.points, self.wins):
+            measure.folds = Folds(TERMS if remove_luck else 0)
         self._remove_luck = remove_luck
 
     @property
     def decks(self) -> int:
-        return self._ratios["wins"].decks
+        return self.wins.raw.decks
 
     def add(self, deck: Deck) -> None:
         games = deck.games
-        figures = {"wins": (sum(game.win for game in games), len(games))}
-        if not any(game.forfeit for game in games):  # Without one of its games, a deck's luck would not cancel.
-            figures["points"] = sum(game.lead for game in games), sum(game.deals for game in games)
         luck = [sum(term) for term in zip(*(game.luck for game in games), strict=True)]
-        for measure, (amount, count) in figures.items():
-            self._ratios[measure].add(amount, count)
-            if self.folds:
-                self.folds[measure].add(deck.number, amount, count, luck)
+        self._squared_leads.add(sum(game.lead**2 for game in games), len(games))
+        squared_swing = max(self._squared_leads.mean, (_LEAST_SWING * self._worst_deal) ** 2)
+        lead, deals = map(sum, zip(*map(self._scored, games), strict=True))
+        self.points.add(deck.number, lead, deals, luck, squared_swing)
+        self.wins.add(deck.number, sum(game.win for game in games), len(games), luck, _SQUARED_SWING_OF_WINS)
         for bot, effort in enumerate(self._efforts):
             effort.add(games, bot)
         for side, game in enumerate(games):
@@ -88,12 +89,12 @@ class Tally:
         return "low" if evidence <= lower else "high" if evidence >= upper else None
 
     def report(self) -> Report:
-        points, win_rate = self._sample("points"), self._sample("wins").estimate_share()
+        points, win_rate = self._sample(self.points), self._sample(self.wins).estimate_share()
         first, second = self._efforts
         luck_gain = None
         if self._remove_luck:
             has_noise = points.decks > 1 and points.variance > 1e-12
-            luck_gain = self._ratios["points"].variance / points.variance if has_noise else 1.0
+            luck_gain = self.points.raw.variance / points.variance if has_noise else 1.0
         return Report(
             names=self._names,
             rules=self._rules,
@@ -116,16 +117,23 @@ class Tally:
             luck_gain=luck_gain,
         )
 
-    def _sample(self, measure: str) -> Ratio:
-        return self.folds[measure].ratio() if self._remove_luck else self._ratios[measure]
+    def _scored(self, game: Game) -> tuple[float, int]:
+        """The first bot's lead, and the deals that it counts for."""
+        if game.forfeit is None:
+            return game.lead, game.deals
+        return (1 if game.forfeit[0] else -1) * self._worst_deal * self._deals_forfeited, self._deals_forfeited
+
+    def _sample(self, measure: Measure) -> Ratio:
+        return measure.without_luck() if self._remove_luck else measure.raw
 
     def _evidence(self) -> float | None:
         test, sides = self._test, self._rules.sides
         if test is None:
             return None
         if test.measure == "points":
-            return log_likelihood_ratio(self._sample("points"), test.low, test.high)
-        return log_likelihood_ratio(self._sample("wins"), win_rate_of(test.low, sides), win_rate_of(test.high, sides))
+            return log_likelihood_ratio(self._sample(self.points), test.low, test.high)
+        low, high = win_rate_of(test.low, sides), win_rate_of(test.high, sides)
+        return log_likelihood_ratio(self._sample(self.wins), low, high)
 
 
 class FieldTally:
@@ -158,11 +166,11 @@ class FieldTally:
 
         setup, reports = self._setup, tuple(tally.report() for tally in self._pairs)
         variants = 0 if self._sweep is None else len(self._sweep.values)
-        fit = Ratings(len(setup.bots), setup.pairs, reference=range(variants, len(setup.bots)))
-        points = fit.points([tally.folds["points"] for tally in self._pairs])
-        elo = fit.elo([tally.folds["wins"] for tally in self._pairs], setup.rules.sides)
-        if not self.decks:
-            elo = [Estimate(math.nan, -math.inf, math.inf)] * len(elo)
+        points = elo = [Estimate(math.nan, -math.inf, math.inf)] * len(setup.bots)
+        if self.decks:
+            fit = Ratings(len(setup.bots), setup.pairs, reference=range(variants, len(setup.bots)))
+            points = fit.points([tally.points for tally in self._pairs])
+            elo = fit.elo([tally.wins for tally in self._pairs], setup.rules.sides)
         ratings = (
             Rating(bot.name, lead, rating, effort.seconds.mean, _known(effort.nodes), _known(effort.depth))
             for bot, lead, rating, effort in zip(setup.bots, points, elo, self._efforts, strict=True)

@@ -21,12 +21,22 @@ class BotError(TablicError):
     """A bot could not be started, crashed, ran out of time or answered with something that is not a move."""
 
 
+class _Fresh(random.Random):
+    """Has no state of its own, so that a bot without a seed repeats wherever other calls without one do."""
+
+    def random(self) -> float:
+        return self.getrandbits(53) / 2**53
+
+    def getrandbits(self, bits: int, /) -> int:
+        return seed_or_fresh(None) >> (64 - bits)
+
+
 class Bot(ABC):
     """A named, seeded player: `bot(position)` is its move. As a context manager it closes itself."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._random = random.Random()
+        self._random: random.Random = _Fresh()
 
     @abstractmethod
     def __call__(self, position: Position) -> Move:
@@ -34,7 +44,7 @@ class Bot(ABC):
 
     def reseed(self, seed: int | None) -> None:
         """Restart the bot's random choices, from fresh randomness if `seed` is None."""
-        self._random.seed(seed_or_fresh(seed))
+        self._random = random.Random(seed_or_fresh(seed))
 
     def close(self) -> None:  # noqa: B027
         """End the bot's process, if it has one. The next move starts it again."""

@@ -1,7 +1,8 @@
-"""Telling whether a bot's code has changed, without running it. What that code imports or reads is not covered."""
+"""Telling whether a bot is still the same player, without running a user's code."""
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import inspect
 import os
@@ -9,55 +10,131 @@ import shutil
 import sys
 import tokenize
 from collections.abc import Iterable, Sequence
-from importlib.machinery import PathFinder
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-_SCRIPT_ENDINGS = (".py", ".pyz", ".js", ".mjs", ".cjs", ".ts", ".jar", ".dll", ".rb", ".pl", ".lua", ".php", ".sh")
+from tablic.bots._base import Bot
+from tablic.bots._builtin import EngineBot, PolicyBot
+from tablic.bots._function import FunctionBot
+from tablic.bots._program import ProgramBot
+from tablic.bots._reach import SCRIPT_ENDINGS, Reach, module_files
+from tablic_core.game.deal import Deal
+from tablic_core.rules.rules import Rules
+from tablic_core.search.engine import thread_engine
+from tablic_core.weights.shipped import weights_for
+
+_PROBE_NODES = 2000
+_POLICY_DEALS = 10
 
 
-def of_named_function(spec: str) -> str | None:
+class Fingerprint(NamedTuple):
+    """Digests of what makes a player. Each is None or empty where it does not apply."""
+
+    code: str | None
+    """Its own file or lines."""
+    imports: dict[str, str]
+    """What that code leads to, by name."""
+    engine: str | None
+
+
+def fingerprint(bot: Bot, rules: Rules) -> Fingerprint:
+    if isinstance(bot, PolicyBot):
+        return Fingerprint(None, {}, _of_policy(bot, rules))
+    if isinstance(bot, EngineBot):
+        return Fingerprint(None, {}, _of_engine(rules))
+    player = bot.function if isinstance(bot, FunctionBot) else bot
+    if isinstance(player, ProgramBot):
+        code, reach = _of_command(player.words)
+    else:
+        code, reach = _of_named_function(player) if isinstance(player, str) else _of_callable(player)
+    by_name: dict[str, list[bytes]] = {file.name: [] for file in reach.files}
+    for file in sorted(reach.files):
+        by_name[file.name].append(file.read_bytes())
+    if reach.values:
+        by_name["a value or function that it uses"] = reach.values
+    imports = {name: _digest(parts) for name, parts in sorted(by_name.items())}
+    return Fingerprint(code, imports, _of_engine(rules) if reach.uses_engine else None)
+
+
+def _of_policy(bot: PolicyBot, rules: Rules) -> str:
+    """Its moves in some deals."""
+    player = copy.deepcopy(bot)
+    moves: list[str] = []
+    player.reseed(0)
+    for seed in range(_POLICY_DEALS):
+        deal = Deal.new(rules, seed)
+        while not deal.is_over:
+            deal.play(player(deal.view()))
+        moves += map(str, deal.history)
+    return _digest(map(str.encode, moves))
+
+
+@lru_cache(1)
+def _of_engine(rules: Rules) -> str:
+    """The levels' definitions, the weights, and the searches of one deal, which are the same in every build."""
+    weights, deal = weights_for(rules), Deal.new(rules, 0)
+    parts = [weights.to_bytes() if weights else b""]
+    parts += (Path(__file__).with_name(name).read_text("utf-8").encode() for name in ("_builtin.py", "_spec.py"))
+    while not deal.is_over:
+        for search in ("minimax", "expectimax", "auto"):
+            analysis = thread_engine().analyse(deal.view(), nodes=_PROBE_NODES, seed=0, search=search)
+            parts.append(repr((analysis.best, analysis.value, analysis.nodes)).encode())
+        deal.play(analysis.best)
+    return _digest(parts)
+
+
+def _of_named_function(spec: str) -> tuple[str | None, Reach]:
     source = spec.rpartition(":")[0]
-    return _of_files([source] if source.endswith(".py") else _module_files(source))
+    if source.endswith(".py"):
+        return _of_files([source], Reach(Path(source).resolve().parent))
+    reach = Reach(Path.cwd(), source.partition(".")[0])
+    reach.add_module(source)
+    return _of_files(_main_files(source), reach)
 
 
-def of_callable(function: object) -> str | None:
+def _of_command(words: Sequence[str]) -> tuple[str | None, Reach]:
+    """The scripts that it names, or else the program."""
+    scripts = [word for word in words if word.lower().endswith(SCRIPT_ENDINGS) and os.path.isfile(word)]
+    module = words[words.index("-m") + 1] if "-m" in words[:-1] else ""
+    reach = Reach(Path(scripts[0]).resolve().parent if scripts else Path.cwd(), module.partition(".")[0])
+    reach.add_module(module)
+    if reach.uses_engine:
+        return None, reach
+    for word in words[1:]:
+        reach.add_named(word.rpartition("=")[2], Path())
+    return _of_files([*scripts, *_main_files(module)] or [shutil.which(words[0]) or ""], reach)
+
+
+def _of_callable(function: object) -> tuple[str | None, Reach]:
     """Its own lines alone, since the script around it changes whenever the run is given more decks."""
-    keywords = getattr(function, "keywords", {})  # functools.partial
+    reach, inner = Reach(Path.cwd()), getattr(function, "func", function)  # functools.partial
+    reach.add_value(function, getattr(inner, "__module__", None))
+    keywords = getattr(function, "keywords", {})
     plain = repr({key: value for key, value in keywords.items() if isinstance(value, float | int | str)}).encode()
-    function = getattr(function, "func", function)
-    if inspect.isfunction(function) and function.__name__ == "<lambda>":  # Its line may hold the whole call.
-        code = function.__code__
+    if inspect.isfunction(inner) and inner.__name__ == "<lambda>":  # Its line may hold the whole call.
+        code = inner.__code__
         constants = [value for value in code.co_consts if isinstance(value, float | int | str)]
-        return _digest([code.co_code, repr((code.co_names, constants)).encode(), plain])
+        return _digest([code.co_code, repr((code.co_names, constants)).encode(), plain]), reach
     try:
-        source = inspect.getsource(function if inspect.isroutine(function) else type(function))
+        source = inspect.getsource(inner if inspect.isroutine(inner) else type(inner))
     except (OSError, TypeError, SyntaxError, tokenize.TokenError):
-        return None
-    return _digest([source.encode(), plain])
+        return None, reach
+    return _digest([source.encode(), plain]), reach
 
 
-def of_command(words: Sequence[str]) -> str | None:
-    """The scripts that it names, or else the program. Another file may be a log, which changes as the bot plays."""
-    scripts = [word for word in words if word.lower().endswith(_SCRIPT_ENDINGS)]
-    if "-m" in words[:-1]:
-        scripts += _module_files(words[words.index("-m") + 1])
-    return _of_files(scripts) or _of_files([shutil.which(words[0]) or ""])
+def _main_files(module: str) -> list[str]:
+    """A module's file, and a package's `__main__.py`."""
+    found = module_files(f"{module}.__main__", [os.getcwd(), *sys.path])
+    return list(found)[module.count(".") :]
 
 
-def _module_files(module: str) -> list[str]:
-    """Unlike `importlib.util.find_spec`, this imports no package on the way."""
-    folders, origin = [*sys.path, os.getcwd()], None
-    for name in module.split("."):
-        spec = PathFinder.find_spec(name, folders)
-        if spec is None:
-            return []
-        folders, origin = list(spec.submodule_search_locations or ()), spec.origin
-    return [origin or "", *(os.path.join(folder, "__main__.py") for folder in folders)]
-
-
-def _of_files(names: Iterable[str]) -> str | None:
-    contents = [Path(name).read_bytes() for name in names if os.path.isfile(name) and os.access(name, os.R_OK)]
-    return _digest(contents) if contents else None
+def _of_files(names: Iterable[str], reach: Reach) -> tuple[str | None, Reach]:
+    paths = [Path(name).resolve() for name in names if os.path.isfile(name) and os.access(name, os.R_OK)]
+    for path in paths:
+        reach.add_file(path)
+    reach.files.difference_update(paths)
+    return _digest(map(Path.read_bytes, paths)) if paths else None, reach
 
 
 def _digest(parts: Iterable[bytes]) -> str:

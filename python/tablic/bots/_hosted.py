@@ -7,29 +7,27 @@ from __future__ import annotations
 
 import base64
 import json
-import math
 import os
 import pickle
 import random
-import signal
 import sys
 import traceback
 from functools import lru_cache
 from typing import Any
 
-from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move
-from tablic.bots._child import Child
+from tablic.bots._child import Child, python_calling
 from tablic.bots._function import FunctionBot
 from tablic.bots._program import ProcessBot, read_reply
+from tablic_core import checks
 from tablic_core.cards import Move
 from tablic_core.errors import shown
 from tablic_core.position.facts import Facts
 from tablic_core.position.position import Position
 from tablic_core.position.view import facts_of, load_facts
+from tablic_core.search.engine import renew_fresh_seeds
 
 _LOAD_SECONDS = 120.0  # Importing a large framework is not thinking time.
-_ORPHAN_SECONDS = 10
 
 _pickle_rules = lru_cache(1)(pickle.dumps)
 _unpickle_rules = lru_cache(1)(pickle.loads)
@@ -43,16 +41,12 @@ class HostedBot(ProcessBot):
 
         super().__init__(bot.name, timeout)
         try:
-            self._pickled_bot = base64.b64encode(cloudpickle.dumps((bot, timeout)))
+            self._pickled_bot = base64.b64encode(cloudpickle.dumps(bot))
         except Exception as error:
             raise BotError(
                 f"cannot send {shown(bot.name)} to another process ({error}): name it as module:function"
             ) from error
         self._new_seed: int | None = None
-        self._fingerprint = bot.fingerprint() if isinstance(bot, FunctionBot) else _fingerprint.of_callable(bot)
-
-    def fingerprint(self) -> str | None:
-        return self._fingerprint
 
     def reseed(self, seed: int | None) -> None:
         self._new_seed = seed
@@ -67,19 +61,16 @@ class HostedBot(ProcessBot):
         return Move.from_masks(*reply["move"])
 
     def _launch(self) -> Child:
-        child = Child(
-            [sys.executable, "-c", f"from {__name__} import serve; serve()"],
-            {"PYTHONHASHSEED": "0", **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        )
+        child = Child(python_calling(serve), self._timeout, {"PYTHONHASHSEED": "0", **os.environ})
         try:
             problem = read_reply(child.ask(self._pickled_bot, _LOAD_SECONDS)).get("error")
         except BotError as error:
             problem = f"cannot load {shown(self.name)}: it {error}"
         except BaseException:
-            child.close()
+            child.kill()
             raise
         if problem:
-            child.close()
+            child.kill()
             raise BotError(problem)
         return child
 
@@ -93,24 +84,22 @@ def serve() -> None:
         sys.stdout = sys.stderr
 
         def send(reply: dict[str, Any]) -> None:
-            _end_self_after(0)
             try:
                 replies.write(json.dumps(reply).encode() + b"\n")
             except OSError:
                 sys.exit()
 
-        _end_self_after(_LOAD_SECONDS)
+        _seed_everything(0)  # for what the bot draws as it loads
         try:
-            bot, timeout = pickle.loads(base64.b64decode(requests.readline()))
+            bot = pickle.loads(base64.b64decode(requests.readline()))
             if isinstance(bot, FunctionBot):
-                bot.load()
+                bot.load(is_alone=True)
         except Exception as error:
             send({"error": str(error) if isinstance(error, BotError) else f"cannot load the bot: {error!r}"})
             return
         send({})
         with bot:
             for line in requests:
-                _end_self_after(timeout)
                 send(_answer(bot, *pickle.loads(base64.b64decode(line))))
 
 
@@ -120,15 +109,23 @@ def _answer(bot: Bot, seed: int | None, rules: bytes, facts: Facts) -> dict[str,
     try:
         if seed is not None:
             bot.reseed(seed)
-            random.seed(seed)
-            if "numpy.random" in sys.modules:
-                sys.modules["numpy.random"].seed(seed % 2**32)
+            _seed_everything(seed)
         move = as_move(bot(position), position)
     except BotError as error:
         return {"error": str(error)}
     except Exception as error:
         return {"error": describe_crash(error)}
     return {"move": (move.card.index, move.taken_mask)}
+
+
+def _seed_everything(seed: int) -> None:
+    """Python's generator, numpy's, and the source of every call to this package that has no seed."""
+    import numpy.random  # A bot may import it at any time, and `import numpy` alone puts it off until its first use.
+
+    random.seed(seed)
+    numpy.random.seed(seed % 2**32)
+    checks.fresh_bytes = random.Random(f"fresh {seed}").randbytes
+    renew_fresh_seeds()
 
 
 def describe_crash(error: Exception) -> str:
@@ -138,9 +135,3 @@ def describe_crash(error: Exception) -> str:
         if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("tablic", "tablic_core"):
             place = f" in {frame.f_code.co_name}, line {line}"
     return f"raised {type(error).__name__}{place}" + (f": {error}" if str(error) else "")
-
-
-def _end_self_after(seconds: float) -> None:
-    """The arena kills a bot that hangs. Should the arena itself be killed first, the alarm does it. 0 calls it off."""
-    if sys.platform != "win32":
-        signal.alarm(math.ceil(seconds) + _ORPHAN_SECONDS if seconds else 0)

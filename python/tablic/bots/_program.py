@@ -8,7 +8,6 @@ import sys
 from abc import abstractmethod
 from typing import Any, TypeGuard
 
-from tablic.bots import _fingerprint
 from tablic.bots._base import Bot, BotError, as_move
 from tablic.bots._child import Child
 from tablic_core.cards import Move
@@ -38,10 +37,6 @@ class ProcessBot(Bot):
             child.close()
 
     @abstractmethod
-    def fingerprint(self) -> str | None:
-        """A digest of its code, if that can be found."""
-
-    @abstractmethod
     def _launch(self) -> Child: ...
 
     def _ask(self, line: bytes, request_id: int | None = None) -> dict[str, Any]:
@@ -51,7 +46,8 @@ class ProcessBot(Bot):
             if reply.get("id", request_id) != request_id:
                 raise BotError(f"answered request {request_id} with the id {shown(reply['id'])}")
         except BaseException:
-            self.close()  # Otherwise a late line would be taken for the next answer.
+            self._child = None
+            child.kill()  # Otherwise a late line would be taken for the next answer.
             raise
         return reply
 
@@ -102,12 +98,14 @@ class ProgramBot(ProcessBot):
         self.last_search = (nodes, depth) if _is_count(nodes) and _is_count(depth) else None
         return as_move(reply["best"], position)
 
-    def fingerprint(self) -> str | None:
+    @property
+    def words(self) -> list[str]:
+        """The command's."""
         words = shlex.split(self._command, posix=False) if isinstance(self._command, str) else self._command
-        return _fingerprint.of_command([word.strip('"') for word in words])
+        return [word.strip('"') for word in words]
 
     def _launch(self) -> Child:
         try:
-            return Child(self._command)
+            return Child(self._command, self._timeout)
         except (OSError, ValueError) as error:
             raise BotError(f"cannot start {shown(self.name)}: {getattr(error, 'strerror', error)}") from error

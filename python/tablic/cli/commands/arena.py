@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import math
+import warnings
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -98,7 +99,9 @@ def run(args: argparse.Namespace) -> int:
         plot_format(args.plot)
         check_writable(Path(args.plot))
     try:
-        result = _play(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where: streams.report(str(message), "warning")
+            result = _play(args)
     except arena.Interrupted as interrupt:
         if interrupt.report.decks:
             _show(interrupt.report, args)

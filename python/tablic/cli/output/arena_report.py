@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from tablic.arena import Comparison, Estimate, Report, SequentialTest
+from tablic.arena._forfeits import worst_deal
 from tablic.arena._report import describe_zero, ranked
 from tablic.cli.output.console import plain_table, plural
 from tablic.cli.output.streams import safe
@@ -97,10 +98,8 @@ def _show_notes(console: Console, reports: Sequence[Report]) -> None:
     if not forfeits:
         return
     console.print()
-    console.print(
-        f"{plural(len(forfeits), 'forfeit')}: each is a lost game, and points a deal leave its deck out.",
-        style="bold red",
-    )
+    cost = f"each is a lost game, at {worst_deal(reports[0].rules)} points a deal"
+    console.print(f"{plural(len(forfeits), 'forfeit')}: {cost}.", style="bold red")
     counts = Counter(reason for _, reason in forfeits)
     first_decks = {reason: deck for deck, reason in sorted(forfeits, reverse=True)}
     for reason, count in counts.most_common(_REASONS_SHOWN):
