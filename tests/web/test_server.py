@@ -1,9 +1,14 @@
 """`tablic serve` as a process on the loopback address."""
 
 import json
+import os
+import shutil
 import signal
 import socket
+import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from types import SimpleNamespace
@@ -11,11 +16,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from cli_support import HAND, HANG_SECONDS, TABLE, reply_to, serving, tablic_command
+from cli_support import HAND, HANG_SECONDS, TABLE, reply_to, serving, tablic_command, wait_until, wait_until_ended
 from tablic.cli.commands import serve
 
 pytestmark = pytest.mark.extras
 
+NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 QUICK = {"hand": HAND, "table": TABLE, "nodes": 300, "seed": 0}
 # It keeps to every cap on its keys, and would take hours.
 ENDLESS = {"hand": HAND, "table": TABLE, "depth": 48, "search": "expectimax"}
@@ -23,7 +29,8 @@ ENDLESS = {"hand": HAND, "table": TABLE, "depth": 48, "search": "expectimax"}
 
 @pytest.fixture(scope="module")
 def server():
-    with serving("--allow-host", "Engine.test", "--max-time", "100", "--workers", "2", "--queue", "0") as process:
+    hosts = "--allow-host", "Engine.test", "--allow-host", "https://tablić.test:8443/"
+    with serving(*hosts, "--max-time", "100", "--workers", "2", "--queue", "0") as process:
         yield process
 
 
@@ -69,6 +76,11 @@ def test_the_page_comes_under_a_strict_policy_and_no_other_file_does(server):
         ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
         ({"Host": "engine.test"}, 200),
         ({"Host": "[::1]:1"}, 200),
+        ({"Origin": "https://engine.test"}, 200),
+        ({"Host": "engine.test", "Origin": "http://engine.test:8080"}, 200),
+        ({"Origin": "https://xn--tabli-kxa.test"}, 200),
+        ({"Origin": "https://engine.test.other.test"}, 403),
+        ({"Origin": "http://localhost:1"}, 403),
         ({"Host": "other.test", "Origin": "http://other.test"}, 403),
         ({"Host": "[x"}, 403),
         ({"Origin": "http://other.test"}, 403),
@@ -115,16 +127,68 @@ def test_a_request_is_ended_at_the_time_cap():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_ending_the_server_ends_its_searches(ending):
     with serving("--max-time", "1000") as server, closing(send(server, ENDLESS)):
         until(200, server)
         workers = psutil.Process(server.pid).children()
-        server.send_signal(ending)
+        server.send_signal(getattr(signal, ending))
         server.wait(HANG_SECONDS)
         assert workers
-        assert psutil.wait_procs(workers, HANG_SECONDS)[1] == []
+        wait_until_ended(workers)
         assert server.stderr.read() == b""
+
+
+def test_clients_that_hang_up_while_a_worker_starts_leave_no_process():
+    with serving("--workers", "2") as server:
+        for _ in range(20):
+            with closing(send(server, QUICK)):
+                time.sleep(0.03)
+        assert until(200, server) == reply_to(QUICK)
+        assert len(psutil.Process(server.pid).children()) <= 2
+
+
+def test_a_workers_start_is_not_the_requests_time(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import sys, time\ntime.sleep(4 * (sys.argv == ['-c']))\n")
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder" / "random.py").write_text("raise SystemExit\n")
+    monkeypatch.chdir(tmp_path / "folder")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with serving("--max-time", "2") as server, ThreadPoolExecutor(2) as clients:
+        assert list(clients.map(lambda _: post(server, QUICK), range(2))) == [(200, reply_to(QUICK))] * 2
+
+
+def test_idle_connections_are_closed_and_one_at_work_is_not(server):
+    starts = b"", b"POST /v1 HTTP/1.1\r\n", b"GET /carrier.json HTTP/1.1\r\nHost: localhost\r\n\r\nGET /"
+    with closing(send(server, ENDLESS | {"time": 7})) as at_work:
+        connections = [socket.create_connection(("127.0.0.1", server.port), HANG_SECONDS) for _ in starts]
+        for connection, start in zip(connections, starts, strict=True):
+            connection.sendall(start)
+        for connection in connections:
+            with connection, connection.makefile("rb") as replies:
+                assert replies.read()[:12] in (b"", b"HTTP/1.1 200")
+        assert "best" in json.load(at_work.getresponse())
+
+
+@pytest.mark.skipif(NGINX is None, reason="needs nginx")
+def test_the_page_and_its_requests_work_behind_a_plain_proxy(server, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        proxy = SimpleNamespace(port=free.getsockname()[1])
+    folders = "".join(f"{kind}_temp_path {kind}; " for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    site = f"listen 127.0.0.1:{proxy.port}; location / {{ proxy_pass http://127.0.0.1:{server.port}; }}"
+    (tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders} server {{ {site} }} }}"
+    )
+    with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+        try:
+            wait_until((tmp_path / "pid").exists)
+            browser = {"Host": f"engine.test:{proxy.port}", "Origin": f"http://engine.test:{proxy.port}"}
+            with closing(send(proxy, None, "GET", "/main.js", **browser)) as connection:
+                assert connection.getresponse().status == 200
+            assert post(proxy, QUICK, **browser) == (200, reply_to(QUICK))
+            assert post(proxy, QUICK, **browser | {"Origin": "http://other.test"})[0] == 403
+        finally:
+            nginx.kill()
 
 
 def test_a_port_that_is_taken_is_named(server):

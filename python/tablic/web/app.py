@@ -23,7 +23,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tablic.protocol import json_lines
 from tablic.protocol.request import Fields
 from tablic.web.workers import Caps, Refusal, Workers
-from tablic_core.errors import TablicError, shown
+from tablic_core.errors import ArgumentError, TablicError, shown
 
 PAGE = Path(__file__).with_name("page")
 
@@ -39,8 +39,8 @@ _HEADERS = {
 }
 
 
-def make_app(caps: Caps, names: Collection[str]) -> ASGIApp:
-    """`names` are those by which the server may be reached, besides its addresses."""
+def make_app(caps: Caps, own_names: Collection[str], allowed_hosts: Collection[str]) -> ASGIApp:
+    """The server may be reached by its addresses and `own_names`, and by `allowed_hosts` through a proxy too."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows registries call it plain text, which no browser runs.
     workers = Workers(caps)
 
@@ -65,23 +65,34 @@ def make_app(caps: Caps, names: Collection[str]) -> ASGIApp:
         Route("/carrier.json", carrier),
         Mount("/", StaticFiles(directory=PAGE, html=True)),
     ]
-    return _guarded(Starlette(routes=routes), {name.lower() for name in names})
+    if unreadable := [host for host in allowed_hosts if not _name_in(host)]:
+        raise ArgumentError(f"--allow-host takes a name such as cards.example, not {shown(unreadable[0])}")
+    allowed = set(map(_name_in, allowed_hosts))
+    return _guarded(Starlette(routes=routes), {*map(str.lower, own_names), *allowed}, allowed)
 
 
-def _guarded(app: ASGIApp, names: Collection[str]) -> ASGIApp:
+def _name_in(address: str) -> str:
+    """The host's name as a browser sends it, without any scheme, port or path, or else nothing."""
+    try:
+        return (urlsplit(address if "//" in address else f"//{address}").hostname or "").encode("idna").decode()
+    except ValueError:
+        return ""
+
+
+def _guarded(app: ASGIApp, names: Collection[str], allowed: Collection[str]) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _stranger(Headers(scope=scope), names)
+        refusal = _stranger(Headers(scope=scope), names, allowed)
         await (app if refusal is None else _refused(refusal, {}))(scope, receive, send_with_headers)
 
     return guarded
 
 
-def _stranger(headers: Headers, names: Collection[str]) -> Refusal | None:
+def _stranger(headers: Headers, names: Collection[str], allowed: Collection[str]) -> Refusal | None:
     """Keeps out the pages of other sites, also of one that has pointed its own name at this machine."""
     host, origin = headers.get("host", ""), headers.get("origin")
     try:
@@ -89,8 +100,9 @@ def _stranger(headers: Headers, names: Collection[str]) -> Refusal | None:
             ipaddress.ip_address(name)
     except ValueError:
         return Refusal(403, "forbidden", f"this server is not known as {shown(host)}; see --allow-host")
-    if origin not in (None, f"http://{host}", f"https://{host}"):
-        return Refusal(403, "forbidden", f"a page from {shown(origin)} may not use this server")
+    # A proxy may put its own idea of the host in place of the browser's, and leaves the origin as it is.
+    if origin is not None and origin not in (f"http://{host}", f"https://{host}") and _name_in(origin) not in allowed:
+        return Refusal(403, "forbidden", f"a page from {shown(origin)} may not use this server; see --allow-host")
     return None
 
 
@@ -105,7 +117,7 @@ async def _body_of(request: Request) -> bytes:
     raise Refusal(408, "limit", f"the request did not arrive within {_UPLOAD_SECONDS} s")
 
 
-async def _while_connected(request: Request, work: Coroutine[Any, Any, str]) -> str:
+async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:
     """A client stops its request by hanging up."""
     reply, hang_up = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
     try:

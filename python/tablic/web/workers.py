@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import base64
+import subprocess
 from contextlib import suppress
 from typing import NamedTuple
 
 import anyio
-import anyio.to_process
+import anyio.to_thread
 
-from tablic.protocol.commands import answer
+from tablic.bots._child import apart, python_calling
 from tablic.protocol.request import Fields, flattened
+from tablic.web import worker
 from tablic_core.errors import TablicError
 
 GRACE_SECONDS = 1
@@ -41,7 +44,8 @@ class Workers:
     def __init__(self, caps: Caps) -> None:
         self._caps = caps
         self._turns = anyio.CapacityLimiter(caps.workers)
-        self._processes = anyio.CapacityLimiter(caps.workers)
+        self._threads = anyio.CapacityLimiter(caps.workers)
+        self._idle: list[subprocess.Popen[bytes]] = []
         self._admitted = 0
 
     def check(self, request: Fields) -> None:
@@ -53,7 +57,7 @@ class Workers:
             if isinstance(asked, int | float) and asked > cap:
                 raise Refusal(422, "limit", f"{key} may be at most {cap:,} on this server; see --max-{key}")
 
-    async def answer(self, body: bytes) -> str:
+    async def answer(self, body: bytes) -> bytes:
         """The protocol's reply. Cancelling this ends the work."""
         caps = self._caps
         if self._admitted >= caps.workers + caps.queue:
@@ -68,10 +72,35 @@ class Workers:
         finally:
             self._admitted -= 1
 
-    async def _run(self, body: bytes) -> str:
+    async def _run(self, body: bytes) -> bytes:
+        """Nothing is awaited outside the `try`, so a process is always idle, at work for a client, or ended."""
+        self._idle = [process for process in self._idle if process.poll() is None]
+        is_new, pipe = not self._idle, subprocess.PIPE
+        if is_new:
+            self._idle.append(subprocess.Popen(python_calling(worker.serve), stdin=pipe, stdout=pipe, **apart()))
+        process = self._idle.pop()
         try:
+            if is_new:
+                await self._exchange(process, b"")
             with anyio.move_on_after(self._caps.time + GRACE_SECONDS):
-                return await anyio.to_process.run_sync(answer, body, cancellable=True, limiter=self._processes)
-        except anyio.BrokenWorkerProcess:
-            raise Refusal(500, "internal", "the process that had this request ended") from None
-        raise Refusal(422, "limit", f"the request took over this server's {self._caps.time:g} s; see --max-time")
+                reply = await self._exchange(process, base64.b64encode(body) + b"\n")
+                self._idle.append(process)
+                return reply
+            raise Refusal(422, "limit", f"the request took over this server's {self._caps.time:g} s; see --max-time")
+        except BaseException:
+            process.kill()
+            process.wait()
+            raise
+
+    async def _exchange(self, process: subprocess.Popen[bytes], line: bytes) -> bytes:
+        def exchange() -> bytes:
+            assert process.stdin is not None
+            assert process.stdout is not None
+            with suppress(OSError):
+                process.stdin.write(line)
+                process.stdin.flush()
+            return process.stdout.readline()
+
+        if reply := await anyio.to_thread.run_sync(exchange, abandon_on_cancel=True, limiter=self._threads):
+            return reply.rstrip()
+        raise Refusal(500, "internal", "the process that had this request ended")

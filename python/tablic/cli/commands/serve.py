@@ -33,7 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port", type=whole(0, 65535), default=8000, metavar="N", help="0 takes any free one (default: %(default)s)"
     )
     parser.add_argument(
-        "--allow-host", action="append", default=[], metavar="NAME", help="a further name that clients may connect to"
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a name that clients may use, directly or by a proxy",
     )
     group = parser.add_argument_group("caps", "Past one of these a request is refused.")
     for flag, kind, default, meaning in (
@@ -56,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
     caps = Caps(args.max_time, args.max_nodes, args.max_threads, args.workers, args.queue)
     own_name = socket.gethostname()
-    app = make_app(caps, ["localhost", own_name, f"{own_name}.local", args.host, *args.allow_host])
+    app = make_app(caps, ["localhost", own_name, f"{own_name}.local", args.host], args.allow_host)
     with _listener(args.host, args.port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each reply's body waits some 40 ms.
         print(*_greeting(*listener.getsockname()[:2]), "Ctrl-C ends.", sep="\n", flush=True)
