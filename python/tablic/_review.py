@@ -8,13 +8,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from tablic.game.game import Game
 from tablic.record import Record
 from tablic_core.cards import Move
 from tablic_core.checks import whole_number
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.position.position import Position
 from tablic_core.search.engine import Engine, thread_engine
-from tablic_core.search.explanation import Explanation
+from tablic_core.search.explanation import Explanation, Threat
 from tablic_core.search.scored import ScoredMove
 
 DEFAULT_NODES = 200_000
@@ -22,6 +23,7 @@ DEFAULT_MIN_COST = 0.5
 MAX_NODES = 10**12
 
 _EXPLAINING_NODES = 20_000
+_NOTABLE_CHANCE = 0.05
 _SECOND_LOOK = 8
 """How many times the nodes a suspect move gets."""
 _STANDARD_ERRORS = 3
@@ -77,7 +79,7 @@ class Review(NamedTuple):
 
 
 def review(
-    record: Record,
+    record: Record | Game,
     *,
     players: Iterable[int] | None = None,
     min_cost: float = DEFAULT_MIN_COST,
@@ -106,7 +108,7 @@ def review(
     turns = [
         (number, step.ply, step.move)
         for number, deal in enumerate(record.deals)
-        for step in deal._steps
+        for step in deal.steps
         if step.move is not None and deal.player_at(step.ply) in chosen
     ]
     mistakes, judged, skipped = [], [0] * count, [0] * count
@@ -127,16 +129,30 @@ def review(
     return Review(tuple(mistakes), tuple(judged), tuple(skipped))
 
 
-def explanation_of(mistake: Mistake, engine: Engine) -> Explanation:
-    """Why the better move is better than the one played. Its values are the review's own."""
-    better, moves = mistake.better, [mistake.better.move, mistake.played.move]
-    why = engine.analyse(mistake.position, nodes=_EXPLAINING_NODES, seed=0, moves=moves).explain(better.move)
-    line = why.line if mistake.exact else ()
-    return why._replace(value=better.value, exact=mistake.exact, margin=mistake.cost, line=line)
+class Reasons(NamedTuple):
+    """Why the better move is better, and what the move played gave away."""
+
+    why: Explanation
+    """Its values are the review's own."""
+    missed: int
+    """How many more points the better move scores at once."""
+    threat: Threat | None
+    """The next player's most feared reply that the better move does not leave."""
+
+
+def reasons_of(mistake: Mistake, engine: Engine) -> Reasons:
+    """The reasons behind a mistake."""
+    moves = [mistake.better.move, mistake.played.move]
+    why, played = map(engine.analyse(mistake.position, nodes=_EXPLAINING_NODES, seed=0, moves=moves).explain, moves)
+    why = why._replace(value=mistake.better.value, exact=mistake.exact, margin=mistake.cost)
+    left = {threat.rank: (threat.points, len(threat.taken)) for threat in why.threats}
+    opened = (threat for threat in played.threats if (threat.points, len(threat.taken)) > left.get(threat.rank, (0, 0)))
+    threat = next((threat for threat in opened if threat.chance >= _NOTABLE_CHANCE), None)
+    return Reasons(why if mistake.exact else why._replace(line=()), max(why.points - played.points, 0), threat)
 
 
 def in_words(why: Explanation) -> str:
-    """The sentences of `explanation_of`, whose rival need not be the next best move."""
+    """The sentences of `reasons_of`, whose rival need not be the next best move."""
     return re.sub("The (next )?best,", "The move played,", str(why))
 
 
@@ -172,7 +188,7 @@ class Judge(NamedTuple):
 
 
 def _check(record: object, min_cost: object, engine: object, progress: object) -> None:
-    if not isinstance(record, Record):
+    if not isinstance(record, Record | Game):
         raise ArgumentError(f"record must be a Record, such as Record.load(path) gives, not {shown(record)}")
     if isinstance(min_cost, bool) or not isinstance(min_cost, (int, float)) or not 0 <= min_cost <= 1000:
         raise ArgumentError(f"min_cost must be a number of points from 0 to 1000, not {shown(min_cost)}")

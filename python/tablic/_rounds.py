@@ -29,3 +29,8 @@ def rounds_of(rules: Rules) -> tuple[Round, ...]:
         rounds.append(Round(range(ply, ply + size * rules.players), hands))
         ply += size * rules.players
     return tuple(rounds)
+
+
+def round_of(rules: Rules, ply: int) -> int:
+    """The round of the move that follows `ply` others; the last one once the deal is over."""
+    return sum(ply >= round_.plies.start for round_ in rounds_of(rules)) - 1

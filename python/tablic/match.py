@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tablic._seating import Seating
 from tablic_core.cards import Card, Move
 from tablic_core.checks import seed_or_fresh, whole_number
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
@@ -132,7 +133,7 @@ class Match(Locked):
     @property
     def dealer(self) -> int:
         """The player who dealt the current deal."""
-        return (self._first_dealer + self.deal_number) % self._rules.players
+        return self._seating.dealer
 
     @property
     def turn(self) -> int:
@@ -170,28 +171,27 @@ class Match(Locked):
 
     def seat_of(self, player: int) -> int:
         """The seat that `player` has in the current deal."""
-        return self._turned("player", player, -1, self._rules.players)
+        return self._seating.seat_of(whole_number("player", player, 0, self._rules.players - 1))
 
     def player_at(self, seat: int) -> int:
         """The player who has `seat` in the current deal."""
-        return self._turned("seat", seat, 1, self._rules.players)
+        return self._seating.player_at(whole_number("seat", seat, 0, self._rules.players - 1))
 
     def side_of(self, player: int) -> int:
         """The side of the match that `player` is on."""
-        return self._turned("player", player, 0, self._rules.players) % self._rules.sides
+        return whole_number("player", player, 0, self._rules.players - 1) % self._rules.sides
 
     def deal_side(self, match_side: int) -> int:
         """The number that a side of the match has in the current deal."""
-        return self._turned("match_side", match_side, -1, self._rules.sides)
+        return self.seat_of(whole_number("match_side", match_side, 0, self._rules.sides - 1)) % self._rules.sides
 
     def match_side(self, deal_side: int) -> int:
         """The number that a side of the current deal has in the match."""
-        return self._turned("deal_side", deal_side, 1, self._rules.sides)
+        return self.player_at(whole_number("deal_side", deal_side, 0, self._rules.sides - 1)) % self._rules.sides
 
     def view(self, player: int | None = None) -> Position:
         """All that `player` (by default the one to move) has seen of this deal, with the match score before it."""
-        totals = self._totals_before_deal()
-        by_deal_side = [totals[self.match_side(side)] for side in range(len(totals))]
+        by_deal_side = self._seating.in_deal_order(self._totals_before_deal())
         return self._deal.view(None if player is None else self.seat_of(player), match_scores=by_deal_side)
 
     def legal_moves(self, distinct: bool = False) -> list[Move]:
@@ -254,9 +254,9 @@ class Match(Locked):
         state = f"won by side {self._winner}" if self.is_over else f"player {self.turn} to move"
         return f"<Match of {self._rules.name} at {'-'.join(map(str, self.scores))}, {state}>"
 
-    def _turned(self, name: str, number: int, direction: int, count: int) -> int:
-        """`number` moved round by as many places as the leader sits from player 0."""
-        return (whole_number(name, number, 0, count - 1) + direction * (self.dealer + 1)) % count
+    @property
+    def _seating(self) -> Seating:
+        return Seating(self._rules.players, self._first_dealer).after(self.deal_number)
 
     def _fresh_deal(self) -> Deal:
         number = len(self._results)
@@ -267,11 +267,8 @@ class Match(Locked):
     def _totals_before_deal(self) -> tuple[int, ...]:
         return self._results[self.deal_number - 1].totals if self.deal_number else self._starting_scores
 
-    def _by_match_side(self, by_deal_side: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(by_deal_side[self.deal_side(side)] for side in range(len(by_deal_side)))
-
     def _totals_with(self, deal_points: tuple[int, ...]) -> tuple[int, ...]:
-        pairs = zip(self._totals_before_deal(), self._by_match_side(deal_points), strict=True)
+        pairs = zip(self._totals_before_deal(), self._seating.in_match_order(deal_points), strict=True)
         return tuple(total + points for total, points in pairs)
 
     def _wins_on_bonuses(self, deal_side: int) -> bool:
@@ -279,7 +276,7 @@ class Match(Locked):
 
     def _finish_deal(self, deal_points: tuple[int, ...]) -> None:
         totals = self._totals_with(deal_points)
-        self._results.append(DealResult(self._deal, self.dealer, self._by_match_side(deal_points), totals))
+        self._results.append(DealResult(self._deal, self.dealer, self._seating.in_match_order(deal_points), totals))
         self._winner = winner_at(self._rules, totals)
         if self._winner is None:
             self._deal = self._fresh_deal()

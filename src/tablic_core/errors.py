@@ -2,13 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TypeVar
 
 _SHOWN_LENGTH = 40
+_Error = TypeVar("_Error", bound="TablicError")
 
 
 class TablicError(ValueError):
     """Bad input. The message names the cause, and nothing was changed."""
+
+    fields: tuple[str, ...] = ()
+    """The keywords or rules at fault, where they are known."""
+    line: int | None = None
+    """The line of a record, from 1."""
+    spot: tuple[str | int, ...] = ()
+    """Where in a game: the deal's number and then, say, `"table"` or `"move", 7`."""
+    reason: Mapping[str, object] | None = None
+    """A `code` and its values, from which a front end can word the cause in any language."""
+
+    @cached_property
+    def detail(self) -> str:
+        """The message without the labels that say where."""
+        return str(self)
+
+    def about(self: _Error, **data: object) -> _Error:
+        """This error, with those attributes set."""
+        vars(self).update(data)
+        return self
+
+    def because(self: _Error, code: str, **values: object) -> _Error:
+        """This error, with its reason."""
+        return self.about(reason={"code": code, **values})
+
+    def recast(self, kind: type[_Error], message: str | None = None) -> _Error:
+        """An error with the same data, of another kind or in more words."""
+        return kind(message or str(self)).about(**{**vars(self), "detail": self.detail})
+
+    def in_field(self: _Error, field: str) -> _Error:
+        """This error as that of a field, whose name it starts with."""
+        return self.recast(type(self), f"{field}: {self}").about(fields=(field,))
 
 
 class NotationError(TablicError):

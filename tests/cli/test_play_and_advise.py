@@ -6,7 +6,6 @@ import random
 import re
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from rich.console import Console
@@ -18,10 +17,10 @@ from tablic import Record
 from tablic.bots import LEVELS
 from tablic.cli.main import main
 from tablic.cli.output import table_view
-from tablic.record._writing import write_deal
-from tablic.session.engine_match import EngineMatch
+from tablic.game.game import Game
+from tablic.game.undo import without_last_move
+from tablic.record import writing
 from tablic.session.move_menu import MoveMenu
-from tablic.session.setup import Setup
 
 GAME = Path("game.tablic")
 PLAY = "play game.tablic --seed 1 --level casual --dealer 2"
@@ -110,19 +109,18 @@ def test_undo_goes_back_into_the_previous_deal(run):
 
 
 def test_a_move_records_no_earlier_deal_again():
-    game = EngineMatch(Setup.new("play", tablic.Rules.preset()), None, 1, "casual", None)
+    game, rng = Game.dealt(tablic.Match.new(seed=1)), random.Random(0)
     for _ in range(98):
-        game.play(game.engine_move())
-    first, text = game.record.deals[0], str(game.record)
-    with mock.patch("tablic.record._record.write_deal", wraps=write_deal) as write:
-        game.play(game.engine_move())
-        assert len(str(game.record)) > len(text)
-    assert [call.args[1] for call in write.call_args_list] == [2]
+        game = game.after(lively_move(game.source, rng))
+    first, text, written = game.deals[0], writing.write_game(game), writing._deal.cache_info().misses
+    game = game.after(lively_move(game.source, rng))
+    assert len(writing.write_game(game)) > len(text)
+    assert writing._deal.cache_info().misses == written + 1
     for _ in range(3):
-        game.undo()
-        assert game.record.deals[0] is first
-        assert game.record == Record.from_match(game.match, game.record.names, game.record.notes)
-    assert len(game.record.deals) == 2
+        game, _ = without_last_move(game, 0)
+        assert game.deals[0] is first
+        assert writing.write_game(game) == str(Record.from_match(game.source))
+    assert len(game.deals) == 2
 
 
 def test_each_move_is_on_disk_before_the_next_and_ctrl_c_keeps_it(run):

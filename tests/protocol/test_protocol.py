@@ -45,6 +45,7 @@ def test_hello():
         "follow",
         "rules",
         "choices",
+        "cards",
         "open",
         "replay",
         "judge",
@@ -169,7 +170,7 @@ BAD_REQUESTS = [
 @pytest.mark.parametrize(("line", "kind", "cause"), BAD_REQUESTS, ids=range(len(BAD_REQUESTS)))
 def test_a_bad_request_names_its_cause(line, kind, cause):
     reply = reply_to(line)
-    assert reply.keys() == {"error", "kind"}
+    assert reply.keys() - {"fields", "reason"} == {"error", "kind"}
     assert cause in reply["error"]
     assert reply["kind"] == kind
 

@@ -9,7 +9,7 @@ from cli_support import tablic_command
 from support import random_deal
 from tablic import Record
 from tablic.record import parse_records
-from tablic.record._record import read_games
+from tablic.record.splitting import read_games
 
 OPEN = "tablic record 1\ntable: A 3 6 8\nK 6 8\n4 A 3\n"
 NEXT = "tablic record 1\ntable: 2 4 5 9\n"

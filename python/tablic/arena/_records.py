@@ -11,8 +11,8 @@ from pathlib import Path
 from tablic.arena._games import Deck, Game, Setup, source_note
 from tablic.arena._luck import lead_of
 from tablic.arena._writing import check_writable, naming
+from tablic.game.script import checked_names
 from tablic.record import Record
-from tablic.record._script import full_names
 from tablic_core.errors import ArgumentError, TablicError
 
 _NAME = re.compile(r"deck-([0-9]+)-side-[0-9]\.tablic")
@@ -87,6 +87,6 @@ class RecordsFolder:
             record.notes.get("arena") == source_note(setup, number)
             and record.rules == setup.rules
             and (record.match_scores is not None) == setup.matches
-            and record.names == full_names(setup.rules, dict(enumerate(seated)))
+            and record.names == checked_names(setup.rules, seated)
             and (game is None or game.forfeit is not None or math.isclose(lead_of(record.scores, side), game.lead))
         )

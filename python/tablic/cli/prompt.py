@@ -15,7 +15,8 @@ from tablic import Analysis, Position
 from tablic.cli.flags import options
 from tablic.cli.output.console import command_line, make_console, plain_table
 from tablic.cli.output.streams import safe
-from tablic.record import Record
+from tablic.game.game import Game
+from tablic.record.writing import write_game
 from tablic.session.game_file import GameFile, latest_unfinished
 from tablic_core.errors import ArgumentError, NotationError, TablicError, closest, shown
 from tablic_core.notation.parser import MAX_TEXT
@@ -41,6 +42,8 @@ class _QuitError(Exception):
 class Prompt(ABC):
     """One run of a game at the prompt."""
 
+    game: Game
+
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
         self.console = make_console()
         self.file = file
@@ -49,10 +52,6 @@ class Prompt(ABC):
         self._search = options.search_from(args)
         if self._search.keys().isdisjoint(("time", "nodes", "depth")):
             self._search["time"] = _THINKING_SECONDS
-
-    @abstractmethod
-    def record(self) -> Record:
-        """The game so far."""
 
     @abstractmethod
     def begin(self) -> None:
@@ -76,8 +75,8 @@ class Prompt(ABC):
 
     def run(self) -> int:
         """Play until the game or the input ends, and say how to go on."""
-        earlier = None if self._file_was_named or self.file.record else latest_unfinished(self.file.command)
-        self.file.start(self.record())
+        earlier = None if self._file_was_named or self.file.game else latest_unfinished(self.file.command)
+        self.file.start(self.game)
         if earlier is not None:
             self.note(f"This is a new game. To go on with your last: {command_line(self.file.command, earlier)}")
         try:
@@ -101,10 +100,10 @@ class Prompt(ABC):
 
     def greet(self, text: str) -> None:
         """Print the rules, the text, and the order of play."""
-        record = self.record()
-        self.console.print(f"Rules: {record.rules}. {text}")
-        if len(record.names) > 2:
-            self.note(f"The order of play is {', '.join(record.names)}.")
+        game = self.game
+        self.console.print(f"Rules: {game.rules}. {text}")
+        if len(game.names) > 2:
+            self.note(f"The order of play is {', '.join(game.names)}.")
 
     def note(self, text: str) -> None:
         """Print an aside."""
@@ -131,7 +130,7 @@ class Prompt(ABC):
             else:
                 command.run(rest.strip())
         except TablicError as error:
-            message = safe(str(error)).removeprefix("move: ")
+            message = safe(error.detail if error.fields == ("move",) else str(error))
             may_be_command = isinstance(error, NotationError) and command is None and len(word) > 2
             if may_be_command and (close := closest(word, commands, cutoff=0.7)):
                 message = f"{shown(word)} is no card or command; did you mean `{close}`?"
@@ -148,14 +147,14 @@ class Prompt(ABC):
         self.console.print(table)
 
     def _say_goodbye(self) -> None:
-        record, path = self.record(), self.file.path
+        game, path = self.game, self.file.path
         if not self.file.is_current:
-            self.file.save(record)
+            self.file.save(game)
         if not self.file.is_current:
             self.console.print(
-                f"The game could not be saved. Here it is, to paste into a file:\n\n{record}", soft_wrap=True
+                f"The game could not be saved. Here it is, to paste into a file:\n\n{write_game(game)}", soft_wrap=True
             )
-        elif record.is_over:
+        elif game.is_over:
             self.console.print(f"Saved. To see your mistakes: {command_line('review', path)}", soft_wrap=True)
         else:
             self.console.print(f"Saved. To go on: {command_line(self.file.command, path)}", soft_wrap=True)

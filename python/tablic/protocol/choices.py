@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tablic import PRESETS, Card, Move, Position, Rules, from_mask
+from tablic._rounds import OPENING_CARDS, rounds_of
 from tablic.bots import LEVELS
 from tablic.protocol.replies import texts
 from tablic.protocol.request import (
@@ -14,14 +15,13 @@ from tablic.protocol.request import (
     as_whole,
     read_request,
     read_rules,
-    with_keys,
+    take,
 )
 from tablic.protocol.scenes import shown_move
-from tablic.record._script import TABLE_CARDS, round_plies
 from tablic.session.choices import choice_of, is_legal, values_of
 from tablic.session.moves import Table
 from tablic_core.checks import whole_number
-from tablic_core.errors import PositionError, RulesError
+from tablic_core.errors import PositionError
 from tablic_core.notation.codes import CODE_TEXTS, DECK, SPECIAL, kind_of
 from tablic_core.notation.parser import read_card, read_cards
 from tablic_core.rules.queries import card_points
@@ -32,16 +32,14 @@ _DEFAULT_CAPTURES = 12
 
 
 def _rules(request: Fields, context: Context) -> Fields:
-    try:
-        rules = read_rules(request, context.defaults)
-    except RulesError as error:
-        raise with_keys(error, fields=[name for name in RULE_FIELDS if name in str(error)]) from None
+    rules = read_rules(request, context.defaults)
     points = {CODE_TEXTS[kind_of(card.index)]: card_points(rules, card.mask) for card in from_mask(DECK)}
     return {
         "rules": every_rule(rules),
+        "overrides": rules.overrides,
         "sides": rules.sides,
-        "rounds": [len(plies) // rules.players for plies in round_plies(rules)],
-        "opening": TABLE_CARDS,
+        "rounds": [len(round_.hands[0]) for round_ in rounds_of(rules)],
+        "opening": OPENING_CARDS,
         "points": {kind: worth for kind, worth in points.items() if worth},
         "presets": PRESETS,
         "levels": LEVELS,
@@ -60,6 +58,10 @@ def _values(field: RuleField) -> object:
     if len(field.numbers) > _MOST_LISTED_VALUES:
         return {"min": field.numbers[0], "max": field.numbers[-1]}
     return [*field.numbers, *field.words]
+
+
+def _cards(request: Fields, context: Context) -> Fields:
+    return {"cards": [CODE_TEXTS[code] for code in read_cards(take(request, "cards"), "cards")]}
 
 
 def _choices(request: Fields, context: Context) -> Fields:
@@ -111,4 +113,5 @@ def _choice(card: Card, picked: list[Card], before: Table, most: int) -> Fields:
 COMMANDS = {
     "rules": Command(_rules, RULE_KEYS),
     "choices": Command(_choices, POSITION_KEYS | {"card", "taken", "limit"}),
+    "cards": Command(_cards, {"cards"}),
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 import tablic
 from tablic.protocol import json_lines
-from tablic.protocol.request import Command, Context, Fields, RefusedMoveError, check_keys
+from tablic.protocol.request import Command, Context, Fields, RefusedMoveError, cause_fields, check_keys
 from tablic_core import errors
 from tablic_core.checks import one_of
 from tablic_core.errors import shown
@@ -23,7 +23,7 @@ _MODULES = {
     **dict.fromkeys(("best", "analyse", "explain", "moves", "check"), "positions"),
     **dict.fromkeys(("start", "play", "view", "score", "record", "review"), "games"),
     "follow": "follow",
-    **dict.fromkeys(("rules", "choices"), "choices"),
+    **dict.fromkeys(("rules", "choices", "cards"), "choices"),
     **dict.fromkeys(("open", "replay", "judge"), "records"),
 }
 
@@ -58,7 +58,7 @@ def answer(
         return json_lines.dump(echo | command.run(request, context))
     except errors.TablicError as error:
         kind = next((kind for cause, kind in _ERROR_KINDS if isinstance(error, cause)), "argument")
-        return json_lines.dump(echo | {"error": str(error), "kind": kind} | getattr(error, "reply_keys", {}))
+        return json_lines.dump(echo | {"error": str(error), "kind": kind} | cause_fields(error))
     except Exception as error:  # A fault of ours must not take down a server's other games.
         return json_lines.dump(echo | {"error": f"internal error: {error!r}", "kind": "internal"})
 

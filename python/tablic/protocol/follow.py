@@ -2,157 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from tablic import Match, Record, Rules
+from tablic import Match
+from tablic._rounds import OPENING_CARDS, PLIES, round_of, rounds_of
+from tablic.game.script import END, YOU, DealScript, Gap, Script, blaming, checked_names, checked_notes, entry_text
+from tablic.game.undo import Place, before, last_place, places
 from tablic.protocol.replies import position_fields, texts
-from tablic.protocol.request import (
-    RULE_KEYS,
-    Command,
-    Context,
-    Fields,
-    as_whole,
-    check_keys,
-    given,
-    read_rules,
-    take,
-    with_keys,
-)
-from tablic.protocol.scenes import deal_fields, scene_fields
-from tablic.record._record import checked_names
-from tablic.record._script import DEAL_MOVES, TABLE_CARDS, Codes, DealScript, Gap, ScriptError, round_of, round_plies
-from tablic.record._writing import written_entry
-from tablic.session.score_sheet import Need, ScoreSheet, opened, read_gap
-from tablic.session.setup import YOU, Setup
-from tablic_core.checks import whole_number, wrong_type
-from tablic_core.errors import PositionError, TablicError
+from tablic.protocol.request import RULE_KEYS, Command, Context, Fields, as_whole, check_keys, given, read_rules, take
+from tablic.protocol.scenes import scene_fields, score_fields
+from tablic.record.writing import write_game
+from tablic.session import score_sheet
+from tablic.session.setup import new_script
+from tablic_core.checks import one_of, whole_number, wrong_type
+from tablic_core.errors import TablicError
 from tablic_core.notation.codes import codes_text
-from tablic_core.notation.parser import read_cards, read_move
-from tablic_core.position.keywords import MAX_SCORE, read_by_side
-from tablic_core.rules.queries import hand_sizes, winner_at
+
+_ENTRIES = ("table", "bottom", "hand", "move", "totals")
 
 
 def _follow(request: Fields, context: Context) -> Fields:
-    rules = read_rules(request, context.defaults)
+    request, rules = given(request), read_rules(request, context.defaults)
     start = Match.new(rules, 0, as_whole(request.get("scores")), as_whole(take(request, "dealer")))
-    setup = Setup.new("advise", rules)._replace(scores=start.starting_scores, dealer=start.first_dealer)
-    if (names := request.get("names")) is not None:
-        setup = setup._replace(names=checked_names(rules, names))
-    sheet = ScoreSheet.start(setup, None)
-    for number, deal in enumerate(_list(given(request), "deals")):
-        written = _read_deal(rules, number, sheet.record._script.dealer(number), deal)
-        with _at(number, "table"):
-            sheet = sheet.with_new_deal(written)
-    record, need = sheet.record, sheet.need
-    return {
-        "need": None if need is Need.NOTHING else need.name.lower(),
-        **_asked(sheet),
-        "turn": sheet.turn if need is Need.MOVE else None,
-        "position": position_fields(sheet.view(), context.defaults) if need is Need.MOVE else None,
-        "scene": scene_fields(record.deals[-1], YOU) if record.deals else None,
-        "assumed": texts(sorted(sheet.assumed())),
-        "lost": sheet.lost(),
-        **result_fields(record),
-        "record": str(record),
-    }
-
-
-def result_fields(record: Record) -> Fields:
-    """The score of a recorded game."""
-    is_won = record.is_over and record.match_scores is not None
-    return {
-        "scores": record.scores,
-        "over": record.is_over,
-        "winner": winner_at(record.rules, record.scores) if is_won else None,
-        "deals": [deal_fields(deal) for deal in record.deals],
-    }
-
-
-def follow_keys(record: Record) -> Fields:
-    """The keys with which `follow` goes on from a record."""
-    script, deals = record._script, []
-    for written, deal in zip(script.deals, record.deals, strict=True):
-        moves: list[Fields | str] = []
-        for entry in written.entries:
-            if isinstance(entry, Gap):
-                cards = {"table": codes_text(entry.table), "hand": codes_text(entry.hand)}
-                moves.append(cards | {"turn": deal.player_at(entry.ply), "round": round_of(script.rules, entry.ply)})
-            else:
-                moves.append(written_entry(entry))
-        hands = {number: codes_text(codes) for (number, player), codes in written.hands.items() if player == YOU}
-        parts = {
-            "table": codes_text(written.table + written.buried),
-            "bottom": codes_text(written.bottom),
-            "totals": written.totals,
-        }
-        deals.append(
-            {key: part for key, part in parts.items() if part}
-            | {"hands": [hands.get(number) for number in range(max(hands, default=-1) + 1)], "moves": moves}
-        )
-    return {"dealer": script.first_dealer, "scores": script.match_scores, "deals": deals}
-
-
-def _asked(sheet: ScoreSheet) -> Fields:
-    """How many cards make the entry that is needed."""
-    rules = sheet.record.rules
-    match sheet.need:
-        case Need.TABLE:
-            return {"count": TABLE_CARDS, "buries": ["J"] * rules.bury_jacks}
-        case Need.BOTTOM:
-            return {"count": 1}
-        case Need.HAND:
-            number = round_of(rules, sheet.ply)
-            return {"count": hand_sizes(rules, round_plies(rules)[number].start)[0], "round": number}
-    return {}
-
-
-def _read_deal(rules: Rules, number: int, dealer: int, fields: object) -> DealScript:
-    with _at(number, "table"):
-        if not isinstance(fields, dict):
-            raise wrong_type("a deal", fields, "an object")
-        check_keys("a deal", fields, {"table", "bottom", "hands", "moves", "totals"})
-        fields = given(fields)
-        moves, hands, deal = _list(fields, "moves"), _list(fields, "hands"), DealScript(())
-        if "table" in fields or not (moves and isinstance(moves[0], dict)):
-            deal = opened(rules, deal, take(fields, "table"))
-    with _at(number, "bottom"):
-        deal = deal._replace(bottom=tuple(read_cards(fields.get("bottom", ""), "bottom")))
-    held, entries = {}, list[Codes | Gap]()
-    for index, text in enumerate(hands):
-        with _at(number, "hand", index):
-            if index >= (rounds := len(round_plies(rules))):
-                raise PositionError(f"a deal has {rounds} rounds, and there are {len(hands)} hands")
-            if text is not None:
-                held[index, YOU] = tuple(read_cards(text, f"hand {index + 1}"))
-    for index, entry in enumerate(moves[: DEAL_MOVES + 2]):
-        with _at(number, "move", index):
-            is_gap = isinstance(entry, dict)
-            entries.append(_read_gap(rules, dealer, entry) if is_gap else tuple(read_move(entry, f"move {index + 1}")))
-    with _at(number, "totals"):
-        totals = read_by_side(fields["totals"], "totals", rules, MAX_SCORE) if "totals" in fields else ()
-    return deal._replace(hands=held, totals=totals).with_entries(tuple(entries))
-
-
-def _read_gap(rules: Rules, dealer: int, fields: Fields) -> Gap:
-    check_keys("a gap", fields, {"table", "hand", "turn", "round"})
-    turn = whole_number("turn", as_whole(take(fields, "turn")), 0, rules.players - 1)
-    number = whole_number("round", as_whole(take(fields, "round")), 0, len(round_plies(rules)) - 1)
-    return read_gap(rules, dealer, take(fields, "table"), take(fields, "hand"), turn, number)
-
-
-@contextmanager
-def _at(number: int, entry: str | int, index: str | int = 0) -> Iterator[None]:
-    """Say where a refusal in the block falls."""
+    script = new_script("advise", rules)._replace(match_scores=start.starting_scores, first_dealer=start.first_dealer)
+    names, notes = checked_names(rules, request.get("names", script.names)), checked_notes(request.get("notes"))
+    script, changed = script._replace(names=names, notes={**script.notes, **notes}), list[Place]()
     try:
-        yield
+        for fields in _list(request, "deals"):
+            script = script._replace(deals=(*script.deals, _read_deal(script, fields)))
+        for change in _list(request, "changes"):
+            script = _changed(script, change, changed)
+        game = score_sheet.checked(script, changed)
     except TablicError as error:
-        if isinstance(error, ScriptError) and len(error.spot) > 1:
-            _, entry, index, *_ = (*error.spot, 0)
-        placed = (PositionError if isinstance(error, ScriptError) else type(error))(f"deals[{number}]: {error}")
-        where = {"deal": number, "entry": "table" if entry == "buried" else entry, "index": index}
-        raise with_keys(placed, where=where) from None
+        if not error.spot:
+            raise
+        place = score_sheet.place_of(error)
+        keys = {"where": _where(place), "detail": error.detail, **_move_keys(script, place)}
+        raise error.recast(type(error), f"deals[{place.deal}]: {error}").about(reply_keys=keys) from None
+    due = score_sheet.next_place(game)
+    need = due and due.entry.replace("totals", "scores")
+    return {
+        "need": need,
+        "next": due and _where(due),
+        **(_asked(script, due) if due else {}),
+        "position": position_fields(game.view(YOU), context.defaults) if need == "move" else None,
+        "scene": scene_fields(game.deals[-1], YOU) if game.deals else None,
+        "assumed": texts(sorted(score_sheet.assumed(game))),
+        "lost": score_sheet.lost(game),
+        **score_fields(game),
+        "turn": game.turn if need == "move" else None,
+        "record": write_game(game),
+        "kept": kept_deals(script),
+        "entries": [
+            _where(place) | _move_keys(script, place) | {"value": _value_at(script, place)}
+            for number in range(len(script.deals))
+            for place in places(script, number)
+        ],
+    }
+
+
+def kept_deals(script: Script) -> list[Fields]:
+    """The `deals` with which `follow` goes on."""
+    deals: list[Fields] = [{"hands": [], "moves": []} for _ in script.deals]
+    for number, deal in enumerate(deals):
+        for place in places(script, number):
+            if (items := deal.get(f"{place.entry}s")) is None:
+                deal[place.entry] = _value_at(script, place)
+            else:
+                items += [*[None] * (place.number - len(items)), _value_at(script, place)]
+    return deals
+
+
+def _value_at(script: Script, place: Place) -> object:
+    deal = script.deals[place.deal]
+    if place.entry == "hand":
+        return codes_text(deal.hands[place.number, YOU])
+    if place.entry != "move":
+        return {"table": codes_text(deal.table + deal.buried), "bottom": codes_text(deal.bottom)}.get(
+            place.entry, deal.totals
+        )
+    if not isinstance(entry := deal.entries[place.number], Gap):
+        return entry_text(entry)
+    turn, round_ = script.seating(place.deal).player_at(entry.ply), round_of(script.rules, entry.ply)
+    gap = {"table": codes_text(entry.table), "hand": codes_text(entry.hand), "turn": turn, "round": round_}
+    return {"end": True} if entry == END else gap
+
+
+def _where(place: Place) -> Fields:
+    return {"deal": place.deal, "entry": place.entry, "index": place.number}
+
+
+def _move_keys(script: Script, place: Place) -> Fields:
+    """A move's index tells neither its number nor its player, once a gap has come before it."""
+    plies = script.deals[place.deal].plies if place.entry == "move" and place.deal < len(script.deals) else []
+    if place.number >= len(plies):
+        return {}
+    return {"ply": plies[place.number], "player": script.seating(place.deal).player_at(plies[place.number])}
+
+
+def _asked(script: Script, place: Place) -> Fields:
+    """How many cards make the entry that is needed."""
+    if place.entry == "table":
+        return {"count": OPENING_CARDS, "buries": ["J"] * script.rules.bury_jacks}
+    if place.entry == "hand":
+        return {"count": len(rounds_of(script.rules)[place.number].hands[0]), "round": place.number}
+    return {"count": 1} if place.entry == "bottom" else {}
+
+
+def _read_deal(script: Script, fields: object) -> DealScript:
+    number, deal = len(script.deals), DealScript()
+    with blaming(number):
+        fields = _object("a deal", fields, {"table", "bottom", "hands", "moves", "totals"})
+        hands, moves = _list(fields, "hands"), _list(fields, "moves")[: PLIES + 2]
+    values = {Place(number, entry): fields[entry] for entry in ("table", "bottom", "totals") if entry in fields}
+    values |= {Place(number, "hand", index): hand for index, hand in enumerate(hands) if hand is not None}
+    values |= {Place(number, "move", index): move for index, move in enumerate(moves)}
+    for place, value in values.items():
+        deal = score_sheet.with_entry(script.rules, deal, place, _read_value(script, place, value))
+    return deal
+
+
+def _changed(script: Script, change: object, changed: list[Place]) -> Script:
+    """The script after one of `changes`, whose place is added to `changed`."""
+    if change == "undo":
+        return before(script, last_place(script))
+    fields = _object("a change", change, {"deal", "entry", "index", "value"})
+    deal = whole_number("deal", as_whole(take(fields, "deal")), 0, len(script.deals))
+    index = whole_number("index", as_whole(fields.get("index", 0)), 0, PLIES + 1)
+    entry = one_of("entry", take(fields, "entry"), _ENTRIES)
+    changed.append(place := Place(deal, entry, index * (entry in ("hand", "move"))))
+    if "value" not in fields:
+        return before(script, place)
+    return score_sheet.entered(script, place, _read_value(script, place, fields["value"]))
+
+
+def _read_value(script: Script, place: Place, value: object) -> object:
+    if place.entry != "move" or not isinstance(value, dict):
+        return value
+    if value == {"end": True}:
+        return END
+    with blaming(*place):
+        gap = _object("a gap", value, {"table", "hand", "turn", "round"})
+        turn = whole_number("turn", as_whole(take(gap, "turn")), 0, script.rules.players - 1)
+        round_ = whole_number("round", as_whole(take(gap, "round")), 0, len(rounds_of(script.rules)) - 1)
+        return score_sheet.read_gap(script, place.deal, take(gap, "table"), take(gap, "hand"), turn, round_)
+
+
+def _object(what: str, fields: object, keys: set[str]) -> Fields:
+    if not isinstance(fields, dict):
+        raise wrong_type(what, fields, "an object")
+    check_keys(what, fields, keys)
+    return given(fields)
 
 
 def _list(fields: Fields, key: str) -> list[Any]:
@@ -161,4 +161,4 @@ def _list(fields: Fields, key: str) -> list[Any]:
     return items
 
 
-COMMANDS = {"follow": Command(_follow, RULE_KEYS | {"dealer", "scores", "names", "deals"})}
+COMMANDS = {"follow": Command(_follow, RULE_KEYS | {"dealer", "scores", "names", "notes", "deals", "changes"})}

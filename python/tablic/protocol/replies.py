@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from tablic import Analysis, Card, Move, Position
 from tablic.protocol.request import Fields
-from tablic.session.moves import Table, move_points, reading_of
+from tablic.session.moves import Before, move_points, reading_of
 from tablic_core.rules.rules import RULE_FIELDS
 
 if TYPE_CHECKING:
-    from tablic import Mistake
+    from tablic import Engine, Mistake
     from tablic_core.search.explanation import Explanation
 
 
@@ -25,7 +25,7 @@ def explanation_fields(why: Explanation) -> Fields:
     return why.to_dict() | {"text": str(why)}
 
 
-def move_fields(move: Move, before: Position | Table, bare: Collection[Card] = ()) -> Fields:
+def move_fields(move: Move, before: Before, bare: Collection[Card] = ()) -> Fields:
     """What a legal move scores, and how it adds up."""
     reading, (points, bonus) = reading_of(move, before.rules), move_points(move, before)
     return {
@@ -38,10 +38,11 @@ def move_fields(move: Move, before: Position | Table, bare: Collection[Card] = (
     }
 
 
-def mistake_fields(mistake: Mistake, why: Explanation) -> Fields:
+def mistake_fields(mistake: Mistake, engine: Engine) -> Fields:
     """A mistake, short of its place in the game."""
-    from tablic._review import in_words  # An engine that only searches never imports the review.
+    from tablic._review import in_words, reasons_of  # An engine that only searches never imports the review.
 
+    why, missed, threat = reasons_of(mistake, engine)
     return {
         "played": str(mistake.played.move),
         "better": str(mistake.better.move),
@@ -49,6 +50,7 @@ def mistake_fields(mistake: Mistake, why: Explanation) -> Fields:
         "stderr": round(mistake.error, 3),
         "exact": mistake.exact,
         "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
+        "gave_away": {"points": missed, "threat": threat and threat._asdict() | {"taken": texts(threat.taken)}},
         "position": str(mistake.position),
         "explain": why.to_dict() | {"text": in_words(why)},
     }
@@ -59,7 +61,7 @@ def position_fields(position: Position, defaults: Mapping[str, Any]) -> Fields:
     return position.to_dict() | {name: getattr(position.rules, name) for name in defaults if name in RULE_FIELDS}
 
 
-def guess_fields(position: Position | Table) -> Fields:
+def guess_fields(position: Before) -> Fields:
     """The cards whose suits were made up, so that a program knows to read them as bare ranks."""
     return {"guessed": texts(guessed)} if (guessed := position.guessed) else {}
 

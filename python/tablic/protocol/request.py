@@ -32,10 +32,10 @@ class RefusedMoveError(IllegalMoveError):
     """The move of a `play` request is at fault, and not its game."""
 
 
-def with_keys(error: TablicError, **keys: object) -> TablicError:
-    """The error, with further keys for its reply."""
-    vars(error)["reply_keys"] = keys
-    return error
+def cause_fields(error: TablicError) -> Fields:
+    """All that an error tells as data."""
+    fields = {"fields": error.fields or None, "line": error.line, "reason": error.reason}
+    return given(fields) | dict(getattr(error, "reply_keys", {}))
 
 
 class Context(NamedTuple):

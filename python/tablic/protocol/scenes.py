@@ -3,48 +3,47 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
 
-from tablic import Card, Move
+from tablic import Move
+from tablic._rounds import PLIES, round_of, rounds_of
+from tablic.game.deal import DealRecord
+from tablic.game.game import Game
+from tablic.game.step import Step
 from tablic.protocol.replies import move_fields, texts
 from tablic.protocol.request import Fields
-from tablic.record import DealRecord
-from tablic.record._gaps import Step
-from tablic.record._script import DEAL_MOVES, round_of, round_plies
-from tablic.session.count import count_of, standing, table_of
-from tablic.session.moves import Table, move_points
+from tablic.session.moves import Before, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 from tablic_core.rules.queries import hand_sizes
 
 
 def scene_fields(deal: DealRecord, player: int, index: int | None = None) -> Fields:
     """What `player` saw before the move or gap of that index; or else now, and then with the `log` of all moves."""
-    steps = deal._steps if index is None else deal._steps[: index + 1]
-    step, rules = steps[-1], steps[-1].rules
-    ply, players, rounds = step.ply, range(rules.players), round_plies(rules)
-    hand: Collection[Card] = ()
-    if (step.is_after_gap or deal.table) and deal.knows_hand(player, ply):
-        hand = step.hand or () if step.is_after_gap else deal.view(player, ply).hand
+    *earlier, step = deal.steps if index is None else deal.steps[: index + 1]
+    rules, seating, ply = deal.rules, deal.seating, step.ply
+    hand = step.hand or () if step.is_after_gap and deal.knows_hand(player, ply) else ()
+    if deal.table and not step.is_after_gap and deal.knows_hand(player, ply):
+        hand = deal.view(player, ply).hand
     unseen = step.unseen(hand)
-    out, sizes = Counter(card.rank for card in unseen), hand_sizes(rules, ply)
+    out = Counter(card.rank for card in unseen)
     points = cards = clearings = bottom = None
     if deal.table and not step.is_after_gap:
-        points, cards = standing(deal, ply)
-        scorers = Counter(deal.player_at(earlier.ply) % rules.sides for earlier in steps[:-1] if _bonus(earlier))
+        points, cards = deal.standing(ply)
+        scorers = Counter(
+            deal.player_at(at.ply) % rules.sides for at in earlier if at.move and move_points(at.move, at)[1]
+        )
         clearings = [scorers[side] for side in range(rules.sides)]
-        # Until a hand or a move is known, the bottom card may not have been given.
-        if rules.show_bottom and (deal.moves or any(deal.hands[0])) and deal._deal.deck:
-            [bottom] = texts(deal._deal.deck[-1:], step.guessed)
+        bottom = deal.bottom and texts([deal.bottom], step.guessed)[0]
     scene = {
         "hand": texts(hand, step.guessed),
         "table": texts(step.table, step.guessed),
-        "hand_sizes": [sizes[(other - deal.dealer - 1) % rules.players] for other in players],
-        "sides": [other % rules.sides for other in players],
+        "hand_sizes": seating.in_match_order(hand_sizes(rules, ply)),
+        "seats": seating.in_deal_order(range(rules.players)),
+        "sides": [other % rules.sides for other in range(rules.players)],
         "dealer": deal.dealer,
-        "turn": None if ply == DEAL_MOVES or (step is deal._steps[-1] and deal.points) else deal.player_at(ply),
+        "turn": None if ply == PLIES or (step is deal.steps[-1] and deal.points) else deal.player_at(ply),
         "round": round_of(rules, ply),
-        "rounds": len(rounds),
-        "stock": DEAL_MOVES - rounds[round_of(rules, ply)].stop,
+        "rounds": len(rounds_of(rules)),
+        "stock": PLIES - rounds_of(rules)[round_of(rules, ply)].plies.stop,
         "bottom": bottom,
         "points": points,
         "cards": cards,
@@ -52,22 +51,36 @@ def scene_fields(deal: DealRecord, player: int, index: int | None = None) -> Fie
         "out": {rank: out[rank] for rank in RANKS},
         "out_special": texts(card for card in unseen if card.mask & SPECIAL),
     }
-    return scene | ({"log": [_entry(deal, earlier) for earlier in steps[:-1]]} if index is None else {})
+    return scene | ({"log": [_logged(deal, at) for at in earlier]} if index is None else {})
 
 
-def deal_fields(deal: DealRecord) -> Fields:
+def status_fields(game: Game) -> Fields:
+    """What every player may know."""
+    status = {"deal": max(len(game.deals) - 1, 0), "turn": game.turn, "scores": game.scores, "over": game.is_over}
+    return status | {"winner": game.winner}
+
+
+def score_fields(game: Game) -> Fields:
+    """The status, the players who have won, and every deal."""
+    winners = [player for player in range(game.rules.players) if player % game.rules.sides == game.winner]
+    return status_fields(game) | {"winners": winners, "deals": [_deal_fields(deal) for deal in game.deals]}
+
+
+def _deal_fields(deal: DealRecord) -> Fields:
     """Where a deal stands, and its count once it is played out."""
-    (points, cards), count = (None, None) if deal._after_gap else standing(deal), count_of(deal)
+    (points, cards), count = (None, None) if deal.has_gap else deal.standing(), deal.count()
     return {
         "dealer": deal.dealer,
         "points": deal.points or points,
         "cards": cards,
+        "totals": deal.totals,
+        "cut_short": deal.is_cut_short,
         "count": count and count.items,
         "leftovers": count and {"cards": texts(count.leftovers, deal.guessed), "side": count.leftovers_side},
     }
 
 
-def shown_move(move: Move, before: Table) -> Fields:
+def shown_move(move: Move, before: Before) -> Fields:
     """The keys of `check`. The move's text can be sent back, so it keeps a suit that tells a 2 from the 2♣."""
     left = {card.rank for card in before.table if card.mask & SPECIAL & ~move.taken_mask}
     [card] = texts([move.card], before.guessed)
@@ -75,11 +88,6 @@ def shown_move(move: Move, before: Table) -> Fields:
     return move_fields(move, before, before.guessed) | {"move": f"{card}:{'+'.join(taken)}" if taken else card}
 
 
-def _entry(deal: DealRecord, step: Step) -> Fields:
-    if step.move is None:
-        return {"gap": True}
-    return {"player": deal.player_at(step.ply), **shown_move(step.move, table_of(step))}
-
-
-def _bonus(step: Step) -> int:
-    return 0 if step.move is None else move_points(step.move, table_of(step))[1]
+def _logged(deal: DealRecord, step: Step) -> Fields:
+    """A move's player and details, or a gap."""
+    return {"player": deal.player_at(step.ply), **shown_move(step.move, step)} if step.move else {"gap": True}

@@ -1,4 +1,4 @@
-"""From the lines of a game to its script. Whether a game can have happened is for `_replay` to say."""
+"""From the lines of a game to its script. Whether a game can have happened is for `Game` to say."""
 
 from __future__ import annotations
 
@@ -7,20 +7,11 @@ import unicodedata
 from collections import Counter
 from typing import Any
 
-from tablic.record._replay import DealRecord, replay
-from tablic.record._script import (
-    DEAL_MOVES,
-    Codes,
-    DealScript,
-    Gap,
-    Script,
-    ScriptError,
-    Spot,
-    as_label,
-    full_names,
-    round_of,
-    round_plies,
-)
+from tablic._rounds import PLIES, round_of, rounds_of
+from tablic._seating import Seating
+from tablic.game.deal import DealRecord
+from tablic.game.game import Game
+from tablic.game.script import END, NOTE_KEY, Codes, DealScript, Gap, Script, as_label, blaming, checked_names
 from tablic_core.errors import FormatError, NotationError, RulesError, TablicError, closest, shown
 from tablic_core.notation.codes import counted
 from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move
@@ -28,13 +19,13 @@ from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
 MAX_LINE = MAX_TEXT
 MAX_GAME_LINES = 200_000
-NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
 
 _SECTION = re.compile(r"(deal|round)(?: ?:)? ?([0-9]{1,9})? ?[:.]?")
 _OF_PLAYER = re.compile(r"(player|hand) ?([0-9]{1,9})")
 _GAP = re.compile(r"gap until (?:move )?([0-9]{1,9})")
 MOVE_NUMBER = re.compile(r"([0-9]{1,9}) ?[.)]")
 _SCORES = re.compile(r"[0-9]{1,9}(?:(?: ?[-–—:,;/] ?| )[0-9]{1,9})*")
+_END_KEYS = ("gap_until_the_end", "gap_until_end")
 _CARD_KEYS = ("table", "buried", "bottom")
 _RESULT_KEYS = ("points", "totals")
 _HEADING_KEYS = ("rules", "match_score", *RULE_FIELDS)
@@ -47,6 +38,12 @@ _NOTE_LABELS = (
 _FIRST_CHECK = 8
 
 
+def fault_in(line: int, cause: TablicError | str) -> FormatError:
+    """The error of one line."""
+    error = FormatError(cause) if isinstance(cause, str) else cause
+    return error.recast(FormatError, f"line {line}: {error}").about(line=line, spot=())
+
+
 def kind_of(bare: str) -> str | None:
     """What a line other than a move gives: a key such as "table" or "rules", or "player", "section" or "note"."""
     label, colon, _ = (part.strip() for part in bare.lower().partition(":"))
@@ -54,7 +51,7 @@ def kind_of(bare: str) -> str | None:
         return "section"
     if colon and _key(label) in (*_HEADING_KEYS, *_DEAL_KEYS):
         return _key(label)
-    if colon and (_OF_PLAYER.fullmatch(label) or _GAP.match(label)):
+    if _key(label) in _END_KEYS or (colon and (_OF_PLAYER.fullmatch(label) or _GAP.match(label))):
         return "player"
     return "note" if colon and _note_key(label) else None
 
@@ -81,7 +78,7 @@ class GameReader:
     def __init__(self, first_line: int, asked_rules: Rules | None) -> None:
         self._asked_rules = asked_rules
         self._line, self._lines_read = first_line, 0
-        self._lines: dict[Spot, int] = {(): first_line}
+        self._lines: dict[tuple[str | int, ...], int] = {("game",): first_line}
         self._preset = "tablic"
         self._overrides: dict[str, RuleValue] = {}
         self._rules: Rules | None = None
@@ -91,6 +88,7 @@ class GameReader:
         self._match_scores: tuple[int, ...] | None = None
         self._first_dealer: int | None = None
         self._deals: list[DealScript] = []
+        self._ply = 0
         self._round: int | None = None
         self._results: dict[tuple[int, str], tuple[int, ...]] = {}
 
@@ -98,56 +96,51 @@ class GameReader:
         """Take in one line; `bare` is the line without its comment."""
         self._line, self._lines_read = number, self._lines_read + 1
         if self._lines_read > MAX_GAME_LINES:
-            raise FormatError(f"line {number}: this game is longer than the limit of {MAX_GAME_LINES:,} lines")
+            raise fault_in(number, f"this game is longer than the limit of {MAX_GAME_LINES:,} lines")
         try:
             self._dispatch(line, bare)
-        except ScriptError as error:
-            raise self.located(error) from None
         except TablicError as error:
-            raise FormatError(f"line {number}: {error}") from None
+            raise self._located(error) from None
 
     @property
     def takes_moves(self) -> bool:
         """Whether the deal being read has room for another move."""
         is_counted = (len(self._deals) - 1, "totals") in self._results
-        return not self._deals or (self._deals[-1].ply < DEAL_MOVES and not is_counted)
+        return not self._deals or (self._ply < PLIES and not is_counted)
 
-    def script(self) -> Script:
-        """All that was read. Several deals, or a gap, make a match, even with no score to start from."""
+    def finish(self) -> Game | FormatError:
+        """The game that was read, or its first fault."""
+        self._line = self._lines["game",]
+        try:
+            game = Game.followed(self._script())
+            for (number, key), written in self._results.items():
+                with blaming(number, key):
+                    _check_result(game.deals[number], key, written)
+        except TablicError as error:
+            return self._located(error)
+        return game
+
+    def _script(self) -> Script:
+        """Several deals, or a gap, make a match, even with no score to start from."""
         rules = self._settled_rules()
         for number, deal in enumerate(self._deals):
-            if deal.later:
+            if deal.has_gap:
                 self._deals[number] = deal._replace(totals=self._results.get((number, "totals"), ()))
-            if (number, "table") not in self._lines and (deal.moves or not deal.later):
-                raise ScriptError("this deal needs its opening table, as in `table: AH 3C 6D 8S`", (number,))
-        is_match = len(self._deals) > 1 or any(deal.later for deal in self._deals)
+            if (number, "table") not in self._lines and (deal.moves or not deal.has_gap):
+                raise FormatError("this deal needs its opening table, as in `table: AH 3C 6D 8S`").about(spot=(number,))
+        is_match = len(self._deals) > 1 or any(deal.has_gap for deal in self._deals)
         scores = self._match_scores or ((0,) * rules.sides if is_match else None)
-        dealer = rules.players - 1 if self._first_dealer is None else self._first_dealer
-        return Script(rules, full_names(rules, self._names), self._notes, scores, dealer, tuple(self._deals))
+        names = checked_names(rules, [self._names.get(player, "") for player in range(rules.players)])
+        return Script(rules, names, self._notes, scores, self._seating().dealer, tuple(self._deals))
 
-    def check_results(self, deals: tuple[DealRecord, ...]) -> None:
-        """Hold the written results against the count, which shows up a missing house rule or a wrong suit."""
-        for (number, key), written in self._results.items():
-            deal = deals[number]
-            if deal.points is None and deal._after_gap:
-                raise ScriptError("a deal with a gap cannot be counted: give its `totals`", (number, key))
-            if deal.points is None:
-                raise ScriptError(
-                    f"the deal is not over: it has {len(deal.moves)} of {DEAL_MOVES} moves", (number, key)
-                )
-            before = deal.match_scores if key == "totals" else None
-            count = tuple(points + (before[side] if before else 0) for side, points in enumerate(deal.points))
-            if written != count:
-                raise ScriptError(
-                    f"by these rules the {key} are {' '.join(map(str, count))}, not {' '.join(map(str, written))}; "
-                    "check the house rules and the moves, or leave this line out",
-                    (number, key),
-                )
+    def _seating(self) -> Seating:
+        players = self._settled_rules().players
+        return Seating(players, players - 1 if self._first_dealer is None else self._first_dealer)
 
-    def located(self, error: ScriptError) -> FormatError:
-        """The error with the line of its spot, or else of its deal, or else of its game."""
-        spot = next(spot for spot in (error.spot, error.spot[:1], ()) if spot in self._lines)
-        return FormatError(f"line {self._lines[spot]}: {error}")
+    def _located(self, error: TablicError) -> FormatError:
+        """The error with the line of its spot, or else of its deal, or else the line being read."""
+        lines = [self._lines[spot] for spot in (error.spot, error.spot[:1]) if spot and spot in self._lines]
+        return fault_in([*lines, self._line][0], error)
 
     def _dispatch(self, line: str, bare: str) -> None:
         label, colon, value = (part.strip() for part in bare.partition(":"))
@@ -168,6 +161,8 @@ class GameReader:
             self._read_hand(of_player[2], value)
         elif colon and (gap := _GAP.fullmatch(label)):
             self._read_gap(int(gap[1]), value)
+        elif key in _END_KEYS and not value:
+            self._add(END)
         elif colon and key in _HEADING_KEYS:
             self._read_heading(key, value)
         elif colon and key in _DEAL_KEYS:
@@ -212,15 +207,15 @@ class GameReader:
             try:
                 self._rules = Rules.preset(self._preset, **self._overrides)
             except RulesError as error:
-                at_fault = [key for key in self._overrides if key in str(error)]
-                raise ScriptError(str(error), tuple(at_fault[-1:])) from None
+                raise error.about(spot=tuple(key for key in self._overrides if key in error.fields)[-1:]) from None
             if self._asked_rules is not None and not self._overrides and ("rules",) not in self._lines:
                 self._rules = self._asked_rules
             elif self._asked_rules not in (None, self._rules):
-                raise ScriptError(f"this game was played by the rules `{self._rules}`, not `{self._asked_rules}`")
+                message = f"this game was played by the rules `{self._rules}`, not `{self._asked_rules}`"
+                raise FormatError(message).about(spot=("game",))
             for player in self._names:
                 if not 0 <= player < self._rules.players:
-                    raise ScriptError(self._no_player(str(player + 1)), ("player", player))
+                    raise FormatError(self._no_player(str(player + 1))).about(spot=("player", player))
         return self._rules
 
     def _player(self, text: str) -> int:
@@ -242,10 +237,10 @@ class GameReader:
         if number not in (None, len(self._deals) + 1):
             raise FormatError(f"deal {len(self._deals) + 1} comes next, not deal {number}")
         if len(self._deals) >= _FIRST_CHECK and len(self._deals).bit_count() == 1:
-            replay(self.script())  # At each doubling, so that a long game's fault need not wait for its end.
+            Game.followed(self._script())  # At each doubling, so that a long game's fault need not wait for its end.
         self._lines[(len(self._deals),)] = self._line
-        self._deals.append(DealScript(()))
-        self._round = None
+        self._deals.append(DealScript())
+        self._ply, self._round = 0, None
 
     def _deal(self) -> DealScript:
         """The deal being read. The first needs no `deal` line."""
@@ -254,7 +249,7 @@ class GameReader:
         return self._deals[-1]
 
     def _begin_round(self, number: int | None) -> None:
-        rounds = len(round_plies(self._settled_rules()))
+        rounds = len(rounds_of(self._settled_rules()))
         self._deal()
         if number is None or not 1 <= number <= rounds:
             raise FormatError(f"a round needs its number, from 1 to {rounds}")
@@ -273,16 +268,14 @@ class GameReader:
             self._read_dealer(number, self._player(value))
 
     def _read_dealer(self, number: int, dealer: int) -> None:
-        players = self._settled_rules().players
         if number == 0:
             self._first_dealer = dealer
-        due = ((players - 1 if self._first_dealer is None else self._first_dealer) + number) % players
-        if dealer != due:
+        if dealer != (due := self._seating().after(number).dealer):
             raise FormatError(f"the deal passes to the next player, so player {due + 1} deals, not {dealer + 1}")
 
     def _read_hand(self, holder: str, value: str) -> None:
         deal, player = self._deal(), self._player(holder)
-        number = max(self._round or 0, round_of(self._settled_rules(), deal.ply))
+        number = max(self._round or 0, round_of(self._settled_rules(), self._ply))
         self._said(f"hand {player + 1} of round {number + 1}", len(self._deals) - 1, "hand", number, player)
         codes = tuple(read_cards(value, f"hand {player + 1}"))
         self._deals[-1] = deal._replace(hands={**deal.hands, (number, player): codes})
@@ -297,13 +290,12 @@ class GameReader:
             if re.match(r"[a-zA-Z]{4}[a-zA-Z _-]*:", text) and NOTE_KEY.fullmatch(key):
                 raise FormatError(f"{error}. If the line is free text, put `note` before it") from None
             raise
-        deal = self._deal()
-        ply = deal.ply
-        if ply == DEAL_MOVES:
-            raise FormatError(f"the deal is over after {DEAL_MOVES} moves: start the next with a line `deal`")
+        self._deal()
+        if (ply := self._ply) == PLIES:
+            raise FormatError(f"the deal is over after {PLIES} moves: start the next with a line `deal`")
         if numbered and int(numbered[1]) != ply + 1:
             raise FormatError(f"move {ply + 1} comes next, not move {int(numbered[1])}")
-        if self._round and ply < (start := round_plies(self._settled_rules())[self._round].start):
+        if self._round and ply < (start := rounds_of(self._settled_rules())[self._round].plies.start):
             raise FormatError(
                 f"round {self._round + 1} starts after {start} moves, and there are {counted(ply, 'move')}"
             )
@@ -311,19 +303,30 @@ class GameReader:
 
     def _read_gap(self, number: int, value: str) -> None:
         table, bar, hand = value.partition("|")
-        if not bar or not 1 <= number <= DEAL_MOVES:
+        if not bar or not 1 <= number <= PLIES:
             raise FormatError("a gap gives the next move's number, the table and hand 1: `gap until 9: A 3 7 | 4 5`")
-        if len(self._deal().later) > DEAL_MOVES:
-            raise FormatError(f"a deal has only {DEAL_MOVES} moves")
         self._add(Gap(number - 1, tuple(read_cards(table, "table")), tuple(read_cards(hand, "hand"))))
 
     def _add(self, entry: Codes | Gap) -> None:
         deal = self._deal()
-        self._lines[len(self._deals) - 1, "move", len(deal.moves) + len(deal.later)] = self._line
-        if deal.later or isinstance(entry, Gap):
-            self._deals[-1] = deal._replace(later=(*deal.later, entry))
-        else:
-            self._deals[-1] = deal._replace(moves=(*deal.moves, entry))
+        if len(deal.entries) > PLIES:
+            raise FormatError(f"a deal has only {PLIES} moves")
+        self._lines[len(self._deals) - 1, "move", len(deal.entries)] = self._line
+        self._deals[-1] = deal.with_entry(len(deal.entries), entry)
+        self._ply = entry.ply if isinstance(entry, Gap) else self._ply + 1
+
+
+def _check_result(deal: DealRecord, key: str, written: tuple[int, ...]) -> None:
+    """Hold a written result against the count, which shows up a missing house rule or a wrong suit."""
+    if deal.points is None and deal.has_gap:
+        raise FormatError("a deal with a gap cannot be counted: give its `totals`")
+    if deal.points is None:
+        raise FormatError(f"the deal is not over: it has {len(deal.moves)} of {PLIES} moves")
+    if written != (count := (key == "totals" and deal.totals) or deal.points):
+        raise FormatError(
+            f"by these rules the {key} are {' '.join(map(str, count))}, not {' '.join(map(str, written))}; "
+            "check the house rules and the moves, or leave this line out"
+        )
 
 
 def _folded(name: str) -> str:

@@ -8,7 +8,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from tablic.record import Record, read_records
+from tablic.game.game import Game
+from tablic.record.splitting import games_in, only_game
+from tablic.record.writing import write_game
 from tablic.session.setup import COMMAND_NOTE
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.runtime.files import remove_drafts, write_atomically
@@ -25,51 +27,52 @@ class GameFile:
         """Whether the last save worked."""
         self._stamp = _stamp(self.path)
         self._written: bytes | None = None
-        self.record = None if self._stamp is None else self._load()
+        self.game = None if self._stamp is None else self._load()
         """The game that the file held at the start."""
 
-    def start(self, record: Record) -> None:
+    def start(self, game: Game) -> None:
         """Take the file over. A new game is saved, and fails aloud while there is still nothing to lose."""
         remove_drafts(self.path)
-        if self.record is None:
-            self._write(record)
+        if self.game is None:
+            self._write(game)
 
-    def save(self, record: Record) -> None:
+    def save(self, game: Game) -> None:
         """Save, or say why not: the game goes on either way, and the next save tries again."""
         self.is_current = False
         try:
-            self._write(record)
+            self._write(game)
             self.is_current = True
         except OSError as error:
             self._warn(f"could not save to {self.path}: {error.strerror or error}")
 
-    def _write(self, record: Record) -> None:
+    def _write(self, game: Game) -> None:
         stamp = _stamp(self.path)
         # Ctrl-C can come between a save and the note of its stamp, so the contents have the last word.
         if stamp not in (None, self._stamp) and not self._holds_last_save():
             taken, self.path, stamp = self.path, _free_path(self.path), None
             self._warn(f"something else has written to {taken}, so this game goes on in {self.path}")
         self._stamp = stamp
-        self._written = str(record).encode()
+        self._written = write_game(game).encode()
         write_atomically(self.path, self._written)
         self._stamp = _stamp(self.path)
 
     def _holds_last_save(self) -> bool:
         return self.path.is_file() and self.path.read_bytes() == self._written
 
-    def _load(self) -> Record | None:
+    def _load(self) -> Game | None:
         if not self.path.is_file():
             raise ArgumentError(f"{self.path} is not a file that a game can be kept in")
         if not self.path.stat().st_size:
             return None
         advice = "It was left as it is; name another file for a new game"
         try:
-            record, *others = itertools.islice(read_records(self.path), 2)
+            with self.path.open("rb") as file:
+                game = only_game(games_in(file), "only one can go on")
         except FormatError as error:
             raise FormatError(f"{self.path}: {error}. {advice}") from None
-        if others or record.notes.get(COMMAND_NOTE) != self.command:
+        if game.script.notes.get(COMMAND_NOTE) != self.command:
             raise ArgumentError(f"{self.path} is not a game saved by `tablic {self.command}`. {advice}")
-        return record
+        return game
 
 
 def latest_unfinished(command: str) -> Path | None:
@@ -77,8 +80,8 @@ def latest_unfinished(command: str) -> Path | None:
     stamped = [(stamp, path) for path in Path().glob(f"{command}-*.tablic") if (stamp := _stamp(path))]
     for _, path in sorted(stamped, reverse=True):
         with contextlib.suppress(OSError, ArgumentError, FormatError):
-            record = GameFile(command, path).record
-            if record is not None and record.deals and not record.is_over:
+            game = GameFile(command, path).game
+            if game is not None and game.deals and not game.is_over:
                 return path
     return None
 

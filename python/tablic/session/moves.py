@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tablic import Analysis, Card, Move, Position, Rules, from_mask, iter_captures, to_mask
+from tablic.game.step import Step
 from tablic_core.errors import IllegalMoveError
 from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, hide_guesses, rank_of
 from tablic_core.notation.parser import parse_move, read_move
@@ -25,6 +26,9 @@ class Table(NamedTuple):
     """If it is unknown, the move is not the deal's last."""
 
 
+Before = Position | Step | Table
+
+
 class Reading(NamedTuple):
     """How a capture adds up. Of several readings, the highest."""
 
@@ -35,7 +39,7 @@ class Reading(NamedTuple):
     """Whether the card is a jack that takes the table, whatever it adds up to."""
 
 
-def legal_move(text: object, hand: Iterable[Card], before: Position | Table, free: Iterable[Card] = ()) -> Move:
+def legal_move(text: object, hand: Iterable[Card], before: Before, free: Iterable[Card] = ()) -> Move:
     """The move that `text` names. Raises IllegalMoveError with the reason if it cannot be played.
 
     A card named in full, if it is among the `free` ones, may be one whose suit was only guessed.
@@ -57,7 +61,7 @@ def legal_move(text: object, hand: Iterable[Card], before: Position | Table, fre
     return move
 
 
-def move_points(move: Move, before: Position | Table) -> tuple[int, int]:
+def move_points(move: Move, before: Before) -> tuple[int, int]:
     """The card points and the clearing bonus of a legal move."""
     return _points(move, before.rules, to_mask(before.table), before.ply)
 
@@ -76,7 +80,7 @@ def reading_of(move: Move, rules: Rules) -> Reading:
     return Reading(groups, values, False)
 
 
-def richest_first(moves: Iterable[Move], before: Position | Table) -> list[Move]:
+def richest_first(moves: Iterable[Move], before: Before) -> list[Move]:
     """The moves by points, and then by cards."""
     rules, table, ply = before.rules, to_mask(before.table), before.ply
 
@@ -86,7 +90,7 @@ def richest_first(moves: Iterable[Move], before: Position | Table) -> list[Move]
     return sorted(moves, key=order)
 
 
-def ranked_captures(card: Card, before: Position | Table, *, distinct: bool, most: int) -> tuple[list[Move], bool]:
+def ranked_captures(card: Card, before: Before, *, distinct: bool, most: int) -> tuple[list[Move], bool]:
     """A card's captures, richest first, and whether that is all. Of over `most`: the richest, and some others."""
     moves = list(islice(iter_captures(card, before.table, before.rules, distinct), most + 1))
     is_all = len(moves) <= most

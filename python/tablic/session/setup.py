@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tablic import Rules
-from tablic.record import Record
-from tablic.record._script import as_label
+from tablic.game.script import YOU, Script, as_label
 from tablic_core.errors import ArgumentError, shown
 
-YOU = 0
-"""The person's player number."""
 COMMAND_NOTE = "command"
 PLAYER_NOTE = "you"
 
@@ -19,32 +15,15 @@ _OPPONENTS = {"play": "Engine", "advise": "Opponent"}
 _TABLE_NAMES = {3: ("You", "East", "West"), 4: ("You", "East", "Partner", "West")}
 
 
-class Setup(NamedTuple):
-    """How a match starts."""
-
-    rules: Rules
-    names: tuple[str, ...]
-    scores: tuple[int, ...]
-    dealer: int | None
-    notes: dict[str, str]
-
-    @staticmethod
-    def new(command: str, rules: Rules) -> Setup:
-        """A new match of "play" or "advise"."""
-        names = _TABLE_NAMES.get(rules.players, ("You", _OPPONENTS[command]))
-        return Setup(rules, names, (0,) * rules.sides, None, {COMMAND_NOTE: command, PLAYER_NOTE: str(YOU + 1)})
-
-    @staticmethod
-    def of(saved: Record) -> Setup:
-        """How a saved match started."""
-        scores = saved.match_scores or (0,) * saved.rules.sides
-        dealer = saved.deals[0].dealer if saved.deals else None
-        return Setup(saved.rules, saved.names, scores, dealer, dict(saved.notes))
+def new_script(command: str, rules: Rules) -> Script:
+    """A new match of "play" or "advise"."""
+    names = _TABLE_NAMES.get(rules.players, ("You", _OPPONENTS[command]))
+    return Script(rules, names, {COMMAND_NOTE: command, PLAYER_NOTE: str(YOU + 1)}, (0,) * rules.sides, YOU)
 
 
-def own_player(record: Record) -> int | None:
+def own_player(script: Script) -> int | None:
     """The player whose game this is, if the record says."""
-    return {str(player + 1): player for player in range(len(record.names))}.get(record.notes.get(PLAYER_NOTE, ""))
+    return {str(player + 1): player for player in range(len(script.names))}.get(script.notes.get(PLAYER_NOTE, ""))
 
 
 def read_player(text: str, names: Sequence[str]) -> int:

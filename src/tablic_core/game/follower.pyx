@@ -1,4 +1,4 @@
-"""Follows a deal that is played elsewhere, whose cards may come as bare ranks. Tracker and the record reader use it."""
+"""Follows a deal that is played elsewhere, whose cards may come as bare ranks. Tracker and a recorded game use it."""
 
 cimport cython
 from libc.string cimport memset
@@ -17,13 +17,18 @@ from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules, illegal
 
 from ..errors import IllegalMoveError, PositionError
-from ..notation.codes import CODE_TEXTS, SPECIAL, codes_text, hide_guesses, is_jack, rank_of
+from ..notation.codes import CODE_TEXTS, SPECIAL, codes_text, counted, hide_guesses, indexes_of, is_jack, kind_of, rank_of
 from ..notation.ledger import HAND, TABLE, UNSEEN
 from ..notation.parser import read_move
 from ..position.position import Position
 
 cdef str GONE = "among the captured cards", BURIED = "under the stock", BOTTOM = "at the bottom of the stock"
+cdef str LAST_SEEN = "among the cards last seen", KEPT = "among the cards kept"
 cdef tuple MOVE_FIELDS = tuple([f"move {ply + 1}" for ply in range(PLIES)])
+
+
+cdef object wrong_size(str message, int size):
+    return PositionError(message).because("hand_size", count=size).in_field("hand")
 
 
 @cython.final
@@ -41,7 +46,8 @@ cdef class Follower:
     # Keys into the ledger, which outlast a change of guessed suits.
     cdef slice opening_key, buried_key, bottom_key
     cdef dict hand_keys  # by the round's first ply and the seat
-    cdef list move_keys
+    cdef list move_keys  # None for a move that went unseen
+    cdef list gap_keys
     # The moves that were replayed so far, with the suits of this revision of the ledger.
     cdef History history
     cdef Board board
@@ -52,7 +58,7 @@ cdef class Follower:
         self.rules, self.ledger = &self.book.compiled, Ledger(PositionError)
         self.hand_places = hand_places or (HAND,) * self.rules.players
         self.opening_key = self.buried_key = self.bottom_key = slice(0, 0)
-        self.hand_keys, self.move_keys = {}, []
+        self.hand_keys, self.move_keys, self.gap_keys = {}, [], []
 
     def open(self, codes):
         """Notes the opening table."""
@@ -82,9 +88,9 @@ cdef class Follower:
         """Notes what a seat is dealt in the round that starts after `ply` moves."""
         cdef int size = self.rules.held[ply][seat]
         if len(codes) > size:
-            raise PositionError(f"hand: {CODE_TEXTS[codes[size]]} is one too many, since this round deals {size} cards")
+            raise wrong_size(f"{CODE_TEXTS[codes[size]]} is one too many, since this round deals {size} cards", size)
         if len(codes) < size:
-            raise PositionError(f"hand: this round deals {size} cards, not {len(codes)}")
+            raise wrong_size(f"this round deals {size} cards, not {len(codes)}", size)
         self.release_jacks(ply)
         bottom = self.find_bottom(codes) if self.holds_bottom(ply, seat) else None
         for at, code in enumerate(codes):
@@ -118,16 +124,53 @@ cdef class Follower:
         try:
             keys = ledger.note_move(codes, self.sources(codes[0]), GONE, MOVE_FIELDS[ply])
         except PositionError as error:
-            raise IllegalMoveError(str(error)) from None
+            raise error.recast(IllegalMoveError) from None
         cdef Move move = self.move_of(keys)
         cdef Mask table = (ledger.mask_at(TABLE) | move.taken_mask) & ~card_bit(move.card_index)
         cdef Fault fault = fault_on_table(self.rules, move.card_index, move.taken_mask, table)
         if fault != LEGAL:
             reason = str(illegal(self.rules, fault, move.card_index, move.taken_mask, table))
-            raise IllegalMoveError(hide_guesses(reason, ledger.guessed()))
+            raise IllegalMoveError(hide_guesses(reason, ledger.guessed())).because("illegal")
         self.move_keys[ply:] = [keys]  # never more than PLIES, even if two threads play at once
         self.release_jacks(ply + 1)
         return move
+
+    def skip(self, int ply, int seat, table, hand):
+        """Notes that the moves up to `ply` went unseen, and left this table and this hand of the one known seat.
+
+        A card that is seen no more is gone, and one that is like it is taken for the same. From here on there is no
+        `view` and no `outcome`.
+        """
+        cdef Ledger ledger = self.ledger
+        cdef int known = len(self.move_keys)
+        cdef bint has_begun = self.gap_keys or ledger.mask(self.opening_key) != 0
+        if ply > PLIES or ply < known + has_begun:
+            raise IllegalMoveError(
+                f"by this hand and turn move {ply + 1} is next, and {counted(known, 'move')} are known already"
+            ).because("none_missed")
+        cdef int size = self.rules.held[ply][seat]
+        if len(hand) != size:
+            raise wrong_size(f"before move {ply + 1} it holds {counted(size)}, not {len(hand)}", size)
+        place, round_key = self.hand_places[seat], (self.rules.round_start[ply], seat)
+        self.move_all(TABLE, LAST_SEEN)
+        held = ledger.note(hand, (place,), KEPT, "hand") if round_key in self.hand_keys else None
+        self.move_all(place, LAST_SEEN)
+        self.move_all(KEPT, place)
+        if held is None:
+            held = self.hand_keys[round_key] = ledger.note(hand, (UNSEEN,), place, "hand")
+        start = len(ledger.steps)
+        for code in sorted(table):
+            alike = [card for card in indexes_of(ledger.mask_at(LAST_SEEN)) if kind_of(card) == kind_of(code)]
+            is_same = code in alike or any([code >= CARDS or (ledger.guessed() >> card) & 1 for card in alike])
+            ledger.note((code,), (LAST_SEEN,) if is_same else (UNSEEN, LAST_SEEN), TABLE, "table")
+        self.gap_keys.append((slice(start, start + len(table)), held, self.move_all(LAST_SEEN, GONE)))
+        shown = len(indexes_of(ledger.mask_at(TABLE) | ledger.mask_at(GONE)))
+        if shown > ply + OPENING_CARDS or len(table) + 1 == ply + OPENING_CARDS:
+            raise IllegalMoveError(
+                f"{counted(ply, 'move')} cannot leave these {counted(len(table))} on the table, "
+                "with those that are gone: check the table, the hand, the turn and the round"
+            ).because("unreachable")
+        self.move_keys[known:] = [None] * (ply - known)
 
     def view(self, int seat, match_scores):
         """The Position of the one seat whose hands are given."""
@@ -186,7 +229,13 @@ cdef class Follower:
 
     @property
     def moves(self):
-        return tuple([self.move_of(keys) for keys in self.move_keys])
+        """Those that were seen."""
+        return tuple([self.move_of(keys) for keys in self.move_keys if keys is not None])
+
+    @property
+    def gaps(self):
+        """For each `skip`: the table, the hand, and the cards that went."""
+        return [tuple([self.ledger.mask(key) for key in keys]) for keys in self.gap_keys]
 
     @property
     def guessed(self):
@@ -208,6 +257,8 @@ cdef class Follower:
     cdef Board replayed(self) except *:
         """Brings `history` and `board` up to date. `play` has checked each move, and new suits leave it legal."""
         cdef int at
+        if self.gap_keys:
+            raise PositionError("moves went unseen, so the deal cannot be replayed")
         if self.board.ply == 0 or self.revision != self.ledger.revision:
             memset(&self.board, 0, sizeof(Board))
             self.board.table, self.board.score.last_capture = self.ledger.mask(self.opening_key), NOBODY
@@ -217,6 +268,12 @@ cdef class Follower:
             self.history.card[at], self.history.taken[at] = lowest_bit(self.ledger.mask(card)), self.ledger.mask(taken)
             play_on_table(self.rules, &self.board, self.history.card[at], self.history.taken[at])
         return self.board
+
+    cdef slice move_all(self, str source, str target):
+        """Cards with made-up suits go as bare ranks, and so stay open to change."""
+        guessed = self.ledger.guessed()
+        codes = [kind_of(card) if (guessed >> card) & 1 else card for card in indexes_of(self.ledger.mask_at(source))]
+        return self.ledger.note(sorted(codes), (source,), target, "table")
 
     cdef tuple sources(self, int code):
         """Where the mover's card may come from."""

@@ -102,19 +102,22 @@ cdef class Ledger:
             return False
 
         if not fits(0):
-            raise self.error(self._conflict())
+            raise self._conflict()
         self.places[4 * rank : 4 * rank + 4] = places[4 * rank : 4 * rank + 4]
 
     def _conflict(self):
         """Why the last mention fits no choice of suits."""
         *earlier, (code, sources, _, field) = self.steps
         if UNSEEN not in sources:
-            return f"{field}: there is no {'other ' * _repeats(self.steps)}{CODE_TEXTS[code]} {sources[0]}"
+            error = self.error(f"there is no {'other ' * _repeats(self.steps)}{CODE_TEXTS[code]} {sources[0]}")
+            lack = "not_on_table" if sources[0] == TABLE else "not_held"
+            return error.because(lack, card=CODE_TEXTS[code]).in_field(field)
         first = next((step[3] for step in earlier if step[0] == code), None)
         if code >= BARE or first is None:
             rank = RANKS[rank_of(code)]
-            return f"{field}: {CODE_TEXTS[code]} would be a fifth {rank}, and a deck has four"
-        return given_twice(code, first, field)
+            error = self.error(f"{CODE_TEXTS[code]} would be a fifth {rank}, and a deck has four")
+            return error.because("fifth", card=rank).in_field(field)
+        return given_twice(self.error, code, first, field)
 
 
 def _repeats(steps):
@@ -135,11 +138,13 @@ cdef list choices(int code, tuple sources, list places, Mask named):
     return [entry[-1] for entry in sorted(ranked)]
 
 
-def given_twice(card, first, second):
-    """The message for a card that two fields, or one field twice, lay claim to."""
+def given_twice(kind, card, first, second):
+    """The error for a card that two fields, or one field twice, lay claim to."""
     if first == second:
-        return f"{first}: {CODE_TEXTS[card]} is given twice"
-    return f"{CODE_TEXTS[card]} is given twice: in {first} and in {second}"
+        error = kind(f"{CODE_TEXTS[card]} is given twice").in_field(first)
+    else:
+        error = kind(f"{CODE_TEXTS[card]} is given twice: in {first} and in {second}").about(fields=(first, second))
+    return error.because("twice", card=CODE_TEXTS[card])
 
 
 def refuse_doubt(codes, there, place, guessed, is_own):
@@ -156,4 +161,5 @@ def refuse_doubt(codes, there, place, guessed, is_own):
             names = [CODE_TEXTS[card] for card in indexes_of(candidates & ~guessed)]
             if candidates & guessed:
                 names.append(f"the other {RANKS[rank]} with its suit")
-            raise AmbiguousError(f"which {RANKS[rank]} {place}? Write {' or '.join(names)}")
+            error = AmbiguousError(f"which {RANKS[rank]} {place}? Write {' or '.join(names)}")
+            raise error.because("which", card=CODE_TEXTS[special])

@@ -111,7 +111,9 @@ def read_cards(cards: object, field: str) -> list[int]:
                     return []
         codes, marks = read_marked(cards, field)
         if any(":" in mark for mark in marks):
-            raise NotationError(f"{field}: {shown(cards)} has a colon or a word for taking, which belongs in a move")
+            raise NotationError(f"{shown(cards)} has a colon or a word for taking, which belongs in a move").in_field(
+                field
+            )
         return codes
     if type(cards) is Codes:
         return list(cards)
@@ -125,13 +127,13 @@ def read_card(card: object, field: str) -> int:
     """The code of one card, given as a Card or as text."""
     if not isinstance(card, str):
         if type(card).__name__ != "Card":
-            raise NotationError(f"{field}: a card is a Card or text such as '10D', not {shown(card)}")
+            raise NotationError(f"a card is a Card or text such as '10D', not {shown(card)}").in_field(field)
         card = str(card)
     if card in CARD_INDEXES:
         return CARD_INDEXES[card]
     codes = read_cards(card, field)
     if len(codes) != 1:
-        raise NotationError(f"{field}: {shown(card)} should be one card, such as 10D")
+        raise NotationError(f"{shown(card)} should be one card, such as 10D").in_field(field)
     return codes[0]
 
 
@@ -141,7 +143,7 @@ def read_move(move: object, field: str) -> list[int]:
         return list(move)
     if not isinstance(move, str):
         if type(move).__name__ not in ("Move", "Card"):
-            raise NotationError(f"{field}: a move is a Move or text such as 'KS:6D+8H', not {shown(move)}")
+            raise NotationError(f"a move is a Move or text such as 'KS:6D+8H', not {shown(move)}").in_field(field)
         move = str(move)
     try:
         return list(machine_move(move[: MAX_TEXT + 1]))
@@ -150,12 +152,11 @@ def read_move(move: object, field: str) -> list[int]:
         colons = [place for place, mark in enumerate(marks) for _ in range(mark.count(":"))]
         if not codes or colons not in ([], [1]) or marks[-1].strip(",") or marks[0]:
             raise NotationError(
-                f"{field}: {shown(move)} is not a move: write the card played and then any it takes, "
-                "as in KS, KS:6D+8H or K 6 8"
-            ) from None
+                f"{shown(move)} is not a move: write the card played and then any it takes, as in KS, KS:6D+8H or K 6 8"
+            ).in_field(field) from None
     for place, code in enumerate(codes):
         if code < BARE and code in codes[:place]:
-            raise NotationError(given_twice(code, field, field))
+            raise given_twice(NotationError, code, field, field)
     return codes
 
 
@@ -172,13 +173,13 @@ def machine_move(text: str) -> Sequence[int]:
 def read_marked(text: str, field: str, is_move: bool = False) -> tuple[list[int], list[str]]:
     """The codes in any text, and the marks before each and after the last."""
     if len(text) > MAX_TEXT:
-        raise NotationError(f"{field}: the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
+        raise NotationError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}").in_field(field)
     from tablic_core.notation.words import scan, unjudged, unworded  # machine text never needs it
 
     try:
         return scan(unworded(unjudged(text)) if is_move else unjudged(text) if field == "history" else text)
     except NotationError as error:
-        raise type(error)(f"{field}: {error}") from None
+        raise error.in_field(field) from None
 
 
 def read_items(items: Any, field: str, expected: str, most: int) -> list[Any]:
@@ -192,7 +193,7 @@ def read_items(items: Any, field: str, expected: str, most: int) -> list[Any]:
             pass
         else:
             return list(islice(iterator, most))
-    raise NotationError(f"{field}: expected {expected}, not {shown(items)}")
+    raise NotationError(f"expected {expected}, not {shown(items)}").in_field(field)
 
 
 def _find(codes: Sequence[int], there: int, place: str, guessed: int) -> list[int]:

@@ -173,17 +173,17 @@ def _known_masks(
 
 def _disjoint(first_field: str, first: int, second_field: str, second: int) -> None:
     if first & second:
-        raise PositionError(given_twice(indexes_of(first & second)[0], first_field, second_field))
+        raise given_twice(PositionError, indexes_of(first & second)[0], first_field, second_field)
 
 
 def _same_cards(field: str, given: int, source: str, derived: int) -> None:
     if given & ~derived:
-        raise PositionError(f"{field}: by the {source}, it cannot hold {mask_text(given & ~derived)}")
+        raise PositionError(f"by the {source}, it cannot hold {mask_text(given & ~derived)}").in_field(field)
     if derived & ~given:
-        raise PositionError(f"{field}: by the {source}, it should also hold {mask_text(derived & ~given)}")
+        raise PositionError(f"by the {source}, it should also hold {mask_text(derived & ~given)}").in_field(field)
 
 
 def _same(field: str, given: _Value | None, source: str, derived: _Value) -> _Value:
     if given is not None and given != derived:
-        raise PositionError(f"{field}: by the {source} it is {derived}, not {given}")
+        raise PositionError(f"by the {source} it is {derived}, not {given}").in_field(field)
     return derived

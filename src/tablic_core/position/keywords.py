@@ -33,7 +33,7 @@ def read_number(value: Any, field: str, most: int) -> int:
         except TypeError:
             number = None
     if number is None or not 0 <= number <= most:
-        raise PositionError(f"{field}: expected a whole number from 0 to {most}, not {shown(value)}")
+        raise PositionError(f"expected a whole number from 0 to {most}, not {shown(value)}").in_field(field)
     return number
 
 
@@ -104,10 +104,12 @@ def _read_holder(holder: object, rules: Rules) -> int | str:
 def _one_for_each_side(items: list[Any], field: str, rules: Rules, things: str) -> None:
     if len(items) != rules.sides:
         found = "more" if len(items) > rules.sides else len(items)
-        raise PositionError(f"{field}: there are {rules.sides} sides, so give {rules.sides} {things}, not {found}")
+        raise PositionError(f"there are {rules.sides} sides, so give {rules.sides} {things}, not {found}").in_field(
+            field
+        )
 
 
 def _within_limit(text: str, field: str) -> str:
     if len(text) > MAX_TEXT:
-        raise NotationError(f"{field}: the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
+        raise NotationError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}").in_field(field)
     return text

@@ -42,7 +42,7 @@ def checked_mask(codes: list[int], field: str) -> int:
     """The mask of one list, which may not name a card twice."""
     mask = mask_of(codes)
     if mask.bit_count() != len(codes):
-        raise PositionError(given_twice(max(codes, key=codes.count), field, field))
+        raise given_twice(PositionError, max(codes, key=codes.count), field, field)
     return mask
 
 
@@ -93,4 +93,4 @@ def _note_move(ledger: Ledger, codes: Sequence[int], ply: int, pile: str) -> tup
     try:
         return ledger.note_move(list(codes), (UNSEEN,), pile, field)
     except AmbiguousError as error:
-        raise AmbiguousError(f"{field}: {error}") from None
+        raise AmbiguousError(f"{error}").in_field(field) from None

@@ -251,7 +251,7 @@ def _checked(name: str, value: Any) -> RuleValue:
     if field.type is bool:
         if isinstance(value, bool):
             return value
-        raise RulesError(f"{name} must be true or false, not {shown(value)}")
+        raise RulesError(f"{name} must be true or false, not {shown(value)}").about(fields=(name,))
     if isinstance(value, str):
         if value in field.words:
             return str(value)
@@ -261,18 +261,26 @@ def _checked(name: str, value: Any) -> RuleValue:
                 return index(value)
         except TypeError:
             pass
-    raise RulesError(f"{name} must be {field.values}, not {shown(value)}")
+    raise RulesError(f"{name} must be {field.values}, not {shown(value)}").about(fields=(name,))
 
 
 def _refuse_nonsense(values: dict[str, Any]) -> None:
+    fields: tuple[str, ...]
     if values["show_bottom"] and values["reshuffle"]:
-        raise RulesError("show_bottom cannot go with reshuffle: the shown card would not stay at the bottom")
-    if values["show_bottom"] and values["bury_jacks"]:
-        raise RulesError("show_bottom cannot go with bury_jacks: a buried jack would go under the shown card")
-    if values["jack_value"] == 0 and not values["jack_takes_table"]:
-        raise RulesError("jack_value 0 needs jack_takes_table: a jack worth nothing could never capture")
-    if not (values["card_points"] or values["most_cards"] or values["clearing_bonus"]):
-        raise RulesError("nothing can score: card_points is off, and most_cards and clearing_bonus are 0")
+        fields = "reshuffle", "show_bottom"
+        message = "show_bottom cannot go with reshuffle: the shown card would not stay at the bottom"
+    elif values["show_bottom"] and values["bury_jacks"]:
+        fields = "bury_jacks", "show_bottom"
+        message = "show_bottom cannot go with bury_jacks: a buried jack would go under the shown card"
+    elif values["jack_value"] == 0 and not values["jack_takes_table"]:
+        fields = "jack_value", "jack_takes_table"
+        message = "jack_value 0 needs jack_takes_table: a jack worth nothing could never capture"
+    elif not (values["card_points"] or values["most_cards"] or values["clearing_bonus"]):
+        fields = "clearing_bonus", "card_points", "most_cards"
+        message = "nothing can score: card_points is off, and most_cards and clearing_bonus are 0"
+    else:
+        return
+    raise RulesError(message).about(fields=fields)
 
 
 def _unpickle(*state: Any) -> Rules:

@@ -9,7 +9,7 @@ from functools import partial
 
 from rich.text import Text
 
-from tablic import Analysis, Move, Position
+from tablic import Analysis, Match, Move, Position
 from tablic.bots import LEVELS, describe_level
 from tablic.cli.flags import options
 from tablic.cli.flags.game import add_game_options, file_from, refuse_change, setup_from
@@ -17,11 +17,12 @@ from tablic.cli.output import table_view
 from tablic.cli.output.analysis import show_ranking, show_unseen
 from tablic.cli.output.cards import draw_card, move_in_words
 from tablic.cli.prompt import Command, Prompt
-from tablic.record import Record
-from tablic.session.engine_match import DEFAULT_LEVEL, EngineMatch
+from tablic.game.script import YOU
+from tablic.game.undo import without_last_move
+from tablic.session.engine_match import DEFAULT_LEVEL, engine_move, resumed, started
 from tablic.session.game_file import GameFile
+from tablic.session.levels import level_bot
 from tablic.session.move_menu import MoveMenu
-from tablic.session.setup import YOU
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.notation.codes import RANKS, rank_of
 from tablic_core.notation.parser import parse_number, read_cards
@@ -62,33 +63,33 @@ def run(args: argparse.Namespace) -> int:
 class _Play(Prompt):
     def __init__(self, args: argparse.Namespace, file: GameFile) -> None:
         super().__init__(args, file)
-        setup, weights = setup_from(args, file), options.weights_from(args)
+        setup, dealer = setup_from(args, file)
+        self._level = args.level or setup.notes.get("level", DEFAULT_LEVEL)
         try:
-            self._game = EngineMatch(setup, file.record, args.seed, args.level, weights)
+            match = resumed(file.game) if file.game else Match.new(setup.rules, args.seed, setup.match_scores, dealer)
+            if self._level not in LEVELS:
+                raise FormatError("its level is unknown: choose one with --level")
         except FormatError as error:
             raise FormatError(f"{file.path}: {error}") from None
-        self._match = self._game.match
         if args.seed is not None:
-            refuse_change(file, "--seed", args.seed, self._match.seed)
+            refuse_change(file, "--seed", args.seed, match.seed)
+        self.game, self._bot = started(match, setup, self._level), level_bot(self._level, options.weights_from(args))
         self._menu: MoveMenu | None = None
         """None unless it is the player's turn."""
         self._analysed: tuple[Position, Analysis] | None = None
 
-    def record(self) -> Record:
-        return self._game.record
-
     def begin(self) -> None:
-        self.greet(f"Level: {self._game.level}. Type `help` for help.")
-        deal = self.record().deals[-1]
-        if self._match.is_over:
-            table_view.show_count(self.console, self.record(), self._match.deal_number)
+        self.greet(f"Level: {self._level}. Type `help` for help.")
+        deal = self.game.deals[-1]
+        if self.game.is_over:
+            table_view.show_count(self.console, self.game, len(self.game.deals) - 1)
             return
-        for ply in range(len(deal.moves))[1 - self._match.rules.players :]:
-            table_view.show_move(self.console, self.record(), deal, ply)
+        for ply in range(len(deal.moves))[1 - self.game.rules.players :]:
+            table_view.show_move(self.console, self.game, deal, ply)
         self._go_on()
 
     def question(self) -> str | None:
-        if self._match.is_over:
+        if self.game.is_over:
             return None
         return "Your move (its number, or cards)> " if self._menu else "Press Enter for the next deal> "
 
@@ -98,7 +99,7 @@ class _Play(Prompt):
             return
         number = parse_number(line.strip("[]#."))
         move = line if number is None else self._menu.pick(number)
-        namesakes = [card for card in self._match.view().hand if card.rank == line]
+        namesakes = [card for card in self._menu.position.hand if card.rank == line]
         if isinstance(move, Move) and namesakes and move.card not in namesakes:
             self.note(f"That is move [{line}] of the list. If you meant your {line}, `undo` and type {namesakes[0]}.")
         if self._play(move):
@@ -123,30 +124,28 @@ class _Play(Prompt):
 
     def _go_on(self) -> None:
         """Let the others move, and then show the player their turn."""
-        match = self._match
-        while match.turn != YOU:
-            if not self._play(self._game.engine_move()):
+        while (turn := self.game.turn) is not None and turn != YOU:
+            if not self._play(engine_move(self.game, self._bot, turn)):
                 return
-        position = match.view()
+        position = self.game.view(YOU)
         self._menu = MoveMenu(position)
         self.console.print()
-        table_view.show_score(self.console, self.record())
+        table_view.show_score(self.console, self.game)
         table_view.show_cards(self.console, position, faces=True)
         table_view.show_menu(self.console, self._menu, self._menu.first_page)
 
     def _play(self, move: Move | str) -> bool:
         """Play, save and announce a move, and say whether play goes straight on."""
-        number, ply = self._match.deal_number, self._match.deal.ply
-        self._game.play(move)
-        self._menu = None
-        self.file.save(self.record())
-        deal = self.record().deals[number]
-        table_view.show_move(self.console, self.record(), deal, ply)
+        number, ply = len(self.game.deals) - 1, self.game.deals[-1].ply
+        self.game, self._menu = self.game.after(move), None
+        self.file.save(self.game)
+        deal = self.game.deals[number]
+        table_view.show_move(self.console, self.game, deal, ply)
         if deal.points is None:
             return True
-        table_view.show_count(self.console, self.record(), number)
+        table_view.show_count(self.console, self.game, number)
         # On a terminal the next deal would push the count off the screen.
-        return not (self._match.is_over or sys.stdin.isatty())
+        return not (self.game.is_over or sys.stdin.isatty())
 
     def _open_menu(self) -> MoveMenu:
         if self._menu is None:
@@ -182,10 +181,10 @@ class _Play(Prompt):
 
     def _out(self, _: str) -> None:
         position = self._open_menu().position
-        show_unseen(self.console, self.record(), position, self._analysis())
+        show_unseen(self.console, self.game, position, self._analysis())
 
     def _undo(self, _: str) -> None:
-        move = self._game.undo()
-        self.file.save(self.record())
+        self.game, move = without_last_move(self.game, YOU)
+        self.file.save(self.game)
         self.console.print(Text.assemble("Took back your ", draw_card(move.card), "."))
         self._go_on()

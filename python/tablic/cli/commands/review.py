@@ -10,24 +10,34 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Engine
-from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Review, explanation_of, in_words, review
+from tablic._review import (
+    DEFAULT_MIN_COST,
+    DEFAULT_NODES,
+    MAX_NODES,
+    Mistake,
+    Reasons,
+    Review,
+    in_words,
+    reasons_of,
+    review,
+)
 from tablic.cli.flags import options
 from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output import table_view
-from tablic.cli.output.analysis import certainty
+from tablic.cli.output.analysis import certainty, percent
 from tablic.cli.output.cards import draw_cards, move_in_words
 from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
+from tablic.game.game import Game
 from tablic.protocol.replies import mistake_fields
-from tablic.record import Record
-from tablic.record._reading import MAX_LINE
-from tablic.record._record import read_games
+from tablic.record.splitting import read_games
 from tablic.session.setup import own_player, read_player
 from tablic_core.errors import ArgumentError, FormatError, TablicError, shown
+from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.search.limits import RANGES
 
 DESCRIPTION = """\
-List each move of a recorded game that lost value, with the better move and the cost. A move is judged only on what \
-its player could see, and is listed only if its cost stands clear of the sampling error.
+List each move of a recorded game that lost value, the costliest first, with the better move. A move is judged \
+only on what its player could see, and is listed only if its cost stands clear of the sampling error.
 
 `play`, `advise` and `arena` write records, and one can be written by hand. \
 A record names its own rules; rule flags are for one that leaves them out."""
@@ -76,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
     engine, rules = options.engine_from(args), options.rules_from(args) if options.rule_flags(args) else None
     number = status = 0
     with InputFile(args.file, args.encoding) as file:
-        for number, game in enumerate(itertools.islice(read_games(file.lines(MAX_LINE), rules), args.game), start=1):
+        for number, game in enumerate(itertools.islice(read_games(file.lines(MAX_TEXT), rules), args.game), start=1):
             if args.game not in (None, number):
                 continue
             try:
@@ -94,24 +104,23 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _review_game(
-    args: argparse.Namespace, engine: Engine, number: int, record: Record, players: list[int] | None
-) -> None:
+def _review_game(args: argparse.Namespace, engine: Engine, number: int, game: Game, players: list[int] | None) -> None:
     with progress(f"Reviewing game {number}", total=1) as update:
         found = review(
-            record,
+            game,
             players=players,
             engine=engine,
             progress=lambda done, total: update(done / total),
             **options.given(args, ("min_cost", "nodes", "seed", "threads")),
         )
+    found = found._replace(mistakes=tuple(sorted(found.mistakes, key=lambda mistake: -mistake.cost)))
     if args.json:
         for mistake in found.mistakes:
             place = {"game": number, "deal": mistake.deal + 1, "move": mistake.ply + 1, "player": mistake.player + 1}
-            fields = mistake_fields(mistake, explanation_of(mistake, engine))
-            print(json.dumps(place | {"name": record.names[mistake.player]} | fields), flush=True)
+            fields = mistake_fields(mistake, engine)
+            print(json.dumps(place | {"name": game.names[mistake.player]} | fields), flush=True)
     else:
-        _show_review(make_console(), engine, number, record, found)
+        _show_review(make_console(), engine, number, game, found)
 
 
 def _points(text: str) -> float:
@@ -121,44 +130,55 @@ def _points(text: str) -> float:
         raise argparse.ArgumentTypeError(f"it must be a number of points, such as 0.5, not {shown(text)}") from None
 
 
-def _players(who: str | None, record: Record) -> list[int] | None:
+def _players(who: str | None, game: Game) -> list[int] | None:
     if who is None:
-        return None if (own := own_player(record)) is None else [own]
-    return None if who.lower() == "all" else [read_player(who, record.names)]
+        return None if (own := own_player(game.script)) is None else [own]
+    return None if who.lower() == "all" else [read_player(who, game.names)]
 
 
-def _show_review(console: Console, engine: Engine, number: int, record: Record, found: Review) -> None:
-    sides = zip(table_view.side_names(record), record.scores, strict=True)
-    score = ", ".join(f"{name} {total}" for name, total in sides) + ("" if record.is_over else " (unfinished)")
-    console.print(Text.assemble((f"Game {number}: {score}", "bold"), (f"  {record.rules}", "dim")), end="\n\n")
+def _show_review(console: Console, engine: Engine, number: int, game: Game, found: Review) -> None:
+    sides = zip(table_view.side_names(game), game.scores, strict=True)
+    score = ", ".join(f"{name} {total}" for name, total in sides) + ("" if game.is_over else " (unfinished)")
+    console.print(Text.assemble((f"Game {number}: {score}", "bold"), (f"  {game.rules}", "dim")), end="\n\n")
     for mistake in found.mistakes:
-        _show_mistake(console, record, mistake, in_words(explanation_of(mistake, engine)))
+        _show_mistake(console, game, mistake, reasons_of(mistake, engine))
     table = plain_table("Player", ">Moves judged", ">Mistakes", ">Points lost")
-    for player, name in enumerate(record.names):
+    for player, name in enumerate(game.names):
         costs = [max(mistake.cost, 0) for mistake in found.mistakes if mistake.player == player]
         if found.judged[player]:
             table.add_row(name, str(found.judged[player]), str(len(costs)), f"{sum(costs):.1f}")
     console.print(table if table.row_count else "There is no move to judge.")
-    for name, skipped in zip(record.names, found.skipped, strict=True):
+    for name, skipped in zip(game.names, found.skipped, strict=True):
         if skipped:
             console.print(f"Not judged, since the hand is unknown: {plural(skipped, 'move')} by {name}.", style="dim")
     console.print()
 
 
-def _show_mistake(console: Console, record: Record, mistake: Mistake, why: str) -> None:
+def _given_away(mistake: Mistake, reasons: Reasons) -> Text:
+    parts = [Text(f"{plural(reasons.missed, 'point')} not taken")] if reasons.missed else []
+    if threat := reasons.threat:
+        cards, worth = draw_cards(threat.taken, mistake.position.guessed), plural(threat.points, "point")
+        parts.append(
+            Text.assemble(cards, f" to the next player's {threat.rank} ({percent(threat.chance)}% likely, {worth})")
+        )
+    return Text("; ").join(parts) or Text("nothing at once: the loss comes later in the deal")
+
+
+def _show_mistake(console: Console, game: Game, mistake: Mistake, reasons: Reasons) -> None:
     position = mistake.position
     cost = f"cost {mistake.cost:.1f} ({certainty(mistake, digits=1)})"
     if (mistake.chance_lost or 0) >= 0.005:
         chances = f"win chance {mistake.better.win_chance:.0%} to {mistake.played.win_chance:.0%}"
         cost = f"{cost}, {chances}" if mistake.cost > 0 else chances
-    where = f"Deal {mistake.deal + 1}, move {mistake.ply + 1}, {record.names[mistake.player]}: "
+    where = f"Deal {mistake.deal + 1}, move {mistake.ply + 1}, {game.names[mistake.player]}: "
     console.print(Text.assemble((where, "bold"), (cost, "yellow")))
     for label, text in (
         ("Table", draw_cards(position.table, position.guessed, "empty")),
         ("Hand", draw_cards(position.hand, position.guessed)),
         ("Played", move_in_words(mistake.played.move, position)),
         ("Better", move_in_words(mistake.better.move, position)),
-        ("Why", Text(why)),
+        ("Gave", _given_away(mistake, reasons)),
+        ("Why", Text(in_words(reasons.why))),
     ):
         show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()

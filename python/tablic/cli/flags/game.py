@@ -10,9 +10,9 @@ from tablic import Rules
 from tablic.cli.flags import options
 from tablic.cli.flags.values import read_whole
 from tablic.cli.output.streams import report
-from tablic.record._script import as_label
+from tablic.game.script import Script, as_label
 from tablic.session.game_file import GameFile, latest_unfinished
-from tablic.session.setup import Setup, read_player
+from tablic.session.setup import new_script, read_player
 from tablic_core.errors import ArgumentError, shown
 
 _MAX_SCORE = 100_000
@@ -40,14 +40,19 @@ def file_from(args: argparse.Namespace, command: str) -> GameFile:
     if args.resume and path is None and (path := latest_unfinished(command)) is None:
         raise ArgumentError(f"this folder has no unfinished {command}-N.tablic: name the file to resume")
     file = GameFile(command, path, warn=partial(report, label="warning"))
-    if args.resume and file.record is None:
+    if args.resume and file.game is None:
         raise ArgumentError(f"{file.path}: there is no game to resume")
     return file
 
 
-def setup_from(args: argparse.Namespace, file: GameFile) -> Setup:
-    """The match that the flags ask for, or the saved one, which they may rename but not contradict."""
-    setup = Setup.new(file.command, options.rules_from(args)) if file.record is None else Setup.of(file.record)
+def setup_from(args: argparse.Namespace, file: GameFile) -> tuple[Script, int | None]:
+    """The match that the flags ask for, or the saved one, which they may rename but not contradict.
+
+    With it comes its first dealer, if that is settled.
+    """
+    setup = new_script(file.command, options.rules_from(args)) if file.game is None else file.game.script
+    setup = setup._replace(match_scores=setup.match_scores or (0,) * setup.rules.sides)
+    dealer = setup.first_dealer if setup.deals else None
     for name, value in options.rule_flags(args).items():
         if name == "rules":
             refuse_change(file, "--rules", Rules.preset(value).name, setup.rules.name)
@@ -57,18 +62,17 @@ def setup_from(args: argparse.Namespace, file: GameFile) -> Setup:
         setup = setup._replace(names=_read_names(args.names, setup.names))
     if args.scores is not None:
         scores = _read_scores(args.scores, setup.rules.sides)
-        refuse_change(file, "--scores", scores, setup.scores)
-        setup = setup._replace(scores=scores)
+        refuse_change(file, "--scores", scores, setup.match_scores)
+        setup = setup._replace(match_scores=scores)
     if args.dealer is not None:
-        dealer = read_player(args.dealer, setup.names)
-        refuse_change(file, "--dealer", dealer, setup.dealer)
-        setup = setup._replace(dealer=dealer)
-    return setup
+        saved, dealer = dealer, read_player(args.dealer, setup.names)
+        refuse_change(file, "--dealer", dealer, saved)
+    return setup._replace(first_dealer=dealer or 0), dealer
 
 
 def refuse_change(file: GameFile, flag: str, asked: object, saved: object) -> None:
     """Refuse a flag that contradicts the saved game, if there is one."""
-    if file.record is not None and saved is not None and asked != saved:
+    if file.game is not None and saved is not None and asked != saved:
         raise ArgumentError(
             f"{file.path} holds a game that was started with another {flag}: "
             "leave the flag out to go on with it, or name another file for a new game"

@@ -16,7 +16,8 @@ from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 
 if TYPE_CHECKING:
-    from tablic import Mistake, Record
+    from tablic import Mistake
+    from tablic.game.game import Game
 
 _LINE_MOVES_SHOWN = 12
 _RUNNERS_UP = 3
@@ -113,18 +114,18 @@ def certainty(scored: Analysis | ScoredMove | Mistake, digits: int = 2) -> str:
     return f"±{max(scored.error, 0.1**digits):.{digits}f}" if scored.error else "estimate"
 
 
-def show_unseen(console: Console, record: Record, position: Position, analysis: Analysis | None) -> None:
+def show_unseen(console: Console, game: Game, position: Position, analysis: Analysis | None) -> None:
     """How many of each rank are still out and, given an analysis, the chance that each other seat holds one."""
-    deal, players = record.deals[-1], len(record.names)
-    unseen = deal._steps[-1].unseen(position.hand)
+    deal = game.deals[-1]
+    unseen = deal.steps[-1].unseen(position.hand)
     counts = Counter(card.rank for card in unseen)
     rows = [("Still out", [Text(str(counts[rank] or ".")) for rank in RANKS])]
-    for later in range(1, players):
-        seat = ((position.seat or 0) + later) % players
+    for player in range(1, len(game.names)):
+        seat = deal.seating.seat_of(player)
         chances = analysis.beliefs.get(seat, {}) if analysis else {}
-        if any(chances.values()) and not deal._steps[-1].unknown:
-            label = f"{does(record.names[deal.player_at(seat)], 'hold')}, %"
-            rows.append((label, [_percent(chances.get(rank, 0)) for rank in RANKS]))
+        if any(chances.values()) and not deal.steps[-1].unknown:
+            label = f"{does(game.names[player], 'hold')}, %"
+            rows.append((label, [_chance_cell(chances.get(rank, 0)) for rank in RANKS]))
     blocks = _ONE_BLOCK if console.width >= _WIDE else _TWO_BLOCKS
     for part in blocks:
         table = plain_table("", *(f">{rank}" for rank in RANKS[part]))
@@ -139,9 +140,11 @@ def show_unseen(console: Console, record: Record, position: Position, analysis: 
         console.print(Text.assemble(("Not seen yet: ", "dim"), draw_cards(prizes)))
 
 
-def _percent(chance: float) -> Text:
-    """Only a certainty reads as 100, and only an impossibility as a dot."""
-    if chance <= 0:
-        return Text(".")
-    percent = 100 if chance > 1 - 1e-6 else min(max(round(100 * chance), 1), 99)
-    return Text(str(percent), "bold" if percent >= 60 else "")
+def percent(chance: float) -> int:
+    """Of a chance above 0. Only a certainty reads as 100."""
+    return 100 if chance > 1 - 1e-6 else min(max(round(100 * chance), 1), 99)
+
+
+def _chance_cell(chance: float) -> Text:
+    """Only an impossibility reads as a dot."""
+    return Text(str(percent(chance)), "bold" if percent(chance) >= 60 else "") if chance > 0 else Text(".")

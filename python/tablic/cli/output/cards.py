@@ -8,9 +8,9 @@ from typing import TextIO
 
 from rich.text import Text
 
-from tablic import Card, Move, Position
+from tablic import Card, Move
 from tablic.cli.output.console import plural
-from tablic.session.moves import Table, move_points, reading_of
+from tablic.session.moves import Before, move_points, reading_of
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 # Black suits keep the terminal's own colour, which shows on dark and light backgrounds alike.
@@ -46,7 +46,7 @@ def draw_choice(move: Move, guessed: Collection[Card] = ()) -> Text:
     return Text.assemble("" if move.is_capture else "lay ", draw_move(move, guessed))
 
 
-def draw_groups(move: Move, before: Position | Table) -> Text:
+def draw_groups(move: Move, before: Before) -> Text:
     """A capture's groups, with what each ace counts: `A♥(1) + 8♠ | 3♣ + 6♦`."""
     groups, values, _ = reading_of(move, before.rules)
 
@@ -56,7 +56,7 @@ def draw_groups(move: Move, before: Position | Table) -> Text:
     return Text(" | ").join(Text(" + ").join(map(term, group)) for group in sorted(groups))
 
 
-def move_in_words(move: Move, before: Position | Table, verbs: tuple[str, str] = ("Lay", "Take")) -> Text:
+def move_in_words(move: Move, before: Before, verbs: tuple[str, str] = ("Lay", "Take")) -> Text:
     """`Take 6♦ + 8♥ with K♠: 3 cards, 1 point`."""
     lay, take = verbs
     card = draw_card(move.card, before.guessed)

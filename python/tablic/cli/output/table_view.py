@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Card, Move, Position
+from tablic._rounds import round_of, rounds_of
 from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_words
 from tablic.cli.output.console import does, plain_table, plural, show_labelled
-from tablic.record import DealRecord, Record
-from tablic.record._script import round_of, round_plies
-from tablic.session.count import count_of, standing, table_of
+from tablic.game.deal import DealRecord
+from tablic.game.game import Game
 from tablic.session.move_menu import MoveMenu
 from tablic.session.moves import move_points
 
@@ -21,36 +21,36 @@ _FACE_WIDTH = 5
 _MOST_ROWS_OF_FACES = 2
 
 
-def side_names(record: Record) -> list[str]:
+def side_names(game: Game) -> list[str]:
     """`You & Partner`, for each side."""
-    return [" & ".join(record.names[side :: record.rules.sides]) for side in range(record.rules.sides)]
+    return [" & ".join(game.names[side :: game.rules.sides]) for side in range(game.rules.sides)]
 
 
-def show_move(console: Console, record: Record, deal: DealRecord, index: int) -> None:
+def show_move(console: Console, game: Game, deal: DealRecord, index: int) -> None:
     """Say who played what, and what it won. `index` counts moves and gaps, and a gap shows nothing."""
-    step = deal._steps[index]
+    step = deal.steps[index]
     if step.move is not None:
-        name = record.names[deal.player_at(step.ply)]
-        console.print(move_in_words(step.move, table_of(step), (does(name, "lay"), does(name, "take"))))
+        name = game.names[deal.player_at(step.ply)]
+        console.print(move_in_words(step.move, step, (does(name, "lay"), does(name, "take"))))
 
 
-def show_score(console: Console, record: Record) -> None:
+def show_score(console: Console, game: Game) -> None:
     """Where the match and its last deal stand."""
-    rules, deal = record.rules, record.deals[-1]
+    rules, deal = game.rules, game.deals[-1]
     heading = (
-        f"Deal {len(record.deals)}, round {round_of(rules, deal._steps[-1].ply) + 1} of {len(round_plies(rules))}, "
-        f"{does(record.names[deal.dealer], 'deal')}"
+        f"Deal {len(game.deals)}, round {round_of(rules, deal.ply) + 1} of {len(rounds_of(rules))}, "
+        f"{does(game.names[deal.dealer], 'deal')}"
     )
     if console.is_terminal:
         console.rule(Text(heading, "bold"), align="left", style="dim")
     else:
         console.print(f"-- {heading} --")
-    names = side_names(record)
-    points, cards = standing(deal)
-    totals = ", ".join(f"{name} {total}" for name, total in zip(names, record.scores, strict=True))
+    names = side_names(game)
+    points, cards = deal.standing()
+    totals = ", ".join(f"{name} {total}" for name, total in zip(names, game.scores, strict=True))
     so_far = ", ".join(f"{name} {points[side]} ({plural(cards[side], 'card')})" for side, name in enumerate(names))
     console.print(Text.assemble(_label("Match"), totals, (f"  (to {rules.target})", "dim")))
-    console.print(Text.assemble(_label("Points"), "unknown, since moves were missed" if deal._after_gap else so_far))
+    console.print(Text.assemble(_label("Points"), "unknown, since moves were missed" if deal.has_gap else so_far))
 
 
 def show_cards(console: Console, position: Position, *, faces: bool, with_hand: bool = True) -> None:
@@ -105,34 +105,32 @@ def menu_tag(menu: MoveMenu, move: Move) -> Text:
     return Text.assemble(("" if number is None else f"[{number}]", "cyan"))
 
 
-def show_count(console: Console, record: Record, number: int) -> None:
+def show_count(console: Console, game: Game, number: int) -> None:
     """Where each point of a finished deal came from."""
-    deal, names = record.deals[number], side_names(record)
+    deal, names = game.deals[number], side_names(game)
     assert deal.points is not None
     console.print()
     table = plain_table(f"Deal {number + 1}", *(f">{name}" for name in names))
-    if count := count_of(deal):
+    if count := deal.count():
         if count.leftovers_side is not None:
             reason = "dealing" if count.leftovers_for_dealing else "the last capture"
             words = f"{does(names[count.leftovers_side], 'get')} the leftovers, for {reason}: "
             console.print(Text.assemble(words, draw_cards(count.leftovers, deal.guessed)))
-        labels = _count_labels(standing(deal)[1])
+        labels = _count_labels(deal.standing()[1])
         for item, points in count.items.items():
             table.add_row(labels[item], *map(str, points))
-    elif not deal._after_gap:
+    elif deal.is_cut_short:
         console.print("A clearing bonus has ended the match, so the cards of this deal are not counted.")
         table.add_row("Clearing the table", *map(str, deal.points))
     table.add_row("This deal", *map(str, deal.points), style="bold")
-    if deal.match_scores is not None:
-        totals = [before + points for before, points in zip(deal.match_scores, deal.points, strict=True)]
-        table.add_row(f"Match (to {record.rules.target})", *map(str, totals), style="bold")
+    if deal.totals is not None:
+        table.add_row(f"Match (to {game.rules.target})", *map(str, deal.totals), style="bold")
     console.print(table)
-    if number < len(record.deals) - 1 or not record.is_over:
-        if deal.match_scores is not None and max(totals) >= record.rules.target:
+    if number < len(game.deals) - 1 or (winner := game.winner) is None:
+        if deal.totals is not None and max(deal.totals) >= game.rules.target:
             console.print("The lead is shared, so another deal is played.")
     else:
-        winner = record.scores.index(max(record.scores))
-        final = "-".join(map(str, sorted(record.scores, reverse=True)))
+        final = "-".join(map(str, sorted(game.scores, reverse=True)))
         console.print(f"\n{does(names[winner], 'win')} the match, {final}.", style="bold green")
     console.print()
 

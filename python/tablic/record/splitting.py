@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from tablic.record._reading import MAX_LINE, GameReader, key_meant, kind_of
-from tablic.record._script import FIRST_LINE, FORMAT_VERSION
+from tablic._text import read_lines
+from tablic.game.game import Game
+from tablic.game.script import FIRST_LINE
+from tablic.record._reading import MAX_LINE, GameReader, fault_in, key_meant, kind_of
 from tablic.record._titles import could_be_move, fault_as_move, is_surely_move
+from tablic.record.writing import FORMAT_VERSION
 from tablic_core.errors import FormatError, closest, shown
 from tablic_core.rules.rules import RULE_FIELDS, Rules
 
@@ -31,13 +35,34 @@ class _Line(NamedTuple):
     """The number of the line before, if free text there ends like a game's first line."""
 
 
-def split_games(texts: Iterable[str], rules: Rules | None) -> Iterator[GameReader | FormatError]:
-    """Each game of a file as soon as its last line is read, or its first fault, after which the rest is skipped."""
+def games_in(source: str | bytes | BinaryIO) -> Iterator[Game | FormatError]:
+    """As `read_games`, from a text or a file in any encoding."""
+    if isinstance(source, str):
+        return read_games(line.rstrip("\n") for line in io.StringIO(source, newline=None))
+    return read_games(read_lines(io.BytesIO(source) if isinstance(source, bytes) else source, MAX_LINE))
+
+
+def only_game(games: Iterator[Game | FormatError], advice: str) -> Game:
+    """The one game among `games`. `advice` ends the refusal of several."""
+    if isinstance(game := next(games), FormatError):
+        raise game
+    if isinstance(other := next(games, None), FormatError):
+        raise other
+    if other is not None:
+        raise FormatError(f"there is more than one game here; {advice}")
+    return game
+
+
+def read_games(texts: Iterable[str], rules: Rules | None = None) -> Iterator[Game | FormatError]:
+    """Each game as soon as its last line is read, or its first fault, after which the rest of it is skipped.
+
+    `rules` stand in for a heading that names none, and must agree with any.
+    """
     game: GameReader | None = None
     is_spoiled = False
     for line, title in _with_titles(_lines(texts)):
         if title is not None and game is not None:
-            yield _doubt_about(title, game) or game
+            yield _doubt_about(title, game) or game.finish()
         try:
             if title is not None:
                 _check_first(line)
@@ -48,26 +73,27 @@ def split_games(texts: Iterable[str], rules: Rules | None) -> Iterator[GameReade
             game, is_spoiled = None, True
             yield error
     if not is_spoiled:
-        yield game or FormatError(f"there is no game here: {_START}")
+        yield game.finish() if game else FormatError(f"there is no game here: {_START}")
 
 
 def _check_first(line: _Line) -> None:
     if not (first := FIRST_LINE.match(line.bare)):
-        raise FormatError(f"line {line.number}: {_START}, not {shown(line.text)}")
+        raise fault_in(line.number, f"{_START}, not {shown(line.text)}")
     if int(first[1]) != FORMAT_VERSION:
         versions = f"this record has format {int(first[1])}, and this release reads format {FORMAT_VERSION}"
-        raise FormatError(f"line {line.number}: {versions}")
+        raise fault_in(line.number, versions)
 
 
 def _read(line: _Line, game: GameReader | None) -> None:
     if len(line.text) > MAX_LINE:
-        raise FormatError(f"line {line.number}: longer than the limit of {MAX_LINE:,} characters")
+        raise fault_in(line.number, f"longer than the limit of {MAX_LINE:,} characters")
     if game is None:
-        raise FormatError(f"line {line.number}: {_START}, not {shown(line.text)}")
+        raise fault_in(line.number, f"{_START}, not {shown(line.text)}")
     if line.may_be_joined and kind_of(line.bare) in _OPENING_KEYS:
-        raise FormatError(
-            f"line {line.may_be_joined}: the `{_FIRST}` at its end could be text, or start another game: "
-            "put a full stop after it, or give it a line of its own"
+        raise fault_in(
+            line.may_be_joined,
+            f"the `{_FIRST}` at its end could be text, or start another game: "
+            "put a full stop after it, or give it a line of its own",
         )
     game.read(line.number, line.text, line.bare)
 
@@ -77,9 +103,10 @@ def _doubt_about(title: Sequence[_Line], game: GameReader) -> FormatError | None
     for number, text, bare, _ in title:
         label, colon, _value = bare.partition(":")
         if (colon and key_meant(label.lower())) or (game.takes_moves and could_be_move(bare)):
-            return FormatError(
-                f"line {number}: {shown(text)} could belong to the game above or be the next one's title: remove the "
-                f"empty line above it, or put # before it{fault_as_move(bare)}"
+            return fault_in(
+                number,
+                f"{shown(text)} could belong to the game above or be the next one's title: remove the "
+                f"empty line above it, or put # before it{fault_as_move(bare)}",
             )
     return None
 
