@@ -109,13 +109,14 @@ def write_package(path: Path, modules: dict[Path, Path], library: Path) -> None:
 
 
 def write_workers() -> None:
-    """Both scripts start with `SITE`: a version that changes with any file, and the files of a first visit."""
+    """Both scripts start with `SITE`: a version that changes with any file, their sizes, and those of a first visit."""
     scripts = [HERE / "worker.js", HERE / "service-worker.js"]
     files = sorted(path for path in SITE.rglob("*") if path.is_file())
     first = [path for path in files if path.suffix != ".weights" or path.name == FIRST_WEIGHTS]
     site = {
         "version": digest([*files, *scripts]),
-        "sizes": {path.relative_to(SITE).as_posix(): path.stat().st_size for path in first},
+        "sizes": {path.relative_to(SITE).as_posix(): path.stat().st_size for path in files},
+        "first": [path.relative_to(SITE).as_posix() for path in first],
     }
     for script in scripts:
         (SITE / script.name).write_text(f"const SITE = {json.dumps(site)};\n{script.read_text()}")

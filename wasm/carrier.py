@@ -27,7 +27,10 @@ def reply_to(line: str) -> str:
 def add_weights(name: str, data: Any) -> None:
     """`data` is a Uint8Array, which is empty if the file is out of reach."""
     _FOLDER.mkdir(exist_ok=True)
-    (_FOLDER / name).write_bytes(data.to_bytes())
+    path = _FOLDER / name
+    if not (path.exists() and path.stat().st_size):
+        path.write_bytes(data.to_bytes())
+        shipped.weights_for.cache_clear()
 
 
 def _load_if_fetched(name: str) -> Any:

@@ -5,7 +5,7 @@ const PREFIX = `tablic ${self.registration.scope} `;
 const CACHE = PREFIX + SITE.version;
 
 async function keep() {
-  const paths = ["./", "worker.js", ...Object.keys(SITE.sizes).filter((path) => path !== "index.html")];
+  const paths = ["./", "worker.js", ...SITE.first.filter((path) => path !== "index.html")];
   const cache = await caches.open(CACHE);
   const kept = new Set((await cache.keys()).map((request) => request.url));
   const requests = paths.map((path) => new Request(path, { cache: "no-cache" }));

@@ -1,17 +1,12 @@
-"""The page in headless Chromium at a phone's size, on the server and as a static site."""
+"""The main paths of the page at a phone's size: on the server and as a static site, in Chromium and in Firefox."""
 
-import os
+import json
 import re
-import threading
-from contextlib import ExitStack, contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+from contextlib import ExitStack
 
 import pytest
 
 import tablic
-from cli_support import reply_to, serving
 
 pytestmark = pytest.mark.extras
 pytest.importorskip("playwright")
@@ -19,22 +14,25 @@ pytest.importorskip("playwright")
 from playwright.sync_api import expect  # noqa: E402
 
 from browser_support import (  # noqa: E402
-    CHROMIUM,
-    chromium,
+    QUICK,
+    SETTINGS_KEY,
     control,
     expect_cards,
     expect_usable,
     exported,
+    firefox,
     open_record,
     phone,
     play_out_deal,
+    resume_known_game,
     spoken,
+    start_advice,
     starting,
+    static_host,
     tap,
     tap_cards,
 )
 
-SITE = Path(os.environ.get("TABLIC_SITE", Path(__file__).parents[2] / "build" / "site"))
 MARKUP = "<img src=x>Đorđe"
 # The king could have cleared the table.
 BLUNDER = f"""tablic record 1
@@ -48,78 +46,34 @@ hand 1: 2C 4C 5S 7H 9D KS
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("there is no chromium on PATH")
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def server():
-    with serving("--workers", "2") as process:
-        yield f"http://127.0.0.1:{process.port}/"
-
-
-@contextmanager
-def static_host():
-    if not SITE.is_dir():
-        pytest.skip("`make site` has not been run")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=SITE)) as host:
-        threading.Thread(target=host.serve_forever).start()
-        try:
-            yield f"http://127.0.0.1:{host.server_port}/"
-        finally:
-            host.shutdown()
-
-
-@pytest.fixture(scope="module", params=["server", "site", "offline"])
-def carried(request, browser):
+@pytest.fixture(scope="module", params=["server", "site", "offline", "firefox server", "firefox site"])
+def carried(request, playwright, browser):
     """One tab for all the tests of a carrier, since the site's engine takes seconds to start."""
-    if request.param == "server":
-        with phone(browser, request.getfixturevalue("server")) as tab:
-            yield tab
-    elif request.param == "site":
-        with static_host() as url, phone(browser, url) as tab:
-            yield tab
-    else:
-        with ExitStack() as hosting, phone(browser, hosting.enter_context(static_host())) as tab:
-            expect(tab.get_by_role("progressbar")).to_be_visible()
+    with ExitStack() as stack, ExitStack() as hosting:
+        url = request.getfixturevalue("address") if "server" in request.param else hosting.enter_context(static_host())
+        if "firefox" in request.param:
+            browser = stack.enter_context(firefox(playwright))
+        tab = stack.enter_context(phone(browser, url))
+        if request.param == "offline":
             tab.evaluate("navigator.serviceWorker.ready.then(() => {})")
             hosting.close()
             tab.context.set_offline(True)
             tab.reload()
-            yield tab
+        yield tab
 
 
 @pytest.fixture
 def page(carried):
-    carried.evaluate("for (const key of Object.keys(localStorage)) if (/game/.test(key)) localStorage.removeItem(key)")
-    carried.evaluate("location.hash = `#/?${Math.random()}`")
+    carried.evaluate(
+        """([key, settings]) => {
+          localStorage.clear();
+          localStorage.setItem(key, settings);
+          location.hash = `#/?${Math.random()}`;
+          dispatchEvent(new StorageEvent("storage"));
+        }""",
+        [SETTINGS_KEY, json.dumps(QUICK)],
+    )
     return carried
-
-
-@pytest.fixture
-def visit(browser, server):
-    with phone(browser, server) as tab:
-        yield tab
-
-
-def resume_known_game(page):
-    """The hand is AD 10C 10H JD KC KH, and the table 3D 4D 4S 9S."""
-    game = reply_to({"command": "start", "seed": 1, "dealer": 1})["game"]
-    saved = reply_to({"command": "record", "game": game, "level": "casual", "names": ["You", "Opponent"]})
-    open_record(page, saved["record"].encode())
-    expect(page.get_by_role("heading", name="Review")).to_be_visible()
-    tap(page, "Menu", "Continue")
-    expect(page.locator("#prompt")).to_contain_text("Your move")
-
-
-def start_advice(page, start="Start with a new deal"):
-    tap(page, starting("At a real table"))
-    page.get_by_label("Game").select_option(label="Tablić")
-    tap(page, "2", "Opponent", start)
 
 
 def test_play_with_refusals_a_hint_and_undo(page):
@@ -290,8 +244,8 @@ def test_joining_in_mid_deal_ends_with_the_score_from_the_table(visit):
     visit.get_by_role("group", name="Round").get_by_role("button", name="4").tap()
     tap(visit, "Go on", "I play that")
     tap_cards(visit, "Cards", "9")
-    tap(visit, "+10", "+5", "Go on")
-    expect(visit.locator(".count tfoot tr").last.locator("td")).to_have_text(["15", "0"])
+    tap(visit, "+10", "+10", "+5", "Go on")
+    expect(visit.locator(".count tfoot tr").last.locator("td")).to_have_text(["25", "0"])
     expect(visit.locator("#prompt").last).to_contain_text("The opening table")
 
 
@@ -356,8 +310,8 @@ def test_a_bad_file_or_link_is_refused_with_its_cause(visit):
 
 
 @pytest.mark.parametrize(("locale", "play", "label"), [("sr-RS", "Играј", "Језик"), ("sr-Latn-RS", "Igraj", "Jezik")])
-def test_the_language_follows_the_browser_until_it_is_changed(browser, server, locale, play, label):
-    with phone(browser, server, locale=locale, viewport={"width": 320, "height": 568}) as tab:
+def test_the_language_follows_the_browser_until_it_is_changed(browser, address, locale, play, label):
+    with phone(browser, address, locale=locale, viewport={"width": 320, "height": 568}) as tab:
         tap(tab, play)
         expect(tab.locator(".hand:not(.resting) .card")).to_have_count(6)
         expect_usable(tab)

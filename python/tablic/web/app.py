@@ -28,6 +28,17 @@ from tablic_core.errors import ArgumentError, TablicError, shown
 PAGE = Path(__file__).with_name("page")
 
 _UPLOAD_SECONDS = 5
+# A static site that was once on this address would answer for the server, from its service worker. The browser
+# fetches this as that worker's update, and it removes itself and loads the server's page.
+_EVICTOR = """\
+oninstall = () => skipWaiting();
+onactivate = (event) =>
+  event.waitUntil(
+    registration.unregister().then(() => clients.matchAll()).then((tabs) => {
+      for (const tab of tabs) tab.navigate(tab.url.split("#")[0]);
+    }),
+  );
+"""
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
@@ -60,9 +71,13 @@ def make_app(caps: Caps, own_names: Collection[str], allowed_hosts: Collection[s
     async def carrier(request: Request) -> Response:
         return JSONResponse({"url": "v1"})
 
+    async def evictor(request: Request) -> Response:
+        return Response(_EVICTOR, media_type="text/javascript")
+
     routes = [
         Route("/v1", protocol, methods=["POST"]),
         Route("/carrier.json", carrier),
+        Route("/service-worker.js", evictor),
         Mount("/", StaticFiles(directory=PAGE, html=True)),
     ]
     if unreadable := [host for host in allowed_hosts if not _name_in(host)]:

@@ -4,7 +4,7 @@
 type Card = string;
 /** "KS" or "KS:6D+8H". */
 type Move = string;
-type Level = "beginner" | "casual" | "club" | "expert" | "master";
+type Level = "beginner" | "casual" | "club" | "expert" | "strong" | "master";
 type Preset = "tablic" | "tablic-classic" | "tablanette" | "tablanette-classic";
 type RuleValue = string | number | boolean;
 /** A preset under "rules", and any house rules. */
@@ -38,6 +38,7 @@ interface Rules {
 
 interface RulesReply {
   rules: Rules;
+  overrides: Partial<Rules>;
   sides: number;
   rounds: number[];
   opening: number;
@@ -51,6 +52,7 @@ interface Details {
   move: Move;
   groups: Card[][];
   points: number;
+  bonus: number;
   clears: boolean;
 }
 
@@ -58,6 +60,7 @@ interface Scene {
   hand: Card[];
   table: Card[];
   hand_sizes: number[];
+  seats: number[];
   sides: number[];
   dealer: number;
   turn: number | null;
@@ -78,6 +81,8 @@ type CountItem = "aces" | "tens" | "court_cards" | "two_of_clubs" | "most_cards"
 interface DealCount {
   points: number[] | null;
   cards: number[] | null;
+  totals: number[] | null;
+  cut_short: boolean;
   count: Partial<Record<CountItem, number[]>> | null;
   leftovers: { cards: Card[]; side: number | null } | null;
 }
@@ -87,6 +92,7 @@ interface Standing {
   scores: number[];
   over: boolean;
   winner: number | null;
+  winners: number[];
 }
 
 interface View extends Standing {
@@ -109,6 +115,14 @@ interface Choice {
   refusals: Record<Card, Refusal>;
 }
 
+interface Threat {
+  rank: string;
+  chance: number;
+  points: number;
+  taken: Card[];
+  clears: boolean;
+}
+
 interface Facts {
   move: Move;
   value: number;
@@ -117,8 +131,7 @@ interface Facts {
   table: Card[];
   capture_chance: number;
   clear_chance: number;
-
-  threats: { rank: string; chance: number; points: number; taken: Card[]; clears: boolean }[];
+  threats: Threat[];
   follow_ups: Move[];
   unlikely: { seat: number; rank: string; chance: number; passed_up: Card[] }[];
   line: Move[];
@@ -129,6 +142,8 @@ interface Facts {
 
 interface Analysis {
   best: Move;
+  value: number;
+  exact: boolean;
   win_chance: number | null;
   moves: { move: Move; value: number; exact: boolean }[];
   explain: Facts;
@@ -142,11 +157,14 @@ interface Gap {
   round: number;
 }
 
+/** Stands for the rest of a deal, which was missed. */
+type End = { end: true };
+
 interface FollowedDeal {
   table?: string;
   bottom?: string;
   hands?: (string | null)[];
-  moves?: (Move | Gap)[];
+  moves?: (Move | Gap | End)[];
   totals?: number[];
 }
 
@@ -157,7 +175,15 @@ interface Place {
   index: number;
 }
 
+type EntryValue = string | Gap | End | number[];
+type Entry = Place & { value: EntryValue; ply?: number; player?: number };
+/** Without a value, the entry is dropped with all that follows. */
+type Change = (Place & { value?: EntryValue }) | "undo";
+
 interface Followed extends Standing {
+  next: Place | null;
+  kept: FollowedDeal[];
+  entries: Entry[];
   need: "table" | "bottom" | "hand" | "move" | "scores" | null;
   turn: number | null;
   position: Position | null;
@@ -171,6 +197,7 @@ interface Followed extends Standing {
 }
 
 interface Step {
+  ply: number;
   scene: Scene;
   player: number | null;
   played: Details | null;
@@ -183,18 +210,27 @@ interface Replay extends Standing {
   steps: Step[];
 }
 
-interface Verdict {
-  value: number;
-  mistake: { played: Move; better: Move; cost: number; chance_lost: number | null; explain: Facts } | null;
+interface Mistake {
+  played: Move;
+  better: Move;
+  cost: number;
+  chance_lost: number | null;
+  gave_away: { points: number; threat: Threat | null };
+  explain: Facts;
 }
 
-interface OpenedGame {
+interface Verdict {
+  value: number;
+  best_value: number;
+  mistake: Mistake | null;
+}
+
+interface OpenedGame extends Standing {
   error?: undefined;
   record: string;
   names: string[];
+  notes: Record<string, string>;
   rules: HouseRules;
-  over: boolean;
-  scores: number[];
   play: { game: Game; level: Level | null } | null;
   advise: { dealer: number; scores: number[]; deals: FollowedDeal[] } | null;
 }
@@ -203,6 +239,8 @@ interface Replies {
   rules: RulesReply;
   start: { game: Game; scores: number[] };
   view: View;
+  score: Standing;
+  cards: { cards: Card[] };
   play: { game: Game; played: Details; deal: number; scores: number[]; over: boolean };
   best: { best: Move };
   analyse: Analysis;
@@ -211,12 +249,16 @@ interface Replies {
   record: { record: string };
   replay: Replay;
   judge: Verdict;
-  open: { games: (OpenedGame | { error: string; line: number })[] };
+  open: { games: (OpenedGame | Omit<Failure, "kind">)[] };
 }
 
 interface Failure {
   error: string;
   kind: string;
   where?: Place;
-  fields?: (keyof Rules)[];
+  ply?: number;
+  detail?: string;
+  fields?: string[];
+  line?: number | null;
+  reason?: { code: string; card?: Card; scores?: number[] } | null;
 }

@@ -4,7 +4,9 @@ import { button, iconButton, selectField } from "../parts/controls.js";
 import { failureText } from "../text/phrases.js";
 import { language, t } from "../text/translate.js";
 import { byId, h, patchChildren } from "./dom.js";
-import { loading } from "./engine.js";
+import { lacksWeights, loading } from "./engine.js";
+import { guardFreshControls, reachableControls } from "./fresh.js";
+import { askToPersist, storageWarning } from "./persistence.js";
 import { changeSettings, OPTIONS, settings } from "./settings.js";
 import { hasUnsaved } from "./store.js";
 
@@ -46,6 +48,7 @@ export function show(open) {
   sheet = notice = null;
   screen = open();
   draw();
+  guardFreshControls([]);
   scrollTo(0, 0);
   if (!isFirst) byId("title").focus();
 }
@@ -83,6 +86,11 @@ export function dismissNotice() {
   redraw();
 }
 
+/** @param {() => unknown} retry */
+export function isOnNotice(retry) {
+  return notice?.retry === retry;
+}
+
 /** @param {unknown} error @param {() => unknown} [retry] */
 export function report(error, retry) {
   notify(() => failureText(error), retry);
@@ -99,7 +107,7 @@ function draw() {
   isDue = false;
   if (!screen) return;
   const focused = document.activeElement;
-  const places = cardPlaces();
+  const [places, controls] = [cardPlaces(), reachableControls()];
   document.documentElement.lang = language();
   document.documentElement.dataset.theme =
     settings.theme !== "auto" ? settings.theme : darkness.matches ? "dark" : "light";
@@ -110,7 +118,9 @@ function draw() {
     // The control that had the focus is gone, such as a card that was played: go on from where the next one will be.
     (document.getElementById("prompt") ?? byId("title")).focus({ preventScroll: true });
   }
+  guardFreshControls(controls);
   glide(places);
+  askToPersist(redraw);
 }
 
 function drawSheet() {
@@ -121,7 +131,10 @@ function drawSheet() {
       h("h2", { id: "sheet-title" }, sheet.title()),
       iconButton("close", t("close"), closeSheet),
     );
-    patchChildren(byId("sheet-body"), h("div", {}, h("div.sheet", {}, head, sheet.render())));
+    patchChildren(
+      byId("sheet-body"),
+      h("div", {}, h("div.sheet", { "data-step": sheet.title() }, head, sheet.render())),
+    );
     if (!dialog.open) dialog.showModal();
   } else if (dialog.open) {
     dialog.close();
@@ -140,7 +153,7 @@ function bar(page) {
     iconButton("menu", t("menu"), () =>
       openSheet(
         () => t("menu"),
-        () => [page.menu?.(), preferences()],
+        () => [page.menu?.(), storageWarning(), preferences()],
       ),
     ),
   );
@@ -158,6 +171,7 @@ function notices() {
     loading !== null &&
       h("label.loading", {}, t(loading < 1 ? "loading" : "starting"), h("progress", { value: loading < 1 && loading })),
     hasUnsaved() && h("p.notice", { role: "alert", "data-key": "unsaved" }, t("unsaved")),
+    lacksWeights && h("p.notice", { role: "alert", "data-key": "weights" }, t("no_weights")),
     render &&
       h(
         "div.notice",

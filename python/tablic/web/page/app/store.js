@@ -1,7 +1,7 @@
 // Saved games and settings. Each game has a key of its own, so that tabs with different games never clash.
 
 /**
- * @typedef {object} Entry
+ * @typedef {object} Common
  * @property {string} id
  * @property {number} revision Grows with each save, which shows a tab that another has moved on.
  * @property {number} updated
@@ -9,10 +9,13 @@
  * @property {string[]} names Empty where the page names the player.
  * @property {number[]} scores
  * @property {boolean} over
+ * @property {number[]} [winners] The players who won the match.
+ * @property {Record<string, string>} [notes] Those of the record that it was opened from.
  */
-/** @typedef {Entry & {kind: "play", game: Game | null, level: Level, counting: boolean}} Played */
-/** @typedef {Entry & {kind: "advise", dealer: number, start: number[], deals: FollowedDeal[]}} Advised */
-/** @typedef {Entry & {kind: "record", record: string}} Recorded */
+/** @typedef {Common & {kind: "play", game: Game | null, level: Level, counting: boolean}} Played */
+/** @typedef {{deals: FollowedDeal[], dealer: number, revision: number}} Dropped A match before the drop that made that revision. */
+/** @typedef {Common & {kind: "advise", dealer: number, start: number[], deals: FollowedDeal[], dropped?: Dropped[]}} Advised */
+/** @typedef {Common & {kind: "record", record: string}} Recorded */
 /** @typedef {Played | Advised | Recorded} Saved */
 
 const GAME = "tablic.1.game.";
@@ -65,12 +68,13 @@ export function loadGame(id) {
 }
 
 /**
- * Saves a game, unless another tab has saved it since it was loaded. Returns whichever is now the saved one.
+ * Saves a game, unless another tab has saved or deleted it since it was loaded. Returns whichever is now the saved one.
  * @template {Saved} T @param {T} game @returns {T}
  */
 export function saveGame(game) {
   const stored = loadGame(game.id);
   if (stored && stored.revision > game.revision) return /** @type {T} */ (stored);
+  if (!stored && game.revision > 0) return game;
   const next = { ...game, revision: game.revision + 1, updated: Date.now() };
   write(next, GAME + game.id);
   return next;
@@ -81,6 +85,11 @@ export function deleteGame(id) {
   unsaved.delete(GAME + id);
   if (storedKeys().includes(GAME + id)) localStorage.removeItem(GAME + id);
   flush();
+}
+
+/** Gives up this tab's unsaved copy of what another tab has deleted. @param {StorageEvent} event */
+export function forgetDeleted({ key, newValue }) {
+  if (key && newValue === null) unsaved.delete(key);
 }
 
 /** The latest first. */

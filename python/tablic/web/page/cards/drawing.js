@@ -84,8 +84,12 @@ function drawFace(card) {
     "svg",
     { viewBox: "0 0 60 84", class: `face suit-${suit || "none"}`, "aria-hidden": true },
     svg("rect", { x: 1, y: 1, width: 58, height: 82, rx: 6, class: NAMED.includes(card) ? "paper gilt" : "paper" }),
-    svg("text.suit", { ...index, textLength: rank === "10" && suit && 30, lengthAdjust: "spacingAndGlyphs" }, rank),
-    suit && pip(suit, 46, 17, 0.92),
+    svg(
+      "text.suit",
+      { ...index, textLength: rank === "10" && suit ? 30 : null, lengthAdjust: "spacingAndGlyphs" },
+      rank,
+    ),
+    suit !== "" && pip(suit, 46, 17, 0.92),
     figure ?? (suit && pips(PIP_ROWS[rank], suit)),
   );
 }

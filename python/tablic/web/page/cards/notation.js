@@ -24,7 +24,7 @@ export function suitOf(card) {
 
 /** The cards of a list, or of a move with the played one first. @param {string} text */
 export function cardsIn(text) {
-  return text.split(/[ :+]/).filter(Boolean);
+  return text.split(/[\s:+,;]/).filter(Boolean);
 }
 
 /** A card or a move without the suits that the engine made up. @param {string} text @param {Card[]} guessed */

@@ -103,7 +103,7 @@ export function moveEditor(picker, scene, name, enter) {
 
 /**
  * How things lie after moves that were missed.
- * @param {Gap} gap @param {() => string[]} names @param {number} rounds @param {(gap: Gap) => void} enter @returns {Editor}
+ * @param {Gap} gap @param {() => string[]} names @param {number} rounds @param {(gap: Gap | End) => void} enter @returns {Editor}
  */
 export function gapEditor(gap, names, rounds, enter) {
   const trays = new Trays({ table: cardsIn(gap.table), hand: cardsIn(gap.hand) });
@@ -129,8 +129,13 @@ export function gapEditor(gap, names, rounds, enter) {
         "round",
         Array.from({ length: rounds }, (_, round) => String(round + 1)),
       ),
-      mainButton(t("gap.done"), () =>
-        enter({ table: trays.cards.table.join(" "), hand: trays.cards.hand.join(" "), ...chosen }),
+      h(
+        "div.row",
+        {},
+        button(t("gap.over"), () => enter({ end: true })),
+        mainButton(t("gap.done"), () =>
+          enter({ table: trays.cards.table.join(" "), hand: trays.cards.hand.join(" "), ...chosen }),
+        ),
       ),
     ],
   };

@@ -12,11 +12,12 @@ import { t } from "../text/translate.js";
 export function showHowToPlay(rules) {
   /** @type {RulesReply | null} */
   let info = null;
+  const job = new Job({ inPlace: true });
   openSheet(
     () => t("how.title"),
-    () => (info ? sections(info) : h("p", {}, t("wait"))),
+    () => (info ? sections(info) : (job.failure() ?? h("p", {}, t("wait")))),
   );
-  new Job().run(async (wait) => {
+  job.run(async (wait) => {
     info = await wait(ask("rules", rules));
   });
 }

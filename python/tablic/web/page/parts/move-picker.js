@@ -68,7 +68,10 @@ export class MovePicker {
     const { captures, may_lay } = this.cards[this.card];
     if (!this.taken.length)
       return t(!captures.length ? "pick.nothing" : may_lay ? "pick.table" : "pick.must", { card });
-    if (this.choice?.move) return t("pick.ready", { gain: gainText(this.choice.move) || t("points", { n: 0 }) });
+    const isSweep = !this.cards[this.card].value.length;
+    if (this.choice?.move)
+      return t(isSweep ? "pick.swept" : "pick.ready", { gain: gainText(this.choice.move) || t("points", { n: 0 }) });
+    if (isSweep) return t("pick.sweep", { card });
     const cards = sumText(
       this.taken.map((place) => this.table[place]),
       word,

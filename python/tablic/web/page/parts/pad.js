@@ -29,6 +29,7 @@ export function tray(label, cards, changed = redraw) {
       changed();
     },
   }));
+  row.setAttribute("data-step", cards.join()); // Or a twin that slides into the place of a removed card would pass for it.
   if (!cards.length) row.append(h("p.empty", {}, t("pad.empty")));
   return row;
 }

@@ -1,5 +1,5 @@
 import { h } from "../app/dom.js";
-import { ask, EngineError } from "../app/engine.js";
+import { ask, isRefusal } from "../app/engine.js";
 import { Job } from "../app/job.js";
 import { failureText } from "../text/phrases.js";
 import { t } from "../text/translate.js";
@@ -9,9 +9,9 @@ import { inputField, segments, selectField } from "./controls.js";
 export class RulesForm {
   /** Of the last rules that made sense. @type {RulesReply | null} */
   info = null;
-  /** @type {EngineError | null} */
+  /** @type {import("../app/engine.js").EngineError | null} */
   error = null;
-  job = new Job();
+  job = new Job({ inPlace: true });
 
   /** @param {HouseRules} rules @param {() => void} accepted Called whenever the rules turn out to make sense. */
   constructor(rules, accepted = () => {}) {
@@ -21,19 +21,21 @@ export class RulesForm {
   }
 
   get isSound() {
-    return Boolean(this.info) && !this.error && !this.job.busy;
+    return Boolean(this.info) && !this.error && !this.job.busy && !this.job.hasFailed;
   }
 
-  /** @param {HouseRules} rules */
-  #change(rules) {
+  /** @param {HouseRules} rules @param {keyof Rules} [field] The house rule that was set. */
+  #change(rules, field) {
     this.rules = rules;
     this.job.run(async (wait) => {
       try {
         this.info = await wait(ask("rules", rules));
+        // Set back to the game's own value it is no house rule, and must not follow into another game.
+        if (field && !(field in this.info.overrides)) delete rules[field];
         this.error = null;
         this.accepted();
       } catch (error) {
-        if (!(error instanceof EngineError) || ["offline", "busy"].includes(error.failure.kind)) throw error;
+        if (!isRefusal(error)) throw error;
         this.error = error;
         this.info ??= await wait(ask("rules", {}));
       }
@@ -42,10 +44,14 @@ export class RulesForm {
 
   render() {
     const { info, rules } = this;
-    if (!info) return h("p.note", {}, t("wait"));
+    if (!info) return this.job.failure() ?? h("p.note", {}, t("wait"));
     const { players, ...others } = info.choices;
     const count = Number(rules.players ?? info.rules.players);
     const fields = /** @type {(keyof Rules)[]} */ (Object.keys(others));
+    const changed = fields.flatMap((field) => {
+      const value = info.overrides[field];
+      return value === undefined ? [] : `${t(`rule.${field}`)}: ${valueText(value)}`;
+    });
     return h(
       "div.rules",
       {},
@@ -53,7 +59,7 @@ export class RulesForm {
         t("rule.preset"),
         info.presets.map((preset) => [preset, t(`preset.${preset}`)]),
         rules.rules,
-        (preset) => this.#change({ rules: preset, players: count }),
+        (preset) => this.#change({ ...rules, rules: preset }),
       ),
       Array.isArray(players) &&
         segments(
@@ -65,17 +71,19 @@ export class RulesForm {
       h(
         "details",
         {},
-        h("summary", {}, t("rule.house")),
+        h("summary", {}, t("rule.house"), changed.length > 0 && h("small.note", {}, changed.join("; "))),
         fields.map((field) => this.#field(field, info)),
       ),
+      this.job.failure(),
       this.error && h("div.notice", { role: "alert" }, h("div", {}, failureText(this.error))),
     );
   }
 
   /** @param {keyof Rules} field @param {RulesReply} info */
   #field(field, info) {
-    const [label, choices, value] = [t(`rule.${field}`), info.choices[field], this.rules[field] ?? info.rules[field]];
-    const change = (/** @type {RuleValue} */ chosen) => this.#change({ ...this.rules, [field]: chosen });
+    const [label, choices] = [t(`rule.${field}`), info.choices[field]];
+    const value = this.isSound ? info.rules[field] : (this.rules[field] ?? info.rules[field]);
+    const change = (/** @type {RuleValue} */ chosen) => this.#change({ ...this.rules, [field]: chosen }, field);
     if (!Array.isArray(choices)) return inputField(label, "number", String(value), (text) => change(Number(text)));
     return selectField(
       label,

@@ -1,9 +1,12 @@
 import { h } from "../app/dom.js";
 import { Job } from "../app/job.js";
-import { exportGame, importGames } from "../app/records.js";
+import { storageWarning } from "../app/persistence.js";
+import { importGames, standingOf } from "../app/records.js";
 import { closeSheet, notify, openSheet } from "../app/shell.js";
 import { deleteGame, savedGames } from "../app/store.js";
 import { button, mainButton } from "../parts/controls.js";
+import { againButton, gameActions } from "../parts/finish.js";
+import { failureText, playerNames } from "../text/phrases.js";
 import { language, listed, t } from "../text/translate.js";
 
 /** @typedef {import("../app/store.js").Saved} Saved */
@@ -20,17 +23,23 @@ export function gameSummary(game) {
     .join(" · ");
 }
 
-/** What any game offers in its menu. @param {Saved} game */
-export function gameActions(game) {
-  return [
-    h("a.button", { href: `#/review/${game.id}` }, t("review")),
-    button(t("games.export"), () => exportGame(game)),
-  ];
-}
-
 /** @returns {import("../app/shell.js").Page} */
 export function gamesScreen() {
-  const job = new Job();
+  const [job, counting] = [new Job(), new Job({ inPlace: true })];
+  /** Of the finished games that were saved without them. @type {Record<string, number[]>} */
+  const winners = {};
+  counting.run(async (wait) => {
+    for (const game of savedGames())
+      if (game.over && !game.winners) winners[game.id] = (await wait(standingOf(game))).winners;
+  });
+
+  /** @param {Saved} game */
+  function outcome(game) {
+    const won = game.winners ?? winners[game.id];
+    if (!game.over || !won?.length) return t(game.over ? "games.finished" : "games.unfinished");
+    const names = playerNames(game.names, Number(game.rules.players ?? 2));
+    return h("b", {}, t("games.winner", { name: listed(won.map((player) => names[player])) }));
+  }
 
   /** @param {Event} event */
   function open(event) {
@@ -49,7 +58,7 @@ export function gamesScreen() {
           t("games.opened", { n: saved.length }),
           faults.length > 0 && ` ${t("games.faulty", { n: faults.length })}`,
         ),
-        faults.slice(0, 5).map((fault) => h("p.detail", { lang: "en" }, fault)),
+        faults.slice(0, 5).map(failureText),
       ]);
     });
   }
@@ -72,11 +81,13 @@ export function gamesScreen() {
   /** @param {Saved} game */
   function item(game) {
     const when = new Date(game.updated).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+    const result = game.kind === "record" ? `#/review/${game.id}?result` : `#/${game.kind}/${game.id}`;
     return h(
       "li.panel",
-      { "data-key": game.id },
+      { "data-key": game.id, "data-step": game.id },
       h("h2", {}, gameSummary(game)),
-      h("p.note", {}, when, " · ", t(game.over ? "games.finished" : "games.unfinished")),
+      h("p.note", {}, when, " · ", outcome(game)),
+      game.over && h("div.row", {}, h("a.button", { href: result }, t("games.result")), againButton(game)),
       h(
         "div.row",
         {},
@@ -99,8 +110,13 @@ export function gamesScreen() {
         h("input.unseen", { type: "file", onchange: open }),
       ),
       h("p.note", {}, t(games.length ? "games.about" : "games.none")),
+      games.length > 0 && storageWarning(),
       h("ul.games", {}, games.map(item)),
     ];
   }
-  return { name: "form", title: () => t("games"), render, close: () => job.cancel() };
+  function close() {
+    job.cancel();
+    counting.cancel();
+  }
+  return { name: "form", title: () => t("games"), render, close };
 }

@@ -1,12 +1,13 @@
 import { h } from "../app/dom.js";
+import { storageWarning } from "../app/persistence.js";
 import { settings } from "../app/settings.js";
 import { savedGames } from "../app/store.js";
 import { cardFace } from "../cards/drawing.js";
 import { button, icon, mainButton } from "../parts/controls.js";
+import { startPlaying } from "../parts/finish.js";
 import { showHowToPlay } from "../parts/how-to-play.js";
 import { t } from "../text/translate.js";
 import { gameSummary } from "./games.js";
-import { startPlaying } from "./new-game.js";
 
 /** @returns {import("../app/shell.js").Page} */
 export function homeScreen() {
@@ -48,6 +49,7 @@ export function homeScreen() {
         tile("advise", "#/new/advise"),
         tile("review", "#/games"),
         tile("position", "#/position"),
+        storageWarning(),
       ),
     ];
   }

@@ -5,16 +5,11 @@ import { changeSettings, settings } from "../app/settings.js";
 import { redraw } from "../app/shell.js";
 import { newEntry, saveGame } from "../app/store.js";
 import { button, inputField, mainButton, segments, selectField } from "../parts/controls.js";
+import { startPlaying } from "../parts/finish.js";
 import { showHowToPlay } from "../parts/how-to-play.js";
 import { RulesForm } from "../parts/rules-form.js";
 import { playerNames } from "../text/phrases.js";
 import { t } from "../text/translate.js";
-
-/** The game is dealt on its own screen, so that this never waits for the engine. @param {{rules: HouseRules, level: Level, name: string}} setup */
-export function startPlaying({ rules, level, name }) {
-  const { id } = saveGame({ ...newEntry(), kind: "play", rules, level, names: [name], game: null, counting: false });
-  location.assign(`#/play/${id}`);
-}
 
 /** @param {"play" | "advise"} kind @returns {import("../app/shell.js").Page} */
 export function newGameScreen(kind) {
@@ -45,7 +40,7 @@ export function newGameScreen(kind) {
       deals: [],
     };
     job.run(async (wait) => {
-      await wait(follow(game, []));
+      await wait(follow(game));
       changeSettings({ rules: form.rules });
       location.assign(`#/advise/${saveGame(game).id}${query}`);
     });

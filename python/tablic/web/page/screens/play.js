@@ -1,7 +1,7 @@
 // A match against the engine. The visitor is player 0.
 
 import { h } from "../app/dom.js";
-import { ask } from "../app/engine.js";
+import { ask, EngineError } from "../app/engine.js";
 import { Job, pause } from "../app/job.js";
 import { moveTime } from "../app/settings.js";
 import { announce, closeSheet, openSheet } from "../app/shell.js";
@@ -12,20 +12,22 @@ import { analyse, valueList, whyList } from "../parts/advice.js";
 import { dealFacts, movePicture, otherPlayers, scoreboard, stillOut, tableRow, tableWithMove } from "../parts/board.js";
 import { button, mainButton, prompt, toolbar } from "../parts/controls.js";
 import { allCounts, countHeading, countTable } from "../parts/count.js";
+import { againButton, carefully, gameActions } from "../parts/finish.js";
 import { showHowToPlay } from "../parts/how-to-play.js";
 import { MovePicker } from "../parts/move-picker.js";
 import { cardName, cardText, moveText, playedText, playerNames, sideNames, sumText } from "../text/phrases.js";
 import { t } from "../text/translate.js";
 import { seatNamer } from "../text/why.js";
-import { gameActions } from "./games.js";
 
 /** @typedef {import("../app/job.js").Wait} Wait */
 
 /** @param {import("../app/store.js").Played} saved @returns {import("../app/shell.js").Page} */
 export function playScreen(saved) {
-  const [job, hinting] = [new Job(), new Job()];
+  const [job, hinting] = [new Job(), new Job({ inPlace: true })];
   /** @type {View | null} */
   let view = null;
+  /** The game that `view` shows, which is not the saved one if the engine was lost in between. @type {Game | null} */
+  let viewed = null;
   /** There is one only while the visitor is to move. @type {MovePicker | null} */
   let picker = null;
   /** The move that is being shown on the table as it was before. @type {{player: number, move: Move} | null} */
@@ -37,10 +39,14 @@ export function playScreen(saved) {
 
   /** Plays the others' moves until the visitor is needed. @param {(wait: Wait) => Promise<void>} [first] */
   function advance(first) {
-    picker = shown = null;
     hinting.cancel();
     job.run(async (wait) => {
-      await first?.(wait);
+      const picking = picker;
+      picker = shown = null;
+      await first?.(wait).catch((error) => {
+        if (error instanceof EngineError && viewed === saved.game) picker = picking;
+        throw error;
+      });
       if (!saved.game) {
         const { game, scores } = await wait(ask("start", saved.rules));
         saved = saveGame({ ...saved, game, scores });
@@ -49,10 +55,10 @@ export function playScreen(saved) {
         const now = await wait(ask("view", { game: saved.game, player: 0, scene: true }));
         const isWaiting = saved.counting || now.turn === null;
         picker = !isWaiting && now.turn === 0 ? await wait(MovePicker.open(now.position, now.scene.table)) : null;
-        [view, shown] = [now, null];
+        [view, viewed, shown] = [now, saved.game, null];
         if (now.scene.log.length) recent = now.scene.log.flatMap((move) => (move.gap ? [] : move));
         if (saved.scores.join() !== now.scores.join() || saved.over !== now.over) {
-          saved = saveGame({ ...saved, scores: now.scores, over: now.over });
+          saved = saveGame({ ...saved, scores: now.scores, over: now.over, winners: now.winners });
         }
         if (isWaiting) return announce(t("play.counted", { scores: now.scores.join(" : ") }));
         if (picker) return announce(t("play.yours"));
@@ -76,7 +82,10 @@ export function playScreen(saved) {
     const [player, before] = [now.turn ?? 0, saved];
     shown = { player, move };
     const seen = pause(time);
-    const { game, played, deal } = await wait(ask("play", { game: before.game, player, move }));
+    const { game, played, deal } = await wait(ask("play", { game: before.game, player, move })).catch((error) => {
+      if (error instanceof EngineError) shown = null;
+      throw error;
+    });
     saved = saveGame({ ...before, game, counting: deal > now.deal });
     recent.push({ ...played, player });
     announce(playedText(names()[player], played, cardName));
@@ -111,18 +120,18 @@ export function playScreen(saved) {
   }
 
   /** @param {View} now */
-  function showHint({ position }) {
+  function showHint({ position, scene }) {
     /** @type {Analysis | null} */
     let hint = null;
     openSheet(
       () => t("hint"),
       () => {
         const best = hint?.best;
-        if (!hint || !best) return h("p", {}, t("thinking"));
+        if (!hint || !best) return hinting.failure() ?? h("p", {}, t("thinking"));
         return [
           movePicture(best),
           h("h3", {}, moveText(best)),
-          whyList(hint, seatNamer(names(), 0, position)),
+          whyList(hint, seatNamer(names(), scene)),
           mainButton(t("hint.play"), () => playOwn(best)),
           valueList(hint),
         ];
@@ -163,6 +172,7 @@ export function playScreen(saved) {
   function message({ turn }) {
     const last = recent.at(-1);
     if (shown) return `${names()[shown.player]}: ${moveText(shown.move)}`;
+    if (job.hasFailed && !picker) return "";
     if (!picker) return turn ? t("play.waiting", { name: names()[turn] }) : t("wait");
     if (picker.card || picker.refusal || !last) return picker.prompt();
     return [h("span.last", {}, playedText(names()[last.player], last)), picker.prompt()];
@@ -182,7 +192,7 @@ export function playScreen(saved) {
         ? tableWithMove(now.scene.table, shown.move)
         : tableRow(now.scene.table, (card, place) => picking?.tableLook(card, place) ?? { glides: true }),
       prompt(message(now), Boolean(picking?.refusal)),
-      h("div.row.actions", {}, picking && actions(picking)),
+      h("div.row.actions", {}, picking ? actions(picking) : job.failure()),
       cardRow(picking ? "hand" : "hand resting", t("hand"), hand, (card, place) => ({
         chosen: place === picking?.place,
         glides: true,
@@ -200,14 +210,15 @@ export function playScreen(saved) {
       "section.panel.tally",
       {},
       countHeading(now, sides, number),
-      countTable(now.deals[number], sides, now.scores),
-      !now.over && mainButton(t("play.next"), () => goOn({ counting: false })),
-      h("div.row", {}, now.over && h("a.button.main", { href: "#/new/play" }, t("home.new")), gameActions(saved)),
+      countTable(now.deals[number], sides),
+      now.over ? againButton(saved) : mainButton(t("play.next"), () => goOn({ counting: false })),
+      h("div.row", {}, now.over && h("a.button", { href: "#/new/play" }, t("home.new")), gameActions(saved)),
     );
   }
 
   function render() {
     const now = view;
+    if (job.hasFailed && (!now || viewed !== saved.game)) return job.failure();
     if (!now) return h("section.felt.board", {}, prompt(t("play.dealing")));
     // The count waits until the deal's last move has been shown.
     const isCounting = now.over || (saved.counting && !shown && now.deal > 0);
@@ -216,7 +227,7 @@ export function playScreen(saved) {
       isCounting ? count(now) : board(now),
       toolbar([
         ["hint", t("hint"), picker && (() => showHint(now))],
-        ["undo", t("undo"), now.undo !== null && undo],
+        ["undo", t("undo"), now.undo !== null && carefully(now.over || saved.over, undo)],
         ["last", t("last"), recent.length > 0 && (() => openSheet(() => t("last.title"), lastMoves))],
         [
           "out",
@@ -262,6 +273,9 @@ export function playScreen(saved) {
         gameActions(saved),
       ),
     sync,
-    close: () => job.cancel(),
+    close() {
+      job.cancel();
+      hinting.cancel();
+    },
   };
 }

@@ -1,27 +1,30 @@
 // Any position, with the value of every move. The address always holds it, under the protocol's own keys.
 
 import { byId, h } from "../app/dom.js";
-import { EngineError } from "../app/engine.js";
+import { ask, isRefusal } from "../app/engine.js";
 import { Job, pause } from "../app/job.js";
 import { announce, openSheet } from "../app/shell.js";
-import { cardsIn, isCard } from "../cards/notation.js";
+import { cardsIn, isCard, withoutGuesses } from "../cards/notation.js";
 import { advisedMove, analyse, valueList, whyList } from "../parts/advice.js";
 import { movePicture } from "../parts/board.js";
 import { button, inputField, mainButton, prompt, selectField } from "../parts/controls.js";
 import { Trays } from "../parts/pad.js";
 import { RulesForm } from "../parts/rules-form.js";
-import { cardName, failureText, moveText } from "../text/phrases.js";
-import { t } from "../text/translate.js";
+import { cardName, failureText, hasText, moveText } from "../text/phrases.js";
+import { signed, t } from "../text/translate.js";
 
 const TRAYS = /** @type {const} */ (["hand", "table", "played"]);
 const BY_SIDE = /** @type {const} */ (["captured", "points", "match_scores"]);
 const FACTS = [...BY_SIDE, "seat", "last_capture"];
+/** What mail and social sites add to any link. */
+const TRACKING = /^(utm_.*|mc_.*|_.*|.*clid|igsh(id)?|ref|si|source|trk)$/;
 /** Taps come quicker than this, so the engine is not asked about every half-made position. */
 const SETTLING_TIME = 250;
 
-/** @param {URLSearchParams} link @returns {import("../app/shell.js").Page} */
-export function positionScreen(link) {
-  const job = new Job();
+/** @param {URLSearchParams} query @returns {import("../app/shell.js").Page} */
+export function positionScreen(query) {
+  const [job, reading] = [new Job({ inPlace: true }), new Job({ inPlace: true })];
+  const link = new Map([...query].map(([key, text]) => [key.toLowerCase(), text]));
   const [hand, table, played] = TRAYS.map((name) => cardsIn(link.get(name)?.toUpperCase() ?? ""));
   const strangers = [...hand, ...table, ...played].filter((card) => !isCard(card));
   const trays = new Trays(
@@ -29,7 +32,9 @@ export function positionScreen(link) {
     update,
   );
   const facts = Object.fromEntries([...link].filter(([key]) => FACTS.includes(key)));
-  const rules = [...link].filter(([key]) => ![...TRAYS, ...FACTS].includes(key));
+  const rules = [...link].filter(([key]) => key === "rules" || hasText(`rule.${key}`));
+  const known = [...TRAYS, ...FACTS, ...rules.map(([key]) => key)];
+  const unused = [...link.keys()].filter((key) => key && !known.includes(key) && !TRACKING.test(key));
   const form = new RulesForm(
     { rules: "tablic", ...Object.fromEntries(rules.map(([key, text]) => [key, ruleValue(text)])) },
     () => evaluate(),
@@ -37,9 +42,20 @@ export function positionScreen(link) {
   /** @type {Analysis | null} */
   let analysis = null;
   /** Shown in place of the values, until the position changes. @type {(() => import("../app/dom.js").Child) | null} */
-  let fault = strangers.length
-    ? () => h("p", {}, t("position.strangers", { cards: strangers.join(" ").slice(0, 60) }))
-    : null;
+  let fault = null;
+
+  // Only the engine knows all the ways in which people write cards.
+  if (strangers.length)
+    reading.run(async (wait) => {
+      try {
+        const read = await wait(Promise.all(TRAYS.map((name) => ask("cards", { cards: link.get(name) ?? "" }))));
+        for (const [place, name] of TRAYS.entries()) trays.cards[name] = read[place].cards;
+        update();
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        fault = () => h("p", {}, t("position.strangers", { cards: strangers.join(" ").slice(0, 60) }));
+      }
+    });
 
   function keys() {
     const cards = TRAYS.map((name) => [name, trays.cards[name].join(" ")]);
@@ -49,6 +65,7 @@ export function positionScreen(link) {
 
   function update() {
     strangers.length = 0;
+    reading.cancel();
     evaluate();
   }
 
@@ -65,7 +82,7 @@ export function positionScreen(link) {
         announce(moveText(advisedMove(analysis), cardName));
         if (explain !== true) byId("explained").scrollIntoView({ block: "nearest" });
       } catch (error) {
-        if (!(error instanceof EngineError) || error.failure.kind === "offline") throw error;
+        if (!isRefusal(error)) throw error;
         fault = () => failureText(error);
       }
     });
@@ -92,7 +109,7 @@ export function positionScreen(link) {
       );
     /** @param {(typeof BY_SIDE)[number]} key */
     const numbers = (key) => {
-      const values = () => sides.map((_, side) => facts[key]?.split(" ")[side] ?? "");
+      const values = () => sides.map((_, side) => facts[key]?.match(/\d+/g)?.[side] ?? "");
       const fields = sides.map((name, side) =>
         inputField(name, "number", values()[side], (text) => {
           const changed = values().with(side, text).map(Number);
@@ -141,10 +158,22 @@ export function positionScreen(link) {
     update();
   }
 
-  function result() {
+  /** It stands first, and keeps its height, so that the pad under it stays in place. */
+  function answer() {
+    const failure = reading.failure() ?? form.job.failure() ?? job.failure();
+    if (failure) return failure;
     if (fault || form.error)
       return h("div.notice", { role: "alert" }, h("div", {}, fault ? fault() : failureText(form.error)));
-    if (!analysis) return h("p.note", {}, t(trays.cards.hand.length ? "thinking" : "position.empty"));
+    if (!analysis) return h("p.note", {}, t(trays.cards.hand.length || reading.busy ? "thinking" : "position.empty"));
+    const { best, value, exact, explain } = analysis;
+    return [
+      h("strong", {}, t("position.best", { move: moveText(withoutGuesses(best, explain.guessed)) })),
+      h("p.note", {}, t(exact ? "why.exact" : "why.value", { value: signed(value) })),
+    ];
+  }
+
+  function result() {
+    if (!analysis || fault || form.error) return null;
     const move = advisedMove(analysis);
     const nameOf = (/** @type {number} */ seat) => t("position.seat_n", { n: seat + 1 });
     return [
@@ -164,6 +193,8 @@ export function positionScreen(link) {
       h(
         "div.column",
         {},
+        h("section.answer", {}, answer()),
+        unused.length > 0 && h("p.caveat", {}, t("position.unused", { keys: unused.join(", ").slice(0, 60) })),
         // Above the trays, the pad stays where it is as they fill.
         trays.pad(),
         prompt(t(`position.fill.${trays.current}`)),
@@ -186,6 +217,7 @@ export function positionScreen(link) {
   }
   function close() {
     job.cancel();
+    reading.cancel();
     form.job.cancel();
   }
   return { name: "position", title: () => t("position"), render, close };

@@ -4,7 +4,7 @@ import { h } from "../app/dom.js";
 import { EngineError } from "../app/engine.js";
 import { cardsIn, rankOf, suitOf } from "../cards/notation.js";
 import { english } from "./english.js";
-import { listed, t } from "./translate.js";
+import { language, listed, t } from "./translate.js";
 
 // The selector keeps a phone from drawing the suits as emoji.
 const SYMBOLS = { C: "♣\ufe0e", D: "♦\ufe0e", H: "♥\ufe0e", S: "♠\ufe0e", "": "" };
@@ -31,9 +31,11 @@ export function moveText(move, word = cardText) {
   return t(taken.length ? "move.take" : "move.lay", { card: word(card), taken: sumText(taken, word) });
 }
 
-/** "2 points, table cleared", or nothing. @param {Details} details */
-export function gainText({ points, clears }) {
-  return [points && t("points", { n: points }), clears && t("move.clears")].filter(Boolean).join(", ");
+/** "2 points + 1 for clearing the table", or nothing. @param {Details} details */
+export function gainText({ points, bonus, clears }) {
+  const cards = points > bonus && t("points", { n: points - bonus });
+  if (bonus) return [cards, t("move.bonus", { n: bonus })].filter(Boolean).join(" + ");
+  return [cards, clears && t("move.sweeps")].filter(Boolean).join(", ");
 }
 
 /** @param {string} name @param {Details} details */
@@ -59,17 +61,28 @@ export function sideNames(names, sides) {
   return [...new Set(sides)].sort().map((side) => listed(names.filter((_, player) => sides[player] === side)));
 }
 
-/** The kind of failure in the reader's language, above the engine's own words. @param {unknown} error */
+/** @param {string} key @returns {key is import("./translate.js").Key} */
+export function hasText(key) {
+  return key in english;
+}
+
+/** A failure in the reader's language. The engine's own words follow where they say more. @param {unknown} error */
 export function failureText(error) {
-  const { kind, fields } = error instanceof EngineError ? error.failure : { kind: "internal", fields: [] };
-  const key = /** @type {"error.internal"} */ (`error.${kind}` in english ? `error.${kind}` : "error.internal");
+  /** @type {Failure} */
+  const failure = error instanceof EngineError ? error.failure : { error: String(error), kind: "internal" };
+  const { kind, line, reason, fields = [] } = failure;
+  const [cause] = [`reason.${reason?.code}`, `error.${kind}`].filter(hasText);
+  const values = { ...reason, card: cardText(reason?.card ?? ""), scores: reason?.scores?.join(" : ") ?? "" };
+  const labels = fields.flatMap((field) => [`rule.${field}`, `position.${field}`, field].filter(hasText).slice(0, 1));
+  const isWorded = kind === "offline" || (reason && (reason.code !== "illegal" || language() !== "en"));
   return [
-    h("p", {}, t(key), fields?.length ? ` ${fields.map((field) => t(`rule.${field}`)).join("; ")}.` : null),
-    kind !== "offline" &&
-      h(
-        "p.detail",
-        { lang: "en" },
-        error instanceof Error ? error.message.replace(/^deals\[\d+]: /, "") : String(error),
-      ),
+    h(
+      "p",
+      {},
+      line ? `${t("error.line", { n: line })} ` : null,
+      t(cause ?? "error.internal", values),
+      labels.length > 0 && ` (${labels.map((label) => t(label)).join("; ")})`,
+    ),
+    !isWorded && h("p.detail", { lang: "en" }, failure.detail ?? failure.error),
   ];
 }

@@ -66,10 +66,21 @@ function comparison(move, margin) {
   return t(gap === "0" ? "why.level" : margin > 0 ? "why.ahead" : "why.behind", { move, gap });
 }
 
-/**
- * Names a position's seats, which count from the deal's leader.
- * @param {string[]} names @param {number} viewer @param {Position} position
- */
-export function seatNamer(names, viewer, position) {
-  return (/** @type {number} */ seat) => names[(viewer + seat - (position.seat ?? 0) + names.length) % names.length];
+/** What a mistake gave away at once. @param {Mistake} mistake */
+export function givenAway({ gave_away: { points, threat }, explain }) {
+  const parts = [
+    points > 0 && t("gave.points", { n: points }),
+    threat &&
+      t("gave.threat", {
+        rank: cardText(threat.rank),
+        chance: percent(threat.chance),
+        cards: sumText(threat.taken.map((card) => withoutGuesses(card, explain.guessed))),
+      }),
+  ];
+  return parts.filter(Boolean).join(" ") || t("gave.later");
+}
+
+/** Names a position's seats, which count from the deal's leader. @param {string[]} names @param {Scene} scene */
+export function seatNamer(names, { seats }) {
+  return (/** @type {number} */ seat) => names[seats[seat]];
 }
