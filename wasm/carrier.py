@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tablic import Engine
 from tablic.protocol.commands import answer
 from tablic_core.weights import shipped
 
 _FOLDER = Path(shipped.FOLDER)
 _load = shipped._load
+_engine = cache(Engine)
 
 
 class _NotFetched(BaseException):
@@ -19,7 +22,7 @@ class _NotFetched(BaseException):
 def reply_to(line: str) -> str:
     """The reply as JSON, or else the name of a file."""
     try:
-        return answer(line)
+        return answer(line, _engine())
     except _NotFetched as missing:
         return str(missing)
 
@@ -28,9 +31,11 @@ def add_weights(name: str, data: Any) -> None:
     """`data` is a Uint8Array, which is empty if the file is out of reach."""
     _FOLDER.mkdir(exist_ok=True)
     path = _FOLDER / name
-    if not (path.exists() and path.stat().st_size):
+    if not path.exists() or (data.length and not path.stat().st_size):
         path.write_bytes(data.to_bytes())
+        # Both remember that these weights were missing.
         shipped.weights_for.cache_clear()
+        _engine.cache_clear()
 
 
 def _load_if_fetched(name: str) -> Any:

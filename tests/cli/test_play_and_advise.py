@@ -406,6 +406,27 @@ def test_advise_joins_a_deal_and_asks_for_its_score(run):
     assert Record.load(GAME).deals[1].match_scores == (12, 13)
 
 
+def test_advise_closes_a_deal_whose_end_was_missed(run):
+    printed = run(ADVISE, [*OPENING, "9", "over", "0 0", "9 170", "14 11", "A 3 6 8"])
+    assert printed.count("this deal gives 22 to 49 in all") == 2
+    assert Record.load(GAME).deals[1].match_scores == (14, 11)
+    run(ADVISE, ["undo"] * 3)
+    assert "gap" not in GAME.read_text()
+
+
+def test_fix_mends_a_scoring_card_where_it_was_taken_too(run):
+    printed = run(ADVISE, ["3 7 K 9", "10 Q 5 6 8 4", "Q", "10D", "10 10D", "fix 2 10"])
+    assert "You 2 (2 cards)" in printed.partition("Fixed.")[2]
+    assert "10D" not in GAME.read_text()
+
+
+@pytest.mark.parametrize("moves", [[], ["9"]])
+def test_a_changed_table_card_with_no_move_missed_points_to_fix(run, moves):
+    table, hand = " ".join(["A 3 6 Q", *moves]), "K 4 2C 7 5" + " 9" * (not moves)
+    assert "mend it with `fix`" in run(ADVISE, [*OPENING, *moves, "missed", table, hand, "1", "1"])
+    assert "gap" not in GAME.read_text()
+
+
 def test_advise_fits_forty_columns_with_every_rank(tmp_path):
     typed = "\n".join([*OPENING, "why"]).encode()
     words = "advise", tmp_path / GAME, "--dealer", 2, "--nodes", 300

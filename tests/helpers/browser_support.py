@@ -112,9 +112,15 @@ def control(page, name):
     return found.first
 
 
+def touch(locator):
+    """Over BiDi a tap does nothing, so Firefox gets a click."""
+    is_firefox = locator.page.context.browser.browser_type.name == "firefox"
+    locator.click() if is_firefox else locator.tap()
+
+
 def tap(page, *names):
     for name in names:
-        control(page, name).tap()
+        touch(control(page, name))
 
 
 def starting(text):
@@ -130,7 +136,7 @@ def tap_cards(page, row, cards):
     group = page.get_by_role("group", name=row, exact=True)
     for card in cards.split():
         expect(page.locator(".entering[aria-busy=true]")).to_have_count(0)
-        group.get_by_role("button", name=re.compile(f"^{spoken(card)}(,|$)")).first.tap()
+        touch(group.get_by_role("button", name=re.compile(f"^{spoken(card)}(,|$)")).first)
 
 
 def expect_cards(page, row, cards):
@@ -158,11 +164,7 @@ def go_on_with(page, record):
 def played_record(moves=(), **start):
     """By default the hand is AD 10C 10H JD KC KH, and the table 3D 4D 4S 9S."""
     game = answered("start", **{"seed": 1, "dealer": 1} | start)["game"] | {"moves": list(map(str, moves))}
-    return (
-        answered("record", game=game, level="casual")["record"]
-        .replace("Player 1", "You")
-        .replace("Player 2", "Opponent")
-    )
+    return answered("record", game=game, level="casual", names=["You", "Opponent"])["record"]
 
 
 def resume_known_game(page):

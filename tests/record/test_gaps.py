@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from release import FORMATS
 from tablic import FormatError, Record
 
 START = "tablic record 1\ntable: A 3 6 8\nhand 1: K 9 4 2C 7 5\n9\n"
@@ -41,3 +42,21 @@ def test_a_lone_missed_move_is_filled_in_only_if_no_other_fits():
 def test_a_fault_around_a_gap_names_its_line(rest, cause):
     with pytest.raises(FormatError, match=cause):
         Record.parse(START + rest)
+
+
+def test_a_deal_may_end_in_a_gap():
+    record = Record.parse(f"{START}Gap until the end\ntotals: 14 11")
+    assert ("gap until the end\n" in str(record), record.scores) == (True, (14, 11))
+    assert Record.parse(str(record)) == record
+    with pytest.raises(FormatError, match="line 6: the deal is over") as caught:
+        Record.parse(f"{START}gap until the end\nK")
+    assert caught.value.line == 6
+
+
+def test_what_a_release_stored_of_gaps_opens_whole():
+    text = (FORMATS / "gaps-2.tablic").read_text(encoding="utf-8")
+    record, stored = Record.parse(text), pickle.loads((FORMATS / "deal-with-gaps-2.pickle").read_bytes())
+    assert (str(record), record.scores) == (text, (9, 70))
+    deal = record.deals[0]
+    assert (stored.moves, stored.hands, stored.points) == (deal.moves, deal.hands, deal.points)
+    assert [stored.view(0, ply) for ply in (1, 4, 6, 40)] == [deal.view(0, ply) for ply in (1, 4, 6, 40)]

@@ -118,6 +118,17 @@ def test_the_command_explains_a_mistake_and_prints_names_as_text(run):
     assert "\x1b" not in printed
 
 
+def test_the_command_lists_the_costliest_first_with_what_each_gave_away(run):
+    text = "tablic record 1\ntable: 4H KC QD 6S\nhand 1: 4C KS 10S 9D 7H 5S\n7H\nKD:KC\n4C\nQS:QD\n9D\n"
+    found = [json.loads(line) for line in run(text, "-", "--json").splitlines()]
+    costs = [mistake["cost"] for mistake in found]
+    assert len(costs) > 1
+    assert costs == sorted(costs, reverse=True)
+    assert re.findall(r"move (\d), ", run(text)) == [str(mistake["move"]) for mistake in found]
+    assert "Gave   6 points not taken" in run(BLUNDER)
+    assert json.loads(run(BLUNDER, "-", "--json"))["gave_away"]["points"] == 6
+
+
 def test_one_game_of_a_file_as_json(run):
     write_records("games", [Record.from_deal(last_round(1)), Record.parse(BLUNDER)])
     found = json.loads(run("", "games", "--game", "2", "--json"))

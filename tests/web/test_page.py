@@ -31,6 +31,7 @@ from browser_support import (  # noqa: E402
     static_host,
     tap,
     tap_cards,
+    touch,
 )
 
 MARKUP = "<img src=x>Đorđe"
@@ -187,7 +188,7 @@ def test_a_match_under_house_rules_is_counted_and_exported(page):
     tap(page, "Rules and level")
     page.get_by_label("Game").select_option(label="Tablanette")
     tap(page, "4")
-    page.get_by_text("House rules").tap()
+    touch(page.get_by_text("House rules"))
     page.get_by_label("The bottom card is shown").select_option(label="Yes")
     expect(page.get_by_role("alert")).to_contain_text("These rules do not go together")
     expect(control(page, "Deal the cards")).to_be_disabled()

@@ -46,7 +46,7 @@ def test_what_a_release_stored_opens_whole(browser, address):
 
 @pytest.mark.parametrize("is_granted", [True, False])
 def test_persistent_storage_is_asked_for_and_a_refusal_is_told(browser, address, is_granted):
-    script = f"navigator.storage.persist = async () => (window.asked = true, {json.dumps(is_granted)})"
+    script = f"if (navigator.storage) navigator.storage.persist = async () => (window.asked = true, {json.dumps(is_granted)})"
     with phone(browser, address, script=script) as page:
         expect(control(page, "Play")).to_be_visible()
         assert page.evaluate("window.asked") is None
@@ -54,7 +54,7 @@ def test_persistent_storage_is_asked_for_and_a_refusal_is_told(browser, address,
         assert page.evaluate("window.asked")
         tap(page, "Home")
         expect(control(page, starting("Continue"))).to_be_visible()
-        expect(page.get_by_text(re.compile("Export .* or install"))).to_have_count(not is_granted)
+        expect(page.get_by_text(re.compile("Export .* or install"))).to_have_count(0 if is_granted else 1)
 
 
 def test_the_site_tells_its_worker_of_touch_and_gives_way_to_a_server_on_its_port(browser):

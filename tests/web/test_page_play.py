@@ -1,5 +1,6 @@
 """Playing the engine on the page: lost connections, finished games, house rules and bonuses."""
 
+import json
 import random
 
 import pytest
@@ -74,7 +75,8 @@ def test_a_download_that_is_cut_can_be_tried_again(browser):
 
 def test_missing_weights_are_announced_and_fetched_later(browser):
     faults = {"tablanette-2.weights": lambda handler: half_of_the_file(handler, False)}
-    asked = "import('./app/engine.js').then(({ask}) => ask('analyse', {rules: 'tablanette', hand: '9 K', table: '3 6', nodes: 50}))"
+    keys = {"rules": "tablanette", "hand": "9 K", "table": "3 6", "nodes": 50}
+    asked = f"import('./app/engine.js').then((engine) => engine.ask('analyse', {json.dumps(keys)}))"
     with static_host(faults) as url, phone(browser, url) as page:
         assert page.evaluate(asked)["evaluator"] == "plain"
         expect(page.get_by_role("alert")).to_contain_text("more weakly")

@@ -50,7 +50,7 @@ export async function ask(command, keys) {
 }
 
 function connected() {
-  carrier ??= fetchJson("carrier.json")
+  carrier ??= fetchJson("carrier.json", { cache: "no-cache" })
     .then((named) => (named.worker ? inWorker(named.worker, named.service_worker) : overHttp(named.url)))
     .catch((error) => {
       carrier = null;
@@ -66,7 +66,7 @@ function overHttp(url) {
 }
 
 /** @param {string} url @param {RequestInit} options */
-async function fetchJson(url, options = {}) {
+async function fetchJson(url, options) {
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), PATIENCE);
   try {
