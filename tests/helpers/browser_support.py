@@ -47,6 +47,11 @@ UNGUARDED = """{
   document.adoptedStyleSheets.push(sheet);
 }"""
 
+CATCH_FILE = """() => {
+  const address = URL.createObjectURL;
+  window.caught = new Promise((resolve) => (URL.createObjectURL = (file) => (resolve(file.text()), address(file))));
+}"""
+
 expect.set_options(timeout=1000 * HANG_SECONDS)
 
 
@@ -112,10 +117,13 @@ def control(page, name):
     return found.first
 
 
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
+
+
 def touch(locator):
     """Over BiDi a tap does nothing, so Firefox gets a click."""
-    is_firefox = locator.page.context.browser.browser_type.name == "firefox"
-    locator.click() if is_firefox else locator.tap()
+    locator.click() if is_firefox(locator.page) else locator.tap()
 
 
 def tap(page, *names):
@@ -193,6 +201,10 @@ def expect_on_first_screen(page, locator):
 
 def exported(page):
     tap(page, "Menu")
+    if is_firefox(page):  # Over BiDi no download is reported, so the file is read on its way there.
+        page.evaluate(CATCH_FILE)
+        tap(page, "Export", "Close")
+        return page.evaluate("window.caught")
     with page.expect_download() as download:
         tap(page, "Export")
     tap(page, "Close")

@@ -46,7 +46,8 @@ def test_what_a_release_stored_opens_whole(browser, address):
 
 @pytest.mark.parametrize("is_granted", [True, False])
 def test_persistent_storage_is_asked_for_and_a_refusal_is_told(browser, address, is_granted):
-    script = f"if (navigator.storage) navigator.storage.persist = async () => (window.asked = true, {json.dumps(is_granted)})"
+    persist = f"async () => (window.asked = true, {json.dumps(is_granted)})"
+    script = f"if (navigator.storage) navigator.storage.persist = {persist}"
     with phone(browser, address, script=script) as page:
         expect(control(page, "Play")).to_be_visible()
         assert page.evaluate("window.asked") is None

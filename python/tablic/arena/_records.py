@@ -11,7 +11,7 @@ from pathlib import Path
 from tablic.arena._games import Deck, Game, Setup, source_note
 from tablic.arena._luck import lead_of
 from tablic.arena._writing import check_writable, naming
-from tablic.game.script import checked_names
+from tablic.game.labels import checked_names
 from tablic.record import Record
 from tablic_core.errors import ArgumentError, TablicError
 

@@ -22,22 +22,22 @@ class DealCards(NamedTuple):
     deck: Sequence[Card]
     """Cards that nobody has seen are in any free place."""
     buried: tuple[Card, ...]
-    hands: dict[tuple[int, int], tuple[Card, ...]]
-    """Those that were written down or played out, by round and player."""
+    hands: tuple[tuple[tuple[Card, ...] | None, ...], ...]
+    """By round and player: those that were written down or played out."""
     moves: tuple[Move, ...]
     guessed: tuple[Card, ...]
+
+    @property
+    def table(self) -> tuple[Card, ...]:
+        return tuple(sorted(self.deck[:OPENING_CARDS]))
 
 
 def cards_of(deal: Deal, seating: Seating) -> DealCards:
     """All of a deal, with the hands of the rounds still to come."""
     if (deck := deal.deck) is None:
         raise ArgumentError("a record starts from a full deck, and this deal began in the middle")
-    hands = {
-        (number, seating.player_at(seat)): tuple(sorted(deck[places.start : places.stop]))
-        for number, round_ in enumerate(rounds_of(deal.rules))
-        for seat, places in enumerate(round_.hands)
-    }
-    return DealCards(deck, deal.buried, hands, deal.history, ())
+    rounds = ([tuple(sorted(deck[at.start : at.stop])) for at in round_.hands] for round_ in rounds_of(deal.rules))
+    return DealCards(deck, deal.buried, tuple(map(seating.in_match_order, rounds)), deal.history, ())
 
 
 def script_of(cards: DealCards, rules: Rules) -> DealScript:
@@ -46,17 +46,18 @@ def script_of(cards: DealCards, rules: Rules) -> DealScript:
     def codes(cards: Iterable[Card]) -> Codes:
         return tuple(sorted(card.index for card in cards))
 
-    hands = {at: codes(hand) for at, hand in cards.hands.items()}
+    hands = {(at, player): codes(hand or ()) for at, row in enumerate(cards.hands) for player, hand in enumerate(row)}
     moves = tuple((move.card.index, *codes(move.taken)) for move in cards.moves)
     bottom = codes(cards.deck[-1:] if rules.show_bottom else ())
-    return DealScript(codes(cards.deck[:OPENING_CARDS]), codes(cards.buried), bottom, hands, moves)
+    return DealScript(codes(cards.table), codes(cards.buried), bottom, hands, moves)
 
 
 def follow_cards(rules: Rules, script: DealScript, seating: Seating) -> DealCards:
     """Check a deal up to its first gap, line by line, so that the first fault is the one reported."""
     moves, players = script.moves, seating.in_deal_order(range(rules.players))
     if script.has_gap and not (script.table or moves):
-        return cards_of(Deal.new(rules, 0), seating)._replace(hands={})  # Nothing is known, so any deck fits.
+        unknown = ((None,) * rules.players,) * len(rounds_of(rules))
+        return cards_of(Deal.new(rules, 0), seating)._replace(hands=unknown)  # Any deck fits.
     last = round_of(rules, len(moves) if script.has_gap else PLIES)
     hands = {at: hand for at, hand in script.hands.items() if at[0] <= last}
     is_one_hand = len({player for _, player in hands}) == 1
@@ -80,10 +81,10 @@ def follow_cards(rules: Rules, script: DealScript, seating: Seating) -> DealCard
                 follower.play(list(codes))
     if len(moves) > PLIES:
         raise IllegalMoveError(f"the deal is over after {PLIES} moves").about(spot=("move", PLIES))
-    return _lay_out(rules, follower, players)
+    return _lay_out(rules, follower, seating)
 
 
-def _lay_out(rules: Rules, follower: Follower, players: Sequence[int]) -> DealCards:
+def _lay_out(rules: Rules, follower: Follower, seating: Seating) -> DealCards:
     (table, buried, bottom), received, moves = follower.start, follower.received, follower.moves
 
     def stock_last(card: Card) -> tuple[bool, Card]:
@@ -91,13 +92,14 @@ def _lay_out(rules: Rules, follower: Follower, players: Sequence[int]) -> DealCa
 
     shown = table | sum(received.values()) | to_mask([move.card for move in moves])
     spare = iter(sorted(from_mask(DECK & ~shown), key=stock_last))
-    deck, hands = list(from_mask(table)), {}
-    for number, (plies, _) in enumerate(rounds_of(rules)):
-        for seat, player in enumerate(players):
+    guessed = from_mask(follower.guessed)
+    deck, hands = list(from_mask(table)), list[list[tuple[Card, ...] | None]]()
+    for plies, _ in rounds_of(rules):
+        hands.append([])
+        for seat in range(rules.players):
             played = to_mask([move.card for move in moves[plies.start + seat : plies.stop : rules.players]])
             hand = from_mask(received.get((plies.start, seat), played))
             missing = len(plies) // rules.players - len(hand)
-            if not missing:
-                hands[number, player] = hand
+            hands[-1].append(None if missing else hand)
             deck += sorted([*hand, *(next(spare) for _ in range(missing))], key=stock_last)
-    return DealCards(deck, from_mask(buried), hands, moves, from_mask(follower.guessed))
+    return DealCards(deck, from_mask(buried), tuple(map(seating.in_match_order, hands)), moves, guessed)

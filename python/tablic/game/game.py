@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablic._rounds import OPENING_CARDS, PLIES, rounds_of
+from tablic._rounds import PLIES
 from tablic._seating import Seating
-from tablic.game.cards import DealCards, cards_of, follow_cards, script_of
+from tablic.game.cards import cards_of, follow_cards, script_of
 from tablic.game.deal import DealRecord
 from tablic.game.gaps import bridged, steps_after_gap
-from tablic.game.script import DealScript, Script, blaming, checked_names, checked_notes
+from tablic.game.labels import checked_names, checked_notes
+from tablic.game.script import DealScript, Script, blaming
 from tablic.match import Match
 from tablic_core.cards import Move
 from tablic_core.errors import IllegalMoveError, PositionError
@@ -53,9 +54,10 @@ class Game(NamedTuple):
         kept = min(len(played), len(like.deals)) - 1 if like else 0
         written, deals = ([*like.script.deals[:kept]], [*like.deals[:kept]]) if like else ([], [])
         for number, deal in enumerate(played[kept:], start=kept):
-            cards, before = cards_of(deal, script.seating(number)), deals[-1].totals if deals else script.match_scores
+            seating, before = script.seating(number), deals[-1].totals if deals else script.match_scores
+            cards, scored = cards_of(deal, seating), (*points, None)[number]
             written.append(script_of(cards, rules))
-            deals.append(_record(cards, script.seating(number), before, (*points, None)[number], deal))
+            deals.append(DealRecord(seating.dealer, cards.table, cards.hands, cards.moves, (), before, scored, deal))
         return Game(script._replace(deals=tuple(written)), tuple(deals), source.scores, source)
 
     @staticmethod
@@ -135,12 +137,13 @@ def _follow(
     else:
         played, scores = source, seating.in_match_order(source.scores)
         points = scores if source.is_over else None
-    deal = _record(cards, seating, before, points, played)
+    table = cards.table if written.table else ()
+    deal = DealRecord(seating.dealer, table, cards.hands, cards.moves, cards.guessed, before, points, played)
     if not written.has_gap:
         return deal, scores
     if points is not None:
         raise IllegalMoveError("the deal is already over").because("over").about(spot=("move", len(cards.moves)))
-    deal = replace(deal, table=written.table and deal.table, _after_gap=steps_after_gap(rules, written, seating))
+    deal = replace(deal, _after_gap=steps_after_gap(rules, written, seating))
     if not (before and written.totals):
         return deal, scores
     with blaming("totals"):
@@ -150,17 +153,6 @@ def _follow(
             error = PositionError(f"the match score was {' '.join(map(str, before))}, and it cannot fall")
             raise error.because("too_low", scores=before).in_field("totals")
     return replace(deal, points=points), totals
-
-
-def _record(
-    cards: DealCards, seating: Seating, before: _Scores | None, points: _Scores | None, deal: Deal
-) -> DealRecord:
-    hands = tuple(
-        tuple(cards.hands.get((number, player)) for player in range(seating.players))
-        for number in range(len(rounds_of(deal.rules)))
-    )
-    table = tuple(sorted(cards.deck[:OPENING_CARDS]))
-    return DealRecord(seating.dealer, table, hands, cards.moves, cards.guessed, before, points, deal)
 
 
 def _over() -> IllegalMoveError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache, reduce
 
-from tablic._rounds import OPENING_CARDS, PLIES, round_of, rounds_of
+from tablic._rounds import PLIES, round_of, rounds_of
 from tablic._seating import Seating
 from tablic.game.cards import DealCards, follow_cards
 from tablic.game.script import YOU, Codes, DealScript, Gap, blaming
@@ -29,7 +29,7 @@ def bridged(rules: Rules, script: DealScript, seating: Seating) -> DealScript:
         hands.setdefault((number, YOU), gap.hand)
 
     def table_of(cards: DealCards) -> tuple[Card, ...]:
-        return reduce(Step.after, cards.moves, Step(rules, 0, tuple(cards.deck[:OPENING_CARDS]), ())).table
+        return reduce(Step.after, cards.moves, Step(rules, 0, cards.table, ())).table
 
     table, lying, held = table_of(follow_cards(rules, script, seating)), *(Counter(map(kind_of, c)) for c in gap[1:])
     taken = []
@@ -44,7 +44,7 @@ def bridged(rules: Rules, script: DealScript, seating: Seating) -> DealScript:
             cards = follow_cards(rules, script._replace(hands=hands, entries=(*script.moves, move, gap)), seating)
         except TablicError:
             return False
-        hand = set(cards.hands.get((number, YOU), ())) - {move.card for move in cards.moves}
+        hand = set(cards.hands[number][YOU] or ()) - {move.card for move in cards.moves}
         return (kinds_of(table_of(cards)), kinds_of(hand)) == (lying, held)
 
     fitting = [(kind, *taken) for kind in KINDS if fits((kind, *taken))]

@@ -5,9 +5,7 @@ Cards are kept as the notation's codes, so a bare rank stays bare, and a saved g
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import accumulate, takewhile
 from types import MappingProxyType
@@ -15,18 +13,12 @@ from typing import NamedTuple, cast
 
 from tablic._rounds import PLIES
 from tablic._seating import Seating
-from tablic_core.checks import wrong_type
-from tablic_core.errors import ArgumentError, TablicError, shown
+from tablic_core.errors import TablicError
 from tablic_core.notation.codes import CODE_TEXTS, codes_text
 from tablic_core.rules.rules import Rules
 
-FIRST_LINE = re.compile(r"tabli[cć] record(?: ?:)? ?(?:version |v)?([0-9]{1,9})(?= *(?:#|$))", re.IGNORECASE)
-NOTE_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}( [a-z0-9_-]{1,40}){0,4}")
-MAX_LABEL = 200
 YOU = 0
 """The player who follows a game or plays the engine, and whose hand a gap gives."""
-# Invisible, but part of the spelling of emoji and of Persian and Indian names.
-_JOINERS = "\u200c\u200d"
 
 Codes = tuple[int, ...]
 
@@ -112,35 +104,3 @@ def entry_text(entry: Codes | Gap) -> str:
         return f"gap until {entry.ply + 1}: {codes_text(entry.table)} | {codes_text(entry.hand)}".strip()
     card, *taken = (CODE_TEXTS[code] for code in entry)
     return f"{card}:{'+'.join(taken)}" if taken else card
-
-
-def as_label(text: str) -> str:
-    """A name or note as one short line, in which no control character survives."""
-    words = unicodedata.normalize("NFC", text[: 4 * MAX_LABEL]).split()
-    kept = (char if char.isprintable() or char in _JOINERS else "\ufffd" for char in " ".join(words))
-    label = "".join(kept)[:MAX_LABEL].rstrip()
-    return FIRST_LINE.sub(r"\g<0>.", label)  # It must not look like a joined file's start.
-
-
-def checked_names(rules: Rules, names: Sequence[str] | None) -> tuple[str, ...]:
-    """A name for every player, from a list that a caller gave."""
-    names = [""] * rules.players if names is None else names
-    if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != rules.players:
-        raise ArgumentError(f"names must be a list with a name for each of the {rules.players} players")
-    return tuple(_label("each of names", name) or f"Player {player + 1}" for player, name in enumerate(names))
-
-
-def checked_notes(notes: Mapping[str, str] | None) -> dict[str, str]:
-    """The notes that a caller gave."""
-    if not isinstance(notes, Mapping | None):
-        raise wrong_type("notes", notes, "a mapping from keys to texts")
-    for key in notes or ():
-        if not isinstance(key, str) or not NOTE_KEY.fullmatch(key):
-            raise ArgumentError(f"notes: a key is a few lower-case words in English letters, not {shown(key)}")
-    return {key: _label(f"notes[{key!r}]", text) for key, text in (notes or {}).items()}
-
-
-def _label(name: str, text: object) -> str:
-    if not isinstance(text, str):
-        raise wrong_type(name, text, "text")
-    return as_label(text)

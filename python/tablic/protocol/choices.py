@@ -5,6 +5,7 @@ from __future__ import annotations
 from tablic import PRESETS, Card, Move, Position, Rules, from_mask
 from tablic._rounds import OPENING_CARDS, rounds_of
 from tablic.bots import LEVELS
+from tablic.game.step import Step
 from tablic.protocol.replies import texts
 from tablic.protocol.request import (
     POSITION_KEYS,
@@ -19,7 +20,6 @@ from tablic.protocol.request import (
 )
 from tablic.protocol.scenes import shown_move
 from tablic.session.choices import choice_of, is_legal, values_of
-from tablic.session.moves import Table
 from tablic_core.checks import whole_number
 from tablic_core.errors import PositionError
 from tablic_core.notation.codes import CODE_TEXTS, DECK, SPECIAL, kind_of
@@ -72,7 +72,7 @@ def _choices(request: Fields, context: Context) -> Fields:
     if named is not None:
         cards = _found([read_card(named, "card")], cards, guessed, "among the cards that can be played")
     picked = [] if taken is None else _found(read_cards(taken, "taken"), [*position.table], guessed, "on the table")
-    before = Table(position.rules, position.table, guessed, position.ply)
+    before = Step(position.rules, position.ply or 0, position.table, guessed)
     return {"cards": {texts([card], guessed)[0]: _choice(card, picked, before, most) for card in cards}}
 
 
@@ -97,7 +97,7 @@ def _found(codes: list[int], cards: list[Card], guessed: tuple[Card, ...], place
     return found
 
 
-def _choice(card: Card, picked: list[Card], before: Table, most: int) -> Fields:
+def _choice(card: Card, picked: list[Card], before: Step, most: int) -> Fields:
     choice, move, guessed = choice_of(card, picked, before), Move(card, picked), before.guessed
     return {
         "value": [] if card.rank == "J" and before.rules.jack_takes_table else values_of(card, before.rules),

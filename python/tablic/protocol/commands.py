@@ -9,7 +9,7 @@ from typing import Any
 
 import tablic
 from tablic.protocol import json_lines
-from tablic.protocol.request import Command, Context, Fields, RefusedMoveError, cause_fields, check_keys
+from tablic.protocol.request import Command, Context, Fields, check_keys, given
 from tablic_core import errors
 from tablic_core.checks import one_of
 from tablic_core.errors import shown
@@ -29,7 +29,6 @@ _MODULES = {
 
 # The kinds are part of the protocol, so they are spelled out and do not follow the names of the classes.
 _ERROR_KINDS = (
-    (RefusedMoveError, "move"),
     (errors.FormatError, "format"),
     (errors.AmbiguousError, "ambiguous"),
     (errors.NotationError, "notation"),
@@ -58,7 +57,8 @@ def answer(
         return json_lines.dump(echo | command.run(request, context))
     except errors.TablicError as error:
         kind = next((kind for cause, kind in _ERROR_KINDS if isinstance(error, cause)), "argument")
-        return json_lines.dump(echo | {"error": str(error), "kind": kind} | cause_fields(error))
+        data = given({"fields": error.fields or None, "line": error.line, "reason": error.reason})
+        return json_lines.dump(echo | {"error": str(error), "kind": kind} | data | getattr(error, "reply_keys", {}))
     except Exception as error:  # A fault of ours must not take down a server's other games.
         return json_lines.dump(echo | {"error": f"internal error: {error!r}", "kind": "internal"})
 

@@ -6,16 +6,16 @@ from typing import Any
 
 from tablic import Match
 from tablic._rounds import OPENING_CARDS, PLIES, round_of, rounds_of
-from tablic.game.script import END, YOU, DealScript, Gap, Script, blaming, checked_names, checked_notes, entry_text
+from tablic.game.labels import checked_names, checked_notes, new_script
+from tablic.game.script import END, YOU, DealScript, Gap, Script, blaming, entry_text
 from tablic.game.undo import Place, before, last_place, places
 from tablic.protocol.replies import position_fields, texts
 from tablic.protocol.request import RULE_KEYS, Command, Context, Fields, as_whole, check_keys, given, read_rules, take
 from tablic.protocol.scenes import scene_fields, score_fields
 from tablic.record.writing import write_game
 from tablic.session import score_sheet
-from tablic.session.setup import new_script
 from tablic_core.checks import one_of, whole_number, wrong_type
-from tablic_core.errors import TablicError
+from tablic_core.errors import PositionError, TablicError
 from tablic_core.notation.codes import codes_text
 
 _ENTRIES = ("table", "bottom", "hand", "move", "totals")
@@ -38,7 +38,8 @@ def _follow(request: Fields, context: Context) -> Fields:
             raise
         place = score_sheet.place_of(error)
         keys = {"where": _where(place), "detail": error.detail, **_move_keys(script, place)}
-        raise error.recast(type(error), f"deals[{place.deal}]: {error}").about(reply_keys=keys) from None
+        kind = PositionError if error.reason and error.reason["code"] == "which" else type(error)
+        raise error.recast(kind, f"deals[{place.deal}]: {error}").about(reply_keys=keys) from None
     due = score_sheet.next_place(game)
     need = due and due.entry.replace("totals", "scores")
     return {

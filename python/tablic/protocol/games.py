@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablic import Deal, Match, Rules, review
 from tablic.bots import LEVELS
 from tablic.game.game import Game
-from tablic.game.script import checked_names, checked_notes
+from tablic.game.labels import checked_names, checked_notes, new_script
 from tablic.game.undo import moves_kept
 from tablic.protocol.replies import mistake_fields, move_fields, position_fields
 from tablic.protocol.request import (
@@ -13,7 +13,6 @@ from tablic.protocol.request import (
     Command,
     Context,
     Fields,
-    RefusedMoveError,
     as_whole,
     check_keys,
     given,
@@ -26,7 +25,6 @@ from tablic.protocol.scenes import scene_fields, score_fields, status_fields
 from tablic.record.splitting import games_in, only_game
 from tablic.record.writing import write_game
 from tablic.session.engine_match import started
-from tablic.session.setup import new_script
 from tablic_core.checks import one_of, seed_or_fresh, whole_number, wrong_type
 from tablic_core.errors import ArgumentError, FormatError, IllegalMoveError, TablicError
 
@@ -50,15 +48,16 @@ def game_fields(source: Match | Deal, seed: int) -> Fields:
 
 def _play(request: Fields, context: Context) -> Fields:
     kept, text, player = request.get("game", {}), take(request, "move"), request.get("player")
-    if (game := _take_game(request)).is_over:
-        raise RefusedMoveError("the game is over")
-    # First, since the reason for refusing a move tells of the mover's hand.
-    if player is not None and player_number(player, game) != game.turn:
-        raise RefusedMoveError(f"it is the turn of player {game.turn}")
+    game = _take_game(request)
     try:
+        if game.is_over:
+            raise IllegalMoveError("the game is over")
+        # First, since the reason for refusing a move tells of the mover's hand.
+        if player is not None and player_number(player, game) != game.turn:
+            raise IllegalMoveError(f"it is the turn of player {game.turn}")
         after = game.after(text)
     except IllegalMoveError as error:
-        raise error.recast(RefusedMoveError) from None
+        raise error.about(reply_keys={"kind": "move"}) from None
     deal = after.deals[len(game.deals) - 1]
     played = move_fields(deal.moves[-1], deal.steps[-2])
     return {"game": {**kept, "moves": [*kept["moves"], played["move"]]}, "played": played, **status_fields(after)}
@@ -109,10 +108,8 @@ def take_record(request: Fields) -> Game:
 
 
 def _seed_of(request: Fields) -> int:
-    seed = request.get("seed")
-    return seed_or_fresh(
-        int(seed) if isinstance(seed, str) and seed.isdecimal() and len(seed) <= 20 else as_whole(seed)
-    )
+    is_text = isinstance(seed := as_whole(request.get("seed")), str) and seed.isdecimal() and len(seed) <= 20
+    return seed_or_fresh(int(seed) if is_text else seed)
 
 
 def player_number(number: object, game: Game) -> int:

@@ -19,7 +19,6 @@ from tablic.record.splitting import games_in
 from tablic.record.writing import write_game
 from tablic.session.engine_match import DEFAULT_LEVEL, resumed
 from tablic.session.moves import legal_move
-from tablic.session.setup import COMMAND_NOTE
 from tablic_core.checks import seed_or_fresh, whole_number
 from tablic_core.errors import ArgumentError, FormatError
 
@@ -37,7 +36,7 @@ def _opened(game: Game | FormatError) -> Fields:
     if isinstance(game, FormatError):
         return {"error": str(game), "line": game.line, "reason": game.reason, "detail": game.detail}
     script, play = game.script, None
-    command, level = script.notes.get(COMMAND_NOTE), script.notes.get("level")
+    command, level = script.notes.get("command"), script.notes.get("level")
     if command == "play":
         with suppress(FormatError):
             match = resumed(game)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Set
 from typing import Any, NamedTuple
 
 from tablic import Engine, Position, Rules
-from tablic_core.errors import ArgumentError, IllegalMoveError, LimitReachedError, TablicError, did_you_mean, shown
+from tablic_core.errors import ArgumentError, LimitReachedError, did_you_mean, shown
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.notation.strict_json import read_json, unique_keys
 from tablic_core.position.forms import POSITION_FIELDS, read_mapping, read_text
@@ -26,16 +26,6 @@ KEYWORDS = POSITION_KEYS | {*SEARCH_KEYWORDS, *STEERING}
 _BELIEF = r"(\w+) ?= ?([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:,? +|$)"
 
 Fields = dict[str, Any]
-
-
-class RefusedMoveError(IllegalMoveError):
-    """The move of a `play` request is at fault, and not its game."""
-
-
-def cause_fields(error: TablicError) -> Fields:
-    """All that an error tells as data."""
-    fields = {"fields": error.fields or None, "line": error.line, "reason": error.reason}
-    return given(fields) | dict(getattr(error, "reply_keys", {}))
 
 
 class Context(NamedTuple):

@@ -8,7 +8,6 @@ from tablic import Move
 from tablic._rounds import PLIES, round_of, rounds_of
 from tablic.game.deal import DealRecord
 from tablic.game.game import Game
-from tablic.game.step import Step
 from tablic.protocol.replies import move_fields, texts
 from tablic.protocol.request import Fields
 from tablic.session.moves import Before, move_points
@@ -18,7 +17,7 @@ from tablic_core.rules.queries import hand_sizes
 
 def scene_fields(deal: DealRecord, player: int, index: int | None = None) -> Fields:
     """What `player` saw before the move or gap of that index; or else now, and then with the `log` of all moves."""
-    *earlier, step = deal.steps if index is None else deal.steps[: index + 1]
+    *past, step = deal.steps if index is None else deal.steps[: index + 1]
     rules, seating, ply = deal.rules, deal.seating, step.ply
     hand = step.hand or () if step.is_after_gap and deal.knows_hand(player, ply) else ()
     if deal.table and not step.is_after_gap and deal.knows_hand(player, ply):
@@ -29,7 +28,7 @@ def scene_fields(deal: DealRecord, player: int, index: int | None = None) -> Fie
     if deal.table and not step.is_after_gap:
         points, cards = deal.standing(ply)
         scorers = Counter(
-            deal.player_at(at.ply) % rules.sides for at in earlier if at.move and move_points(at.move, at)[1]
+            deal.player_at(at.ply) % rules.sides for at in past if at.move and move_points(at.move, at)[1]
         )
         clearings = [scorers[side] for side in range(rules.sides)]
         bottom = deal.bottom and texts([deal.bottom], step.guessed)[0]
@@ -51,7 +50,8 @@ def scene_fields(deal: DealRecord, player: int, index: int | None = None) -> Fie
         "out": {rank: out[rank] for rank in RANKS},
         "out_special": texts(card for card in unseen if card.mask & SPECIAL),
     }
-    return scene | ({"log": [_logged(deal, at) for at in earlier]} if index is None else {})
+    log = ({"player": deal.player_at(at.ply), **shown_move(at.move, at)} if at.move else {"gap": True} for at in past)
+    return scene | ({"log": list(log)} if index is None else {})
 
 
 def status_fields(game: Game) -> Fields:
@@ -86,8 +86,3 @@ def shown_move(move: Move, before: Before) -> Fields:
     [card] = texts([move.card], before.guessed)
     taken = texts(move.taken, [guess for guess in before.guessed if guess.rank not in left])
     return move_fields(move, before, before.guessed) | {"move": f"{card}:{'+'.join(taken)}" if taken else card}
-
-
-def _logged(deal: DealRecord, step: Step) -> Fields:
-    """A move's player and details, or a gap."""
-    return {"player": deal.player_at(step.ply), **shown_move(step.move, step)} if step.move else {"gap": True}

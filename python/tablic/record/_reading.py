@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -11,13 +10,13 @@ from tablic._rounds import PLIES, round_of, rounds_of
 from tablic._seating import Seating
 from tablic.game.deal import DealRecord
 from tablic.game.game import Game
-from tablic.game.script import END, NOTE_KEY, Codes, DealScript, Gap, Script, as_label, blaming, checked_names
+from tablic.game.labels import NOTE_KEY, as_label, checked_names, read_player
+from tablic.game.script import END, Codes, DealScript, Gap, Script, blaming
 from tablic_core.errors import FormatError, NotationError, RulesError, TablicError, closest, shown
 from tablic_core.notation.codes import counted
-from tablic_core.notation.parser import MAX_TEXT, read_cards, read_move
+from tablic_core.notation.parser import read_cards, read_move
 from tablic_core.rules.rules import RULE_FIELDS, Rules, RuleValue, parse_rule
 
-MAX_LINE = MAX_TEXT
 MAX_GAME_LINES = 200_000
 
 _SECTION = re.compile(r"(deal|round)(?: ?:)? ?([0-9]{1,9})? ?[:.]?")
@@ -86,7 +85,7 @@ class GameReader:
         self._notes: dict[str, str] = {}
         self._repeats: Counter[str] = Counter()
         self._match_scores: tuple[int, ...] | None = None
-        self._first_dealer: int | None = None
+        self._first_dealer = -1  # The last player, however many there are.
         self._deals: list[DealScript] = []
         self._ply = 0
         self._round: int | None = None
@@ -130,12 +129,9 @@ class GameReader:
                 raise FormatError("this deal needs its opening table, as in `table: AH 3C 6D 8S`").about(spot=(number,))
         is_match = len(self._deals) > 1 or any(deal.has_gap for deal in self._deals)
         scores = self._match_scores or ((0,) * rules.sides if is_match else None)
-        names = checked_names(rules, [self._names.get(player, "") for player in range(rules.players)])
-        return Script(rules, names, self._notes, scores, self._seating().dealer, tuple(self._deals))
-
-    def _seating(self) -> Seating:
-        players = self._settled_rules().players
-        return Seating(players, players - 1 if self._first_dealer is None else self._first_dealer)
+        return Script(
+            rules, self._named_players(), self._notes, scores, self._first_dealer % rules.players, tuple(self._deals)
+        )
 
     def _located(self, error: TablicError) -> FormatError:
         """The error with the line of its spot, or else of its deal, or else the line being read."""
@@ -214,23 +210,14 @@ class GameReader:
                 message = f"this game was played by the rules `{self._rules}`, not `{self._asked_rules}`"
                 raise FormatError(message).about(spot=("game",))
             for player in self._names:
-                if not 0 <= player < self._rules.players:
-                    raise FormatError(self._no_player(str(player + 1))).about(spot=("player", player))
+                if not 0 <= player < (players := self._rules.players):
+                    message = f"there is no player '{player + 1}', as the rule `players` is {players}"
+                    raise FormatError(message).about(spot=("player", player))
         return self._rules
 
-    def _player(self, text: str) -> int:
-        """A player, by number or by name."""
-        numbers = [str(player + 1) for player in range(self._settled_rules().players)]
-        if text in numbers:
-            return numbers.index(text)
-        named = [player for player, name in self._names.items() if _folded(name) == _folded(text)]
-        if len(named) != 1:
-            raise FormatError(self._no_player(text))
-        return named[0]
-
-    def _no_player(self, text: str) -> str:
-        players = self._settled_rules().players
-        return f"there is no player {shown(text)}: they are numbered 1 to {players}, as the rule `players` is {players}"
+    def _named_players(self) -> tuple[str, ...]:
+        rules = self._settled_rules()
+        return checked_names(rules, [self._names.get(player, "") for player in range(rules.players)])
 
     def _begin_deal(self, number: int | None) -> None:
         self._settled_rules()
@@ -265,16 +252,13 @@ class GameReader:
             cards: dict[str, Any] = {key: tuple(read_cards(value, key))}
             self._deals[-1] = deal._replace(**cards)
         else:
-            self._read_dealer(number, self._player(value))
-
-    def _read_dealer(self, number: int, dealer: int) -> None:
-        if number == 0:
-            self._first_dealer = dealer
-        if dealer != (due := self._seating().after(number).dealer):
-            raise FormatError(f"the deal passes to the next player, so player {due + 1} deals, not {dealer + 1}")
+            dealer = read_player(value, self._named_players())
+            self._first_dealer = self._first_dealer if number else dealer
+            if dealer != (due := Seating(self._settled_rules().players, self._first_dealer).after(number).dealer):
+                raise FormatError(f"the deal passes to the next player, so player {due + 1} deals, not {dealer + 1}")
 
     def _read_hand(self, holder: str, value: str) -> None:
-        deal, player = self._deal(), self._player(holder)
+        deal, player = self._deal(), read_player(holder, self._named_players())
         number = max(self._round or 0, round_of(self._settled_rules(), self._ply))
         self._said(f"hand {player + 1} of round {number + 1}", len(self._deals) - 1, "hand", number, player)
         codes = tuple(read_cards(value, f"hand {player + 1}"))
@@ -327,10 +311,6 @@ def _check_result(deal: DealRecord, key: str, written: tuple[int, ...]) -> None:
             f"by these rules the {key} are {' '.join(map(str, count))}, not {' '.join(map(str, written))}; "
             "check the house rules and the moves, or leave this line out"
         )
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def _scores(text: str) -> tuple[int, ...]:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import final
+from typing import TypeVar, final
 
 from tablic.game.deal import DealRecord
 from tablic.game.game import Game
 from tablic.match import Match
 from tablic.record.splitting import games_in, only_game
 from tablic.record.writing import write_game
+from tablic_core.checks import wrong_type
 from tablic_core.errors import ArgumentError, FormatError, shown
 from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 from tablic_core.runtime.files import write_atomically
 
+_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 _OnError = Callable[[FormatError], object]
 
@@ -40,27 +42,25 @@ class Record:
         cls, deal: Deal, names: Sequence[str] | None = None, notes: Mapping[str, str] | None = None
     ) -> Record:
         """The record of a deal that began with a full deck. `names` go by seat, and `notes` are free text by key."""
-        _expect("deal", deal, Deal)
-        return _record_of(Game.dealt(deal, names, notes))
+        return _record_of(Game.dealt(_expect("deal", deal, Deal), names, notes))
 
     @classmethod
     def from_match(
         cls, match: Match, names: Sequence[str] | None = None, notes: Mapping[str, str] | None = None
     ) -> Record:
         """The record of a match so far. `names` go by player, and `notes` are free text by key."""
-        _expect("match", match, Match)
-        return _record_of(Game.dealt(match, names, notes))
+        return _record_of(Game.dealt(_expect("match", match, Match), names, notes))
 
     @classmethod
     def parse(cls, text: str | bytes) -> Record:
         """The one game in `text`. Raises FormatError, which names the line."""
-        return _record_of(only_game(games_in(_checked_text(text)), "tablic.record.parse_records reads them all"))
+        return _record_of(only_game(games_in(_expect("text", text, str, bytes)), "parse_records reads them all"))
 
     @classmethod
     def load(cls, path: _Path) -> Record:
         """The one game in a file."""
-        with open(_checked_path(path), "rb") as file:
-            return _record_of(only_game(games_in(file), "tablic.record.read_records reads them all"))
+        with open(_expect("path", path, str, os.PathLike), "rb") as file:
+            return _record_of(only_game(games_in(file), "read_records reads them all"))
 
     def save(self, path: _Path) -> None:
         """Write the game in one step, in place of any file at `path`."""
@@ -121,7 +121,7 @@ class Record:
 
 def parse_records(text: str | bytes, on_error: _OnError | None = None) -> list[Record]:
     """Every game in `text`. Bytes may be in any encoding that a file may have. `on_error` is as for `read_records`."""
-    return list(_sound(games_in(_checked_text(text)), on_error))
+    return list(_sound(games_in(_expect("text", text, str, bytes)), on_error))
 
 
 def read_records(path: _Path, on_error: _OnError | None = None) -> Iterator[Record]:
@@ -129,20 +129,15 @@ def read_records(path: _Path, on_error: _OnError | None = None) -> Iterator[Reco
 
     A bad game raises FormatError. If `on_error` is given, it is called with that error instead, and reading goes on.
     """
-    with open(_checked_path(path), "rb") as file:
+    with open(_expect("path", path, str, os.PathLike), "rb") as file:
         yield from _sound(games_in(file), on_error)
 
 
 def write_records(path: _Path, records: Iterable[Record]) -> None:
     """Write games to one file in one step, in place of any file at `path`."""
-    _expect("records", records, Iterable)
-
-    def texts() -> Iterator[bytes]:
-        for number, record in enumerate(records):
-            _expect("each of records", record, Record)
-            yield (b"\n" if number else b"") + str(record).encode()
-
-    write_atomically(_checked_path(path), texts())
+    texts = (str(_expect("each of records", each, Record)).encode() for each in _expect("records", records, Iterable))
+    spaced = (b"\n" + text if number else text for number, text in enumerate(texts))
+    write_atomically(_expect("path", path, str, os.PathLike), spaced)
 
 
 def _record_of(game: Game) -> Record:
@@ -163,18 +158,7 @@ def _sound(games: Iterable[Game | FormatError], on_error: _OnError | None) -> It
             on_error(game)
 
 
-def _checked_text(text: str | bytes) -> str | bytes:
-    if not isinstance(text, bytes):
-        _expect("text", text, str)
-    return text
-
-
-def _expect(name: str, value: object, kind: type) -> None:
-    if not isinstance(value, kind):
-        raise ArgumentError(f"{name} must be of type {kind.__name__}, not {shown(value)}")
-
-
-def _checked_path(path: _Path) -> _Path:
-    if not isinstance(path, (str, os.PathLike)):
-        raise ArgumentError(f"path must be text or a Path, not {shown(path)}")
-    return path
+def _expect(name: str, value: _T, *kinds: type) -> _T:
+    if not isinstance(value, kinds):
+        raise wrong_type(name, value, " or ".join(kind.__name__ for kind in kinds))
+    return value

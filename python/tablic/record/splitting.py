@@ -10,11 +10,12 @@ from typing import BinaryIO, NamedTuple
 
 from tablic._text import read_lines
 from tablic.game.game import Game
-from tablic.game.script import FIRST_LINE
-from tablic.record._reading import MAX_LINE, GameReader, fault_in, key_meant, kind_of
+from tablic.game.labels import FIRST_LINE
+from tablic.record._reading import GameReader, fault_in, key_meant, kind_of
 from tablic.record._titles import could_be_move, fault_as_move, is_surely_move
 from tablic.record.writing import FORMAT_VERSION
 from tablic_core.errors import FormatError, closest, shown
+from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.rules.rules import RULE_FIELDS, Rules
 
 MAX_TITLE_LINES = 20
@@ -39,16 +40,14 @@ def games_in(source: str | bytes | BinaryIO) -> Iterator[Game | FormatError]:
     """As `read_games`, from a text or a file in any encoding."""
     if isinstance(source, str):
         return read_games(line.rstrip("\n") for line in io.StringIO(source, newline=None))
-    return read_games(read_lines(io.BytesIO(source) if isinstance(source, bytes) else source, MAX_LINE))
+    return read_games(read_lines(io.BytesIO(source) if isinstance(source, bytes) else source, MAX_TEXT))
 
 
 def only_game(games: Iterator[Game | FormatError], advice: str) -> Game:
     """The one game among `games`. `advice` ends the refusal of several."""
     if isinstance(game := next(games), FormatError):
         raise game
-    if isinstance(other := next(games, None), FormatError):
-        raise other
-    if other is not None:
+    if next(games, None) is not None:
         raise FormatError(f"there is more than one game here; {advice}")
     return game
 
@@ -85,8 +84,8 @@ def _check_first(line: _Line) -> None:
 
 
 def _read(line: _Line, game: GameReader | None) -> None:
-    if len(line.text) > MAX_LINE:
-        raise fault_in(line.number, f"longer than the limit of {MAX_LINE:,} characters")
+    if len(line.text) > MAX_TEXT:
+        raise fault_in(line.number, f"longer than the limit of {MAX_TEXT:,} characters")
     if game is None:
         raise fault_in(line.number, f"{_START}, not {shown(line.text)}")
     if line.may_be_joined and kind_of(line.bare) in _OPENING_KEYS:
@@ -115,7 +114,7 @@ def _lines(texts: Iterable[str]) -> Iterator[_Line]:
     """Where a file with no final line break was joined to another, one line holds the ends of both."""
     doubtful = 0
     for number, raw in enumerate(texts, start=1):
-        if len(raw) > MAX_LINE:
+        if len(raw) > MAX_TEXT:
             yield _Line(number, raw, raw)
             continue
         text = " ".join(_DEBRIS.sub("", raw).split())
@@ -171,7 +170,7 @@ def _is_mistyped_first(line: _Line) -> bool:
 
 
 def _may_be_title(line: _Line, in_game: bool) -> bool:
-    if len(line.text) > MAX_LINE:
+    if len(line.text) > MAX_TEXT:
         return False
     kind = kind_of(line.bare)
     return (kind is None and not is_surely_move(line.bare)) if in_game else kind in (None, "section", "note")

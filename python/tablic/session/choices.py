@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablic import Card, Move, Rules, captures, to_mask
-from tablic.session.moves import Table, ranked_captures
+from tablic.game.step import Step, kinds_of
+from tablic.session.moves import ranked_captures
 from tablic_core.errors import IllegalMoveError
 from tablic_core.notation.codes import kind_of
 from tablic_core.rules.queries import check_move
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     """For each other table card, why not."""
 
 
-def choice_of(card: Card, picked: Sequence[Card], before: Table) -> Choice:
+def choice_of(card: Card, picked: Sequence[Card], before: Step) -> Choice:
     """`picked` are table cards."""
     rules = before.rules
     found, is_complete, takeable = _reach(card, picked, before)
@@ -47,7 +47,7 @@ def choice_of(card: Card, picked: Sequence[Card], before: Table) -> Choice:
     return Choice(found, is_complete, takeable, refusals)
 
 
-def is_legal(move: Move, before: Table) -> bool:
+def is_legal(move: Move, before: Step) -> bool:
     """Whether the rules allow a move of a card in hand."""
     try:
         check_move(before.rules, move.card.index, move.taken_mask, to_mask(before.table))
@@ -62,12 +62,12 @@ def values_of(card: Card, rules: Rules) -> list[int]:
     return [1, 11] if card.rank == "A" else [courts[card.rank] if card.rank in courts else int(card.rank)]
 
 
-def _reach(card: Card, picked: Sequence[Card], before: Table) -> tuple[list[Move], bool, list[Card]]:
+def _reach(card: Card, picked: Sequence[Card], before: Step) -> tuple[list[Move], bool, list[Card]]:
     listed, is_complete = ranked_captures(card, before, distinct=True, most=_MOST_CAPTURES)
-    wanted, others = _kinds(picked), [other for other in before.table if other not in picked]
+    wanted, others = kinds_of(picked), [other for other in before.table if other not in picked]
     found, further = [], set[int]()
     for move in listed:
-        if wanted <= (kinds := _kinds(move.taken)):
+        if wanted <= (kinds := kinds_of(move.taken)):
             rest = kinds - wanted
             further.update(rest)
             # The list names any cards of the right kinds, and the move must name those that were picked.
@@ -75,9 +75,5 @@ def _reach(card: Card, picked: Sequence[Card], before: Table) -> tuple[list[Move
             found.append(Move(card, [*picked, *(other for kind in rest for other in alike[kind][: rest[kind]])]))
     if not is_complete:
         for group in captures(card, before.table, before.rules.replace(multiple_groups=False), distinct=True):
-            further.update(_kinds(group.taken))
+            further.update(kinds_of(group.taken))
     return found, is_complete, [other for other in others if kind_of(other.index) in further]
-
-
-def _kinds(cards: Sequence[Card]) -> Counter[int]:
-    return Counter(kind_of(card.index) for card in cards)

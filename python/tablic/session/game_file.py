@@ -11,7 +11,6 @@ from pathlib import Path
 from tablic.game.game import Game
 from tablic.record.splitting import games_in, only_game
 from tablic.record.writing import write_game
-from tablic.session.setup import COMMAND_NOTE
 from tablic_core.errors import ArgumentError, FormatError
 from tablic_core.runtime.files import remove_drafts, write_atomically
 
@@ -48,16 +47,13 @@ class GameFile:
     def _write(self, game: Game) -> None:
         stamp = _stamp(self.path)
         # Ctrl-C can come between a save and the note of its stamp, so the contents have the last word.
-        if stamp not in (None, self._stamp) and not self._holds_last_save():
+        if stamp not in (None, self._stamp) and not (self.path.is_file() and self.path.read_bytes() == self._written):
             taken, self.path, stamp = self.path, _free_path(self.path), None
             self._warn(f"something else has written to {taken}, so this game goes on in {self.path}")
         self._stamp = stamp
         self._written = write_game(game).encode()
         write_atomically(self.path, self._written)
         self._stamp = _stamp(self.path)
-
-    def _holds_last_save(self) -> bool:
-        return self.path.is_file() and self.path.read_bytes() == self._written
 
     def _load(self) -> Game | None:
         if not self.path.is_file():
@@ -70,7 +66,7 @@ class GameFile:
                 game = only_game(games_in(file), "only one can go on")
         except FormatError as error:
             raise FormatError(f"{self.path}: {error}. {advice}") from None
-        if game.script.notes.get(COMMAND_NOTE) != self.command:
+        if game.script.notes.get("command") != self.command:
             raise ArgumentError(f"{self.path} is not a game saved by `tablic {self.command}`. {advice}")
         return game
 

@@ -14,19 +14,8 @@ from tablic_core.notation.parser import parse_move, read_move
 from tablic_core.rules.queries import capture_groups, card_points, check_move, clearing_bonus
 from tablic_core.search.engine import thread_engine
 
-
-class Table(NamedTuple):
-    """As much of a Position as it takes to describe a move."""
-
-    rules: Rules
-    table: tuple[Card, ...]
-    """The cards before the move."""
-    guessed: tuple[Card, ...] = ()
-    ply: int | None = None
-    """If it is unknown, the move is not the deal's last."""
-
-
-Before = Position | Step | Table
+Before = Position | Step
+"""The table before a move."""
 
 
 class Reading(NamedTuple):
@@ -63,7 +52,10 @@ def legal_move(text: object, hand: Iterable[Card], before: Before, free: Iterabl
 
 def move_points(move: Move, before: Before) -> tuple[int, int]:
     """The card points and the clearing bonus of a legal move."""
-    return _points(move, before.rules, to_mask(before.table), before.ply)
+    if not move.is_capture:
+        return 0, 0
+    bonus = clearing_bonus(before.rules, move.card.index, move.taken_mask, to_mask(before.table), before.ply or 0)
+    return card_points(before.rules, move.card.mask | move.taken_mask), bonus
 
 
 def reading_of(move: Move, rules: Rules) -> Reading:
@@ -82,10 +74,9 @@ def reading_of(move: Move, rules: Rules) -> Reading:
 
 def richest_first(moves: Iterable[Move], before: Before) -> list[Move]:
     """The moves by points, and then by cards."""
-    rules, table, ply = before.rules, to_mask(before.table), before.ply
 
     def order(move: Move) -> tuple[int, ...]:
-        return -sum(_points(move, rules, table, ply)), -move.taken_mask.bit_count(), move.card.index, move.taken_mask
+        return -sum(move_points(move, before)), -move.taken_mask.bit_count(), move.card.index, move.taken_mask
 
     return sorted(moves, key=order)
 
@@ -108,10 +99,3 @@ def guessed_in_line(position: Position, analysis: Analysis) -> set[Card]:
         # Every card is placed, but the suits that are left over from made-up ones are made up too.
         hidden = {card for card in hidden if any(card.rank == other.rank for other in guessed)}
     return guessed | {card for card in hidden if not card.mask & SPECIAL}
-
-
-def _points(move: Move, rules: Rules, table: int, ply: int | None) -> tuple[int, int]:
-    if not move.is_capture:
-        return 0, 0
-    bonus = clearing_bonus(rules, move.card.index, move.taken_mask, table, ply or 0)
-    return card_points(rules, move.card.mask | move.taken_mask), bonus

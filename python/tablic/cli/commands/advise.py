@@ -19,12 +19,12 @@ from tablic.cli.output.analysis import show_advice, show_ranking, show_unseen
 from tablic.cli.output.console import does, plain_table, show_labelled
 from tablic.cli.prompt import Command, Prompt
 from tablic.game.game import Game
+from tablic.game.labels import numbered_names, read_player
 from tablic.game.script import END, YOU, Gap, Script, entry_text
 from tablic.game.undo import Place, before, last_place
 from tablic.session import score_sheet
 from tablic.session.game_file import GameFile
 from tablic.session.moves import legal_move
-from tablic.session.setup import numbered_names, read_player
 from tablic_core.errors import ArgumentError, IllegalMoveError, TablicError
 from tablic_core.notation.parser import read_cards
 

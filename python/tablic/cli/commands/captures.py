@@ -13,9 +13,10 @@ from tablic import Card, Move
 from tablic.cli.flags import options
 from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_words
 from tablic.cli.output.console import make_console, plain_table, plural
+from tablic.game.step import Step
 from tablic.protocol import json_lines
 from tablic.protocol.replies import guess_fields, move_fields
-from tablic.session.moves import Table, legal_move, move_points, ranked_captures, reading_of
+from tablic.session.moves import legal_move, move_points, ranked_captures, reading_of
 from tablic_core.errors import ArgumentError, IllegalMoveError
 from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, rank_of
 from tablic_core.notation.parser import parse_card, parse_lists, read_cards
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read_cards(args: argparse.Namespace) -> tuple[Card, Table]:
+def _read_cards(args: argparse.Namespace) -> tuple[Card, Step]:
     rules = options.rules_from(args)
     parse_card(args.card)  # Refuses a list.
     codes = read_cards(" ".join(args.table), "table")
@@ -77,10 +78,10 @@ def _read_cards(args: argparse.Namespace) -> tuple[Card, Table]:
             codes[codes.index(BARE + rank_of(code))] = code
     lists, guessed = parse_lists({"card": args.card, "table": [CODE_TEXTS[code] for code in codes]})
     table = tuple(Card.from_index(index) for index in sorted(lists["table"]))
-    return Card.from_index(lists["card"][0]), Table(rules, table, tablic.from_mask(guessed))
+    return Card.from_index(lists["card"][0]), Step(rules, 0, table, tablic.from_mask(guessed))
 
 
-def _judge(card: Card, before: Table, taken: str, as_json: bool) -> int:
+def _judge(card: Card, before: Step, taken: str, as_json: bool) -> int:
     try:
         move = legal_move(f"{card} {taken}", [card], before)
         if not move.is_capture:
@@ -100,8 +101,8 @@ def _judge(card: Card, before: Table, taken: str, as_json: bool) -> int:
     return 0
 
 
-def _show_list(console: Console, card: Card, before: Table, moves: list[Move], count: int | None) -> None:
-    _, table, guessed, _ = before
+def _show_list(console: Console, card: Card, before: Step, moves: list[Move], count: int | None) -> None:
+    table, guessed = before.table, before.guessed
     drawn_card, drawn_table = draw_card(card, guessed), draw_cards(table, guessed, "an empty table")
     if not moves:
         console.print(Text.assemble(drawn_card, " can take nothing from ", drawn_table, "."))
@@ -121,7 +122,7 @@ def _show_list(console: Console, card: Card, before: Table, moves: list[Move], c
         console.print(f"... and {count - len(moves):,} more; --top N shows them.", style="dim")
 
 
-def _groups_in_words(move: Move, before: Table) -> Text:
+def _groups_in_words(move: Move, before: Step) -> Text:
     groups, reading = draw_groups(move, before), reading_of(move, before.rules)
     if reading.takes_table:
         groups.append(", the whole table")
@@ -130,10 +131,10 @@ def _groups_in_words(move: Move, before: Table) -> Text:
     return groups
 
 
-def _capture_fields(move: Move, before: Table) -> dict[str, Any]:
+def _capture_fields(move: Move, before: Step) -> dict[str, Any]:
     """Unlike the protocol, this command keeps the bonus out of the points."""
     return move_fields(move, before) | {"points": move_points(move, before)[0]}
 
 
-def _print_json(before: Table, **fields: Any) -> None:
+def _print_json(before: Step, **fields: Any) -> None:
     print(json_lines.dump(fields | guess_fields(before)))

@@ -28,9 +28,9 @@ from tablic.cli.output.analysis import certainty, percent
 from tablic.cli.output.cards import draw_cards, move_in_words
 from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
 from tablic.game.game import Game
+from tablic.game.labels import read_player
 from tablic.protocol.replies import mistake_fields
 from tablic.record.splitting import read_games
-from tablic.session.setup import own_player, read_player
 from tablic_core.errors import ArgumentError, FormatError, TablicError, shown
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.search.limits import RANGES
@@ -132,7 +132,8 @@ def _points(text: str) -> float:
 
 def _players(who: str | None, game: Game) -> list[int] | None:
     if who is None:
-        return None if (own := own_player(game.script)) is None else [own]
+        own = game.script.notes.get("you")
+        return [player for player in range(len(game.names)) if own == str(player + 1)] or None
     return None if who.lower() == "all" else [read_player(who, game.names)]
 
 

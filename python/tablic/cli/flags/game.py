@@ -10,9 +10,9 @@ from tablic import Rules
 from tablic.cli.flags import options
 from tablic.cli.flags.values import read_whole
 from tablic.cli.output.streams import report
-from tablic.game.script import Script, as_label
+from tablic.game.labels import as_label, new_script, read_player
+from tablic.game.script import Script
 from tablic.session.game_file import GameFile, latest_unfinished
-from tablic.session.setup import new_script, read_player
 from tablic_core.errors import ArgumentError, shown
 
 _MAX_SCORE = 100_000

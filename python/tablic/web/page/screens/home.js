@@ -39,6 +39,7 @@ export function homeScreen() {
       h(
         "nav.tiles",
         {},
+        storageWarning(),
         unfinished &&
           h(
             "a.tile.resume",
@@ -49,7 +50,6 @@ export function homeScreen() {
         tile("advise", "#/new/advise"),
         tile("review", "#/games"),
         tile("position", "#/position"),
-        storageWarning(),
       ),
     ];
   }
