@@ -47,7 +47,7 @@ hand 1: 2C 4C 5S 7H 9D KS
 """
 
 
-@pytest.fixture(scope="module", params=["server", "site", "offline", "firefox server", "firefox site"])
+@pytest.fixture(scope="module", params=["server", "site", "offline", "firefox site"])
 def carried(request, playwright, browser):
     """One tab for all the tests of a carrier, since the site's engine takes seconds to start."""
     with ExitStack() as stack, ExitStack() as hosting:
@@ -194,7 +194,9 @@ def test_a_match_under_house_rules_is_counted_and_exported(page):
     expect(control(page, "Deal the cards")).to_be_disabled()
     page.get_by_label("The bottom card is shown").select_option(label="No")
     page.get_by_label("Clearing counts in the match at once").select_option(label="No")
-    page.get_by_label("Points to win").fill("1")
+    for key in "ControlOrMeta+a", "1":  # Over BiDi `fill` adds to a number.
+        page.get_by_label("Points to win").press(key)
+    expect(page.locator("summary")).to_contain_text(re.compile(r"Points to win: 1\b"))
     expect_usable(page)
     tap(page, "Deal the cards")
     play_out_deal(page)

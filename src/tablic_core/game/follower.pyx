@@ -17,7 +17,9 @@ from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules, illegal
 
 from ..errors import IllegalMoveError, PositionError
-from ..notation.codes import CODE_TEXTS, SPECIAL, codes_text, counted, hide_guesses, indexes_of, is_jack, kind_of, rank_of
+from ..notation.codes import (
+    CODE_TEXTS, SPECIAL, codes_text, counted, hide_guesses, indexes_of, is_jack, kind_of, rank_of,
+)
 from ..notation.ledger import HAND, TABLE, UNSEEN
 from ..notation.parser import read_move
 from ..position.position import Position
