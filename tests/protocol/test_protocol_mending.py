@@ -76,6 +76,11 @@ def test_a_deal_that_went_unseen_gives_22_to_49_points(totals, is_sound):
     assert ("error" not in follow([{"moves": [END]}], change("totals", 0, totals))) == is_sound
 
 
+def test_a_hand_of_a_round_still_to_come_is_kept():
+    hands = ["10 Q 5 6 8 4", None, "A A 2 2 J J"]
+    assert follow([OPENING | {"hands": hands}], change("move", 0, "Q"))["kept"][0]["hands"] == hands
+
+
 def test_undo_goes_back_through_every_entry():
     gap = {"table": "3 J", "hand": "A 2 3 4 5 6", "turn": 0, "round": 1}
     values = ["3 7 K 9", "10 Q 5 6 8 4", "Q", gap, "A", END, [14, 11], "2 3 4 5"]

@@ -64,13 +64,12 @@ def _follow(request: Fields, context: Context) -> Fields:
 
 def kept_deals(script: Script) -> list[Fields]:
     """The `deals` with which `follow` goes on."""
-    deals: list[Fields] = [{"hands": [], "moves": []} for _ in script.deals]
-    for number, deal in enumerate(deals):
-        for place in places(script, number):
-            if (items := deal.get(f"{place.entry}s")) is None:
-                deal[place.entry] = _value_at(script, place)
-            else:
-                items += [*[None] * (place.number - len(items)), _value_at(script, place)]
+    deals = []
+    for number, deal in enumerate(script.deals):
+        hands = {at: codes_text(codes) for (at, player), codes in deal.hands.items() if player == YOU}
+        moves = [_value_at(script, Place(number, "move", index)) for index in range(len(deal.entries))]
+        rest = {at.entry: _value_at(script, at) for at in places(script, number) if at.entry not in ("hand", "move")}
+        deals.append(rest | {"hands": [hands.get(at) for at in range(max(hands, default=-1) + 1)], "moves": moves})
     return deals
 
 

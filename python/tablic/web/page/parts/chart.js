@@ -24,7 +24,13 @@ export function leadChart(points, last, current, go) {
   const values = points.map(({ value }) => signed(value)).join("; ");
   return svg(
     "svg.chart",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${t("review.chart")}: ${values}`, onclick },
+    {
+      "data-key": "chart",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `${t("review.chart")}: ${values}`,
+      onclick,
+    },
     [reach, 0, -reach].map((value) => [
       svg("path.grid", { d: `M${LEFT} ${y(value)}H${WIDTH - MARGIN}` }),
       svg("text", { x: LEFT - 5, y: y(value) + 4 }, signed(value)),
