@@ -26,7 +26,7 @@ from browser_support import (  # noqa: E402
     tap_cards,
 )
 
-# First a small loss, and then the 10D is left to the opponent when it could have cleared the table.
+# The king could have cleared the table, and each later move passes up a capture or leaves one.
 BLUNDERS = """tablic record 1
 table: AH 3C 6D 8S
 hand 1: 2C 4C 10S 7H 9D KS

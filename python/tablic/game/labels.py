@@ -51,7 +51,7 @@ def read_player(text: str, names: Sequence[str]) -> int:
         return folded.index(word)
     if word in ("me", "you") and word not in folded:
         return YOU
-    raise ArgumentError(f"there is no {'one ' * (word in folded)}player {shown(text)}: choose {numbered_names(names)}")
+    raise ArgumentError(f"{shown(text)} does not name one player: choose {numbered_names(names)}")
 
 
 def numbered_names(names: Sequence[str]) -> str:
