@@ -1,9 +1,9 @@
 """Measures how well the engine plays, and prints the tables of docs/strength.md.
 
 python benchmarks/strength.py                    # every section
-python benchmarks/strength.py time --scale 4     # one section, with four times the decks
+python benchmarks/strength.py effort --scale 4   # one section, with four times the decks
 
-Its limits are in nodes, so the figures are the same on any machine, however busy.
+No limit is by the clock, so the leads are the same on any machine. Only the times need a quiet one.
 """
 
 from __future__ import annotations
@@ -14,22 +14,24 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 
-from tablic import PRESETS, Deal, Match, Move, Position, Rules, analyse, arena, best_move, solve
+from tablic import PRESETS, Deal, Engine, Match, Move, Position, Rules, analyse, arena, best_move, solve
 from tablic._executors import open_executor, run_in_order
 from tablic.arena._games import derive_seed
 from tablic.arena._statistics import Ratio
-from tablic.bots import LEVELS, make_bot
+from tablic.bots import LEVELS
 
-NODES_A_MILLISECOND = 4000
+USUAL_EFFORT = 3000
+DECKS_BY_EFFORT = {30: 3000, 200: 3000, 500: 3000, 1500: 2000, 5000: 1000, 20_000: 400}
 PLOT = Path(__file__).resolve().parent.parent / "docs" / "img" / "strength.png"
 STAGES = (0, 7, 12, 19, 24, 31, 34)
 CLOSE_SCORES = ((90, 95), (95, 90), (80, 90), (90, 80))
 
 
-def engine(milliseconds: float, options: str = "") -> str:
-    return f"engine:nodes={round(milliseconds * NODES_A_MILLISECOND)},{options}".rstrip(",")
+def engine(options: str = "") -> str:
+    return f"engine:effort={USUAL_EFFORT},{options}".rstrip(",")
 
 
 class Bench:
@@ -61,63 +63,58 @@ class Bench:
             means.append(mean.estimate())
         return means
 
-    def time(self) -> None:
-        """What each tenfold of time gains"""
-        print_header("Time, ms", "Against", "Decks", "Points a deal")
-        steps = {1: 1200, 10: 600, 100: 40}
-        gains = []
-        for milliseconds, decks in steps.items():
-            gains += self.means(lead_by_rounds, decks, engine(milliseconds), engine(milliseconds / 10))
-            print_row(milliseconds, f"{milliseconds / 10:g}", self.decks(decks), shown(gains[-1]))
-        draw_plot([0.1, *steps], gains, self.args.plot)
-
-    def exploit(self) -> None:
-        """Players that know more than the engine at 1 ms"""
-        print_header("Player", "Decks", "Points a deal")
-        [lead] = self.means(lead_by_rounds, 300, engine(10, "opponent=engine"), engine(1))
-        print_row("knows its style, and has 10 ms", self.decks(300), shown(lead))
-        [lead] = self.means(lead_with_open_hands, 150)
-        print_row("sees every hand, but not the stock's order", self.decks(150), shown(lead))
+    def effort(self) -> None:
+        """The lead over the evaluator alone, and the mean time of a move"""
+        print_header("Setting", "µs a move", "Decks", "Points a deal")
+        settings = {"greedy": ("greedy", partial(Engine().policy_move, policy="greedy"), 3000)}
+        settings["depth=1"] = "expert", partial(best_move, depth=1), 0
+        for effort, decks in DECKS_BY_EFFORT.items():
+            settings[f"effort={effort}"] = f"engine:effort={effort}", partial(best_move, effort=effort), decks
+        points = []
+        for name, (bot, choose, decks) in settings.items():
+            lead = self.duel(bot, "expert", decks) if decks else None
+            points.append((name, microseconds_a_move(choose), lead))
+            print_row(f"`{name}`", f"{points[-1][1]:.3g}", decks and self.decks(decks), shown(lead) if lead else 0)
+        draw_plot(points, self.args.plot)
 
     def styles(self) -> None:
-        """The lead at 1 ms over players of other styles, with and without working out the style"""
+        """The lead over players of other styles, with and without working out the style"""
         print_header("Against", "Decks", '`"auto"`', '`"engine"`')
         for bot in ("random", "beginner", "club", f"{__file__}:keep_the_ends"):
-            leads = (self.duel(engine(1, f"opponent={opponent}"), bot, 250) for opponent in ("auto", "engine"))
+            leads = (self.duel(engine(f"opponent={opponent}"), bot, 250) for opponent in ("auto", "engine"))
             print_row(bot.rpartition(":")[2], self.decks(250), *map(shown, leads))
 
     def presets(self) -> None:
-        """The lead at 1 ms over greedy play, in every preset"""
+        """The lead over greedy play, in every preset"""
         print_header("Rules", "2 players", "3 players", "4 players")
         for preset in PRESETS:
             variants = (Rules.preset(preset, players=players) for players in (2, 3, 4))
-            print_row(f"`{preset}`", *(shown(self.duel(engine(1), "greedy", 200, rules)) for rules in variants))
+            print_row(f"`{preset}`", *(shown(self.duel(engine(), "greedy", 200, rules)) for rules in variants))
 
     def levels(self) -> None:
         """Each level against the one below"""
         print_header("Level", "Against", "2 players", "3 players", "4 players")
         for weaker, stronger in itertools.pairwise(LEVELS):
-            decks = 60 if stronger == LEVELS[-1] else 2000
+            decks = 150 if stronger == LEVELS[-1] else 1000
             leads = (self.duel(stronger, weaker, decks, Rules.preset(players=players)) for players in (2, 3, 4))
             print_row(stronger, weaker, *map(shown, leads))
 
     def values(self) -> None:
         """The value that the search reports, less the lead that self-play then ends with"""
         print_header("Cards played", *STAGES)
-        print_row("At 1 ms", *map(shown, self.means(value_errors, 1000)))
-        print_row("The default search, less that", *map(shown, self.means(value_shifts, 30)))
+        print_row("Points", *map(shown, self.means(value_errors, 400)))
 
     def matches(self) -> None:
         """Playing for the match against playing for points, from close scores"""
         print_header("Scores", "Pairs of matches", "Won, over half")
-        [share] = self.means(match_share, 1200)
+        [share] = self.means(match_share, 600)
         scores = ", ".join(f"{ours}-{theirs}" for ours, theirs in CLOSE_SCORES)
-        print_row(scores, self.decks(1200), f"{share.value - 0.5:+.1%} ± {share.high - share.value:.1%}")
+        print_row(scores, self.decks(600), f"{share.value - 0.5:+.1%} ± {share.high - share.value:.1%}")
 
 
 SECTIONS = {
     section.__name__: section
-    for section in (Bench.time, Bench.exploit, Bench.styles, Bench.presets, Bench.levels, Bench.values, Bench.matches)
+    for section in (Bench.effort, Bench.styles, Bench.presets, Bench.levels, Bench.values, Bench.matches)
 }
 
 
@@ -126,32 +123,18 @@ def keep_the_ends(position: Position) -> Move:
     return max(position.legal_moves(distinct=True), key=lambda move: (len(move.taken), -abs(move.card.index - 26)))
 
 
-def lead_by_rounds(seed: int, first: str, second: str) -> list[float]:
-    """Both play each round from the same start and from both seats, and the evaluator or the solver judges the rest.
-
-    That needs about half the decks of whole deals for the same interval.
-    """
-    bots, start, lead = [make_bot(spec, seed=seed) for spec in (first, second)], Deal.new(seed=seed), 0.0
-    for end in (12, 24, 36):
-        deals = [start.copy(), start.copy()]
-        for seat, deal in enumerate(deals):
-            while deal.ply < end:
-                deal.play(bots[deal.turn != seat](deal.view()))
-            lead += (solve(deal) if end == 36 else analyse(deal.view(), depth=1)).value * (-0.5 if seat else 0.5)
-        start = deals[seed % 2]
-    return [lead]
-
-
-def lead_with_open_hands(seed: int) -> list[float]:
-    """Cheats by reading the Deal, which is why it lives here and not in the package."""
-    lead = 0
-    for seat in (0, 1):
-        deal = Deal.new(seed=seed)
+def microseconds_a_move(choose: Callable[[Position], Move]) -> float:
+    """Called from Python in self-play, over at least 20 deals and a second."""
+    seconds = deals = 0
+    choose(Deal.new(seed=0).view())  # loads the weights
+    while deals < 20 or seconds < 1:
+        deal, deals = Deal.new(seed=deals), deals + 1
         while not deal.is_over:
-            known = {1 - seat: deal.hands[1 - seat]} if deal.turn == seat else None
-            deal.play(best_move(deal.view().replace(known=known), nodes=NODES_A_MILLISECOND, seed=seed))
-        lead += deal.scores[seat] - deal.scores[1 - seat]
-    return [lead / 2]
+            position, start = deal.view(), time.perf_counter()
+            move = choose(position)
+            seconds += time.perf_counter() - start
+            deal.play(move)
+    return 1e6 * seconds / deals / deal.ply
 
 
 def value_errors(seed: int) -> list[float]:
@@ -162,7 +145,7 @@ def value_errors(seed: int) -> list[float]:
     for deal in (Deal.from_deck(deck), Deal.from_deck(twin)):
         values = {}
         while deal.ply < 36:
-            analysis = analyse(deal.view(), nodes=NODES_A_MILLISECOND, seed=seed)
+            analysis = analyse(deal.view(), nodes=USUAL_EFFORT, seed=seed)
             values[deal.ply] = analysis.value
             deal.play(analysis.best)
         lead = solve(deal).value
@@ -171,23 +154,13 @@ def value_errors(seed: int) -> list[float]:
     return errors
 
 
-def value_shifts(seed: int) -> list[float]:
-    deal, shifts = Deal.new(seed=seed), []
-    while deal.ply <= STAGES[-1]:
-        quick = analyse(deal.view(), nodes=NODES_A_MILLISECOND, seed=seed)
-        if deal.ply in STAGES:
-            shifts.append(analyse(deal.view(), nodes=100 * NODES_A_MILLISECOND, seed=seed).value - quick.value)
-        deal.play(quick.best)
-    return shifts
-
-
 def match_share(seed: int) -> list[float]:
     wins = 0
     for side in (0, 1):
         match = Match.new(seed=seed, scores=CLOSE_SCORES[seed % len(CLOSE_SCORES)])
         while not match.is_over:
             objective = "match" if match.side_of(match.turn) == side else "points"
-            match.play(best_move(match.view(), nodes=NODES_A_MILLISECOND // 2, seed=seed, objective=objective))
+            match.play(best_move(match.view(), effort=USUAL_EFFORT // 2, seed=seed, objective=objective))
         wins += match.winner == side
     return [wins / 2]
 
@@ -205,21 +178,23 @@ def print_header(*titles: str) -> None:
     print("|" + "---|" * len(titles))
 
 
-def draw_plot(times: Sequence[float], gains: Sequence[arena.Estimate], path: Path) -> None:
+def draw_plot(points: Sequence[tuple[str, float, arena.Estimate | None]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    leads = [0, *itertools.accumulate(gain.value for gain in gains)]
-    margins = [0, *(squares**0.5 for squares in itertools.accumulate((gain.high - gain.value) ** 2 for gain in gains))]
+    names, times, estimates = zip(*points, strict=True)
+    leads = [lead.value if lead else 0 for lead in estimates]
+    margins = [lead.high - lead.value if lead else 0 for lead in estimates]
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
     axes.errorbar(times, leads, yerr=margins, marker="o", capsize=3)
+    for name, place in zip(names, zip(times, leads, strict=True), strict=True):
+        axes.annotate(name, place, xytext=(3, -13), textcoords="offset points", fontsize="x-small")
     axes.axhline(0, color="grey", linewidth=0.8)
     axes.set_xscale("log")
-    axes.set_xticks(times, [f"{milliseconds:g}" for milliseconds in times])
-    axes.minorticks_off()
-    axes.set_xlabel("Time a move, ms")
-    axes.set_ylabel("Lead, points a deal")
-    axes.set_title("The gains of each tenfold, added up from 0.1 ms (95% intervals)", fontsize="medium")
+    axes.margins(0.12)
+    axes.set_xlabel("Mean time a move, µs")
+    axes.set_ylabel("Points a deal")
+    axes.set_title("The lead over the evaluator alone (95% intervals)", fontsize="medium")
     axes.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=130)
@@ -240,7 +215,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
-    print(f"Seed {args.seed}. Intervals are 95%, and a millisecond stands for {NODES_A_MILLISECOND:,} nodes.")
+    print(f"Seed {args.seed}. Intervals are 95%, and the effort is {USUAL_EFFORT:,} unless another is named.")
     with open_executor(args.workers) as executor:
         for name in args.sections or SECTIONS:
             start = time.perf_counter()

@@ -1,9 +1,11 @@
-"""The evaluator while it is being trained: full-precision weights, the optimiser's state, and their checkpoint."""
+"""The networks while they are being trained: full-precision weights, the optimiser's state, and their checkpoint."""
 
 from __future__ import annotations
 
 import io
+import math
 import zipfile
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,19 +13,45 @@ import numpy.typing as npt
 
 from tablic_core.errors import FormatError
 from tablic_core.rules.rules import Rules
-from tablic_core.search.trainer import learn
-from tablic_core.weights.file import Contents
-from tablic_core.weights.weights import BELIEF_TERM_COUNT, HEAD_COUNT, HIDDEN_COUNT, Weights, array_ends
+from tablic_core.weights.file import FIRST_NETWORK, NETWORK, Contents
+from tablic_core.weights.weights import HEAD_COUNT, HIDDEN_COUNT, shapes
 
-Lessons = tuple[bytes, list[int], list[int], tuple[float, float, float, float]]
+Floats = npt.NDArray[np.float32]
+Progress = tuple[bytes, float, tuple[float, float, float, float]]
+"""What `train_copy` returns."""
 
-_CHECKPOINT_FORMAT = 1
-_BATCH = 2048
+_CHECKPOINT_FORMAT = 2
 _SCALE = 1024
-_LARGE_PAGE = 2 << 20
+_TERMS_STORED_AS = ("<i2", 256)
 # Rows, hidden weights, hidden bias, output weights, output bias: how each is stored, and the spread it starts with.
 _STORED_AS = (("<i2", _SCALE), ("<i2", _SCALE), ("<i4", _SCALE**2), ("<i4", _SCALE), ("<i4", _SCALE**2))
 _FIRST_SPREADS = (0.04, 0.08, 0.0, 0.1, 0.0)
+_ROW_STEP = 4  # The rows are nearly all of a file, and their last two bits are noise.
+
+
+def _array_shapes(network: str, width: int) -> list[list[tuple[int, ...]]]:
+    """The five arrays of each network, and then the belief terms."""
+    networks, terms = shapes(network, width)
+    by_head = HEAD_COUNT, HIDDEN_COUNT
+    return [*([shape, (*by_head, shape[1]), by_head, by_head, (HEAD_COUNT,)] for shape in networks), [(terms,)]]
+
+
+def _split(floats: Floats, network: str, width: int) -> list[Floats]:
+    """Views of the arrays. Each network starts on a cache line."""
+    arrays, at = [], 0
+    for group in _array_shapes(network, width):
+        for shape in group:
+            arrays.append(floats[at : at + math.prod(shape)].reshape(shape))
+            at += math.prod(shape)
+        at += -at % 16
+    return arrays
+
+
+def _lay_over(arrays: list[Floats], given: list[Floats]) -> None:
+    """Copies weights that may be narrower, or of the first network. What they lack changes no value at first."""
+    for array, part in (*zip(arrays, given[:-1], strict=False), (arrays[-1], given[-1])):
+        array[(..., slice(part.shape[-1])) if array.ndim < 3 else ...] = 0
+        array[tuple(map(slice, part.shape))] = part
 
 
 class Learner:
@@ -32,62 +60,62 @@ class Learner:
         bonus = rules.clearing_bonus
         self.unit = 8 if isinstance(bonus, str) else max(2, bonus, rules.most_cards // 3)
         self.deals = 0
-        size = -(-array_ends(width)[-1] // 16) * 16
-        # Starting on a large page's boundary makes learning much faster.
-        memory = np.zeros(4 * size + 2 * _LARGE_PAGE // 4, np.float32)
-        self._state = memory[-memory.ctypes.data % _LARGE_PAGE // 4 :][: 4 * size]
-        self._belief_terms = np.zeros(BELIEF_TERM_COUNT)
-        self._deal_sums = np.array([1.0, 25.0, 0.0, 50.0])
+        size = sum(-(-sum(map(math.prod, group)) // 16) * 16 for group in _array_shapes(NETWORK, width))
+        self.state = np.zeros((2, size), np.float32)
+        """The weights, and the variance of each one's gradient."""
+        self._deal_sums = np.array([1.0, 25.0, 0.0, (4.0 * self.unit) ** 2])
 
         # RandomState's numbers are frozen across numpy releases, unlike Generator's.
         random = np.random.RandomState([seed & 0xFFFFFFFF, seed >> 32])
-        for layer, spread in zip(self._layers(), _FIRST_SPREADS, strict=True):
-            layer[...] = random.uniform(-1.7 * spread, 1.7 * spread, layer.shape)
-        self._layers()[1][1:] = self._layers()[1][0]  # like heads pull the wide layer the same way
-        self._layers()[3][1:] = self._layers()[3][0]
-        self._layers()[0][0] = 0
+        arrays = self.arrays()
+        for number, array in enumerate(arrays[:-1]):
+            spread = 1.7 * _FIRST_SPREADS[number % 5]
+            # Like heads pull the first layer the same way.
+            array[...] = random.uniform(-spread, spread, array.shape[1:] if number % 5 else array.shape)
+        _, _, _, scout_output, _, _, reader_outputs, _, reader_unused, _ = arrays[5:-1]
+        scout_output[...] = reader_outputs[...] = reader_unused[...] = 0  # so that neither misleads at first
 
-    def _layers(self) -> list[npt.NDArray[np.float32]]:
-        rows, hidden, bias, output, output_bias, _ = np.split(self._state, array_ends(self.width))
-        by_head = HEAD_COUNT, HIDDEN_COUNT
-        return [rows.reshape(-1, self.width), hidden.reshape(*by_head, -1), bias, output.reshape(by_head), output_bias]
+    def arrays(self, plane: int = 0) -> list[Floats]:
+        return _split(self.state[plane], NETWORK, self.width)
 
-    def study(self, lessons: Lessons, rate: float) -> float:
-        """Learns from some self-play, and returns the mean squared error in points."""
-        words, surprise, uses, deal_sums = lessons
-        # A damped Newton step on the beliefs' log-likelihood, in 256ths.
-        self._belief_terms += 256 * 100 * rate * np.array(surprise) / (0.5 * np.array(uses) + 5)
-        self._belief_terms = self._belief_terms.clip(-1500, 1500)
-        self._deal_sums = 0.999 * self._deal_sums + deal_sums
-        return learn(self._state, self.width, self.unit, words, _BATCH, rate) * self.unit**2
+    def merge(self, copies: Iterable[Progress]) -> float:
+        """Takes the mean of the copies that went on from this state, and returns their loss in squared points."""
+        total, losses = np.zeros_like(self.state), []
+        for state, loss, deal_sums in copies:
+            total += np.frombuffer(state, np.float32).reshape(total.shape)
+            self._deal_sums = 0.995 * self._deal_sums + deal_sums
+            losses.append(loss)
+        self.state = total / np.float32(len(losses))
+        return sum(losses) / len(losses) * self.unit**2
 
     def contents(self) -> Contents:
         """The weights as they stand, in whole numbers."""
-        layers = self._layers()
-        layers[1] = layers[1].reshape(HEAD_COUNT, HIDDEN_COUNT, -1, 2).transpose(0, 2, 1, 3)
-        parts = [
-            np.rint(layer * scale).clip(-31 * scale, 31 * scale).astype(kind).tobytes()
-            for layer, (kind, scale) in zip(layers, _STORED_AS, strict=True)
-        ]
-        parts.append(np.rint(self._belief_terms).astype("<i2").tobytes())
+        *layers, terms = self.arrays()
+        parts = []
+        for number, layer in enumerate(layers):
+            (kind, scale), step = _STORED_AS[number % 5], 1 if number % 5 else _ROW_STEP
+            stored = layer.reshape(HEAD_COUNT, HIDDEN_COUNT, -1, 2).swapaxes(1, 2) if layer.ndim == 3 else layer
+            parts.append((np.rint(stored.clip(-31, 31) * (scale // step)).astype(kind) * step).tobytes())
+        parts.append(np.rint(terms.clip(-6, 6) * _TERMS_STORED_AS[1]).astype(_TERMS_STORED_AS[0]).tobytes())
         total, edge, squares = map(float, self._deal_sums[1:] / self._deal_sums[0])
         statistics = (max(total, 0.1), max(squares - edge**2, 0.01) ** 0.5, edge)
         return Contents(self.rules, self.width, self.unit, statistics, b"".join(parts))
 
-    def start_from(self, weights: Weights) -> None:
-        contents, offset = weights._contents(), 0
-        for number, (layer, (kind, scale)) in enumerate(zip(self._layers(), _STORED_AS, strict=True)):
-            stored = np.frombuffer(contents.arrays, kind, layer.size, offset)
-            offset += stored.nbytes
-            if number == 1:
-                stored = stored.reshape(HEAD_COUNT, -1, HIDDEN_COUNT, 2).transpose(0, 2, 1, 3)
-            layer[...] = stored.reshape(layer.shape) / scale
-        self._belief_terms = np.frombuffer(contents.arrays, "<i2", offset=offset).astype(float)
+    def start_from(self, contents: Contents) -> None:
+        given, offset = [], 0
+        for group in _array_shapes(contents.network, contents.width):
+            for shape, (kind, scale) in zip(group, _STORED_AS if group[1:] else [_TERMS_STORED_AS], strict=True):
+                stored = np.frombuffer(contents.arrays, kind, math.prod(shape), offset)
+                offset += stored.nbytes
+                if len(shape) == 3:
+                    stored = stored.reshape(HEAD_COUNT, -1, HIDDEN_COUNT, 2).swapaxes(1, 2)
+                given.append(stored.reshape(shape) / scale)
+        _lay_over(self.arrays(), given)
 
     def checkpoint(self, run: str) -> bytes:
         """`run` describes the training, so that no other resumes from here."""
         file = io.BytesIO()
-        arrays: dict[str, Any] = {"state": self._state, "beliefs": self._belief_terms, "deal_sums": self._deal_sums}
+        arrays: dict[str, Any] = {"state": self.state, "deal_sums": self._deal_sums}
         np.savez(file, format=_CHECKPOINT_FORMAT, run=run, deals=self.deals, **arrays)
         return file.getvalue()
 
@@ -95,12 +123,20 @@ class Learner:
         try:
             saved = dict(np.load(io.BytesIO(checkpoint), allow_pickle=False))
             version, saved_run = int(saved["format"]), str(saved["run"])
-            if version == _CHECKPOINT_FORMAT and saved_run == run:
-                self._state[:], self._belief_terms[:] = saved["state"], saved["beliefs"]
+            if version <= _CHECKPOINT_FORMAT and saved_run == run:
+                self.state[:] = saved["state"] if version == _CHECKPOINT_FORMAT else self._from_first_format(saved)
                 self._deal_sums[:], self.deals = saved["deal_sums"], int(saved["deals"])
         except (ValueError, TypeError, KeyError, EOFError, OSError, zipfile.BadZipFile):
             raise FormatError("the checkpoint is damaged, or is no checkpoint") from None
-        if version != _CHECKPOINT_FORMAT:
+        if version > _CHECKPOINT_FORMAT:
             raise FormatError(f"the checkpoint has format version {version}, which this release cannot read")
         if saved_run != run:
             raise FormatError(f"the checkpoint is from another run ({saved_run[:300]!r}), and this one is {run!r}")
+
+    def _from_first_format(self, saved: dict[str, Any]) -> Floats:
+        """It holds the first network, with Adam's gradient, momentum and variance, and the terms apart."""
+        weights, _, _, variance = saved["state"].reshape(4, -1)
+        terms = saved["beliefs"] / _TERMS_STORED_AS[1]
+        for plane, parts in enumerate([(weights, terms), (variance, 0 * terms)]):
+            _lay_over(self.arrays(plane), _split(np.concatenate(parts), FIRST_NETWORK, self.width))
+        return self.state

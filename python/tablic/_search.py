@@ -37,6 +37,7 @@ def analyse(
     moves: Iterable[Move | str] | Move | None = None,
     beliefs: Mapping[int, Mapping[str, float]] | None = None,
     progress: Callable[[ScoredMove], object] | None = None,
+    effort: int | None = None,
 ) -> Analysis:
     """The best move in `position`, and a value for each alternative.
 
@@ -58,10 +59,12 @@ def analyse(
         moves: The only moves to value.
         beliefs: For some seats and ranks, the chance that the seat holds the rank.
         progress: Called with the best move so far, about 20 times a second.
+        effort: What a move may cost on average, in nodes. Easy moves get nothing, and hard ones up to 30 times that.
     """
     return thread_engine().analyse(
-        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress
-    )
+        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress,
+        effort,
+    )  # fmt: skip
 
 
 def best_move(
@@ -78,11 +81,13 @@ def best_move(
     moves: Iterable[Move | str] | Move | None = None,
     beliefs: Mapping[int, Mapping[str, float]] | None = None,
     progress: Callable[[ScoredMove], object] | None = None,
+    effort: int | None = None,
 ) -> Move:
     """`analyse(position, ...).best`, which comes sooner for a forced move or a solved last round."""
     return thread_engine().best_move(
-        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress
-    )
+        position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs, progress,
+        effort,
+    )  # fmt: skip
 
 
 def preload(rules: Rules | str = "tablic") -> None:

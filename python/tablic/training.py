@@ -1,4 +1,4 @@
-"""Training the evaluator and the beliefs by self-play."""
+"""Training the evaluator, the scout and the reader by self-play."""
 
 from __future__ import annotations
 
@@ -11,35 +11,36 @@ from pathlib import Path
 from typing import Any
 
 from tablic._executors import run_in_order
-from tablic._learner import Learner, Lessons
+from tablic._learner import Learner, Progress
 from tablic_core.checks import MAX_SEED, whole_number, wrong_type
 from tablic_core.errors import ArgumentError
 from tablic_core.rules.rules import Rules, as_rules
 from tablic_core.runtime.files import remove_drafts, write_atomically
-from tablic_core.search.trainer import self_play
+from tablic_core.search.trainer import train_copy
 from tablic_core.weights.file import Contents
 from tablic_core.weights.shipped import SHIPPED
 from tablic_core.weights.weights import Weights
 
 __all__ = ["RECIPES", "train"]
 
-_RECIPE_DEALS = {"tablic-2": 12_000_000, "tablic-4": 5_000_000, "tablanette-2": 5_000_000}
+_RECIPE_DEALS = {"tablic-2": 20_000_000, "tablic-4": 10_000_000, "tablanette-2": 10_000_000}
 RECIPES: dict[str, dict[str, Any]] = {
     name: {
         "rules": Rules.preset(preset, players=players),
-        "deals": _RECIPE_DEALS.get(name, 2_000_000),
-        "width": 128,
+        "deals": _RECIPE_DEALS.get(name, 4_000_000),
+        "width": 256,
         "seed": 0,
     }
     for name, (preset, players) in SHIPPED.items()
 }
 """The keywords of `train` for weights like each of the shipped ones, which were trained in stages."""
 
-_DEALS_PER_TASK = 240
-_TASKS_PER_ROUND = 8  # they play with the same weights, so they can run side by side
-_RATE = 2e-3  # at the start of a run; a long one takes half of it, and one that goes on from other weights a fifth
-_LONG_RUN = 4_000_000
-_WARM_UP_DEALS = 10_000
+_TASKS_PER_ROUND = 8  # each improves a copy of the same weights, so they can run side by side
+_ROUNDS = 100  # in a run, roughly, until its tasks are as large as they get
+_DEALS_PER_STEP = 32
+_MOST_STEPS_PER_TASK = 32
+_RATE = 4e-3  # at the start of a run; one that goes on from other weights takes half of it
+_WARM_UP_DEALS = 20_000
 _CHECKPOINT_SECONDS = 20
 
 
@@ -59,12 +60,12 @@ def train(
     Args:
         rules: The game.
         deals: How many deals of self-play.
-        width: The network's first layer: 128, 256, 384 or 512.
+        width: The evaluator's first layer: 128, 256, 384 or 512.
         seed: Of the first weights and of the decks.
         start: Weights to go on from, in place of random ones. They set the width.
         checkpoint: A file that is kept up to date, and resumed from if it exists.
-        executor: Where self-play runs; by default in this thread. Learning always runs here.
-        progress: Called with the deals done, the deals in all, and the mean squared error.
+        executor: Where self-play and learning run; by default in this thread.
+        progress: Called with the deals done, the deals in all, and the evaluator's loss.
     """
     rules = as_rules(rules)
     deals, seed = whole_number("deals", deals, 1, 10**11), whole_number("seed", seed, 0, MAX_SEED)
@@ -77,8 +78,8 @@ def train(
     learner = Learner(rules, width, seed)
     run = f"{rules}, {deals} deals, width {width}, seed {seed}"
     if start is not None:
-        learner.start_from(start)
-        run += f", from weights {zlib.crc32(start._contents().arrays):08x}"
+        learner.start_from(start._contents)
+        run += f", from weights {zlib.crc32(start._contents.arrays):08x}"
     if checkpoint is not None:
         remove_drafts(checkpoint)
     if checkpoint is not None and os.path.exists(checkpoint):
@@ -86,7 +87,7 @@ def train(
         if progress:
             progress(learner.deals, deals, float("nan"))
 
-    rate = _RATE / (5 if start is not None else 2 if deals >= _LONG_RUN else 1)
+    rate = _RATE if start is None else _RATE / 2
     saved_at = float("-inf")
     while learner.deals < deals:
         error = _train_round(learner, deals, seed, rate, executor)
@@ -99,16 +100,15 @@ def train(
 
 
 def _train_round(learner: Learner, deals: int, seed: int, rate: float, executor: Executor | None) -> float:
-    contents = learner.contents()
-    firsts = range(learner.deals, deals, _DEALS_PER_TASK)[:_TASKS_PER_ROUND]
-    tasks = [(contents, min(_DEALS_PER_TASK, deals - first), (seed * 10**11 + first) & MAX_SEED) for first in firsts]
-    errors = []
-    for first, lessons in zip(firsts, run_in_order(executor, _play, tasks, _TASKS_PER_ROUND), strict=True):
-        warm_up = min(1, (first + _DEALS_PER_TASK) / _WARM_UP_DEALS)
-        errors.append(learner.study(lessons, rate * warm_up * (1 - first / deals)))
-    learner.deals = min(deals, firsts[-1] + _DEALS_PER_TASK)
-    return sum(errors) / len(errors)
+    size = _DEALS_PER_STEP * min(1 + deals // (_ROUNDS * _TASKS_PER_ROUND * _DEALS_PER_STEP), _MOST_STEPS_PER_TASK)
+    firsts = range(learner.deals, deals, size)[:_TASKS_PER_ROUND]
+    rate *= min(1, (learner.deals + size) / _WARM_UP_DEALS) * (1 - learner.deals / deals)
+    start = learner.contents(), learner.state.tobytes()
+    tasks = [(*start, min(size, deals - first), (seed * 10**11 + first) & MAX_SEED, rate) for first in firsts]
+    loss = learner.merge(run_in_order(executor, _train_copy, tasks, _TASKS_PER_ROUND))
+    learner.deals = min(deals, firsts[-1] + size)
+    return loss
 
 
-def _play(contents: Contents, deals: int, seed: int) -> Lessons:
-    return self_play(Weights(contents), deals, seed)
+def _train_copy(contents: Contents, state: bytes, deals: int, seed: int, rate: float) -> Progress:
+    return train_copy(Weights(contents), state, deals, seed, rate)

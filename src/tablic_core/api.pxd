@@ -9,7 +9,7 @@ cdef struct Move:
     uint64_t taken  # 0 for a lay
     int card
 
-# 0 is no limit. With none at all a search takes 0.1 s at most.
+# 0 is no limit. With none at all, and no `effort` in the Searcher, a search takes 0.1 s at most.
 cdef struct Limits:
     double seconds
     int64_t nodes
@@ -46,7 +46,7 @@ cdef class Game:
     cdef void* state
 
 
-# Searcher(rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None)
+# Searcher(rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None, effort=None)
 cdef class Searcher:
     cdef readonly object rules
     cdef object owned

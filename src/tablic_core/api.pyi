@@ -21,6 +21,7 @@ class Searcher:
         opponent: str = "auto",
         hash_mb: int = 16,
         weights: Weights | None = None,
+        effort: int | None = None,
     ) -> Searcher: ...
     @property
     def rules(self) -> Rules: ...

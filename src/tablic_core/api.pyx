@@ -83,7 +83,9 @@ cdef class Game:
 cdef class Searcher:
     """The tables and the evaluator for `search` in api.pxd."""
 
-    def __cinit__(self, rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None):
+    def __cinit__(
+        self, rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None, effort=None
+    ):
         cdef CompiledRules book = compiled_rules(rules)
         cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights, _lazy=True)
         cdef Evaluation evaluation = engine.evaluation(book, evaluator)
@@ -93,7 +95,7 @@ cdef class Searcher:
             state.rules, state.worker = &book.compiled, new_worker()
         if not state or not state.worker:
             raise MemoryError
-        engine.prepare(&state.query, evaluation, False, None, None, None, 0, search, "auto", opponent)
+        engine.prepare(&state.query, evaluation, False, None, None, None, effort, 0, search, "auto", opponent)
 
     def __dealloc__(self):
         if self.state:

@@ -94,6 +94,9 @@ def test_a_search_is_that_of_the_movers_view(api, rules):
     expected = tablic.analyse(deal.view(), depth=2, seed=0, search="expectimax", evaluator="plain")
     searcher = Searcher(rules, search="expectimax", evaluator="plain")
     assert api.search(searcher, Game(deal), 0, depth=2) == outcome(expected)
+    deal = random_deal(rules, 1, 5)
+    expected = tablic.analyse(deal.view(), effort=2000, seed=0)
+    assert api.search(Searcher(rules, effort=2000), Game(deal), 0) == outcome(expected)
 
 
 @pytest.mark.parametrize("rules", [*PRESET_RULES, tablic.Rules.preset(show_bottom=True)], ids=rules_id)

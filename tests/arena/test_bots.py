@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import subprocess
 import sys
@@ -32,16 +33,14 @@ def test_the_seed_changes_random_choices(spec):
     assert self_play(spec, "tablic", seed=5) != self_play(spec, "tablic", seed=6)
 
 
-@pytest.mark.parametrize("level", ["club", "expert", "master"])
+@pytest.mark.parametrize("level", ["club", "expert", "strong", "master"])
 def test_no_level_depends_on_the_clock(level):
     options = make_bot(level).options
-    assert "nodes" in options
+    assert "nodes" in options or "effort" in options
     assert "time" not in options
 
 
-@pytest.mark.parametrize(
-    ("stronger", "weaker"), [("beginner", "random"), ("casual", "beginner"), ("club", "casual"), ("expert", "club")]
-)
+@pytest.mark.parametrize(("weaker", "stronger"), list(itertools.pairwise(["random", *LEVELS[:-1]])))
 def test_each_level_beats_the_one_below(stronger, weaker):
     assert arena.run(stronger, weaker, decks=500, workers=1).points.low > 0
 
@@ -50,6 +49,12 @@ def test_expert_stays_above_club_under_rules_without_weights():
     rules = tablic.Rules.preset(clearing_bonus=5)
     assert tablic.analyse(tablic.Deal.new(rules).view(), nodes=1).evaluator == "plain"
     assert arena.run("expert", "club", rules=rules, decks=60, workers=1).points.low > 0
+
+
+def test_a_limit_given_to_a_level_takes_the_place_of_its_effort():
+    assert make_bot("master:nodes=1000000").options == {"nodes": 1_000_000}
+    assert make_bot("expert:effort=50").options == {"effort": 50}
+    assert "effort" in make_bot("strong:time=1").options
 
 
 def test_levels_are_described():

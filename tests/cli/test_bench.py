@@ -5,8 +5,8 @@ import json
 from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
-SIGNATURE = 2488594
-THREE_PLAYER_SIGNATURE = 3343103
+SIGNATURE = 2829792
+THREE_PLAYER_SIGNATURE = 3714602
 
 
 def test_the_signature_is_the_same_on_every_run_and_with_any_threads(capsys):

@@ -7,7 +7,6 @@ import tablic
 from support import PRESET_RULES, laid_out_deal, random_deal, rules_id, texts
 from tablic._learner import Learner
 from tablic.training import train
-from tablic_core.weights.weights import BELIEF_TERM_COUNT
 
 
 def digest(value):
@@ -29,6 +28,8 @@ def fingerprint():
         for search in ("rollouts", "minimax", "expectimax"):
             analyses = [tablic.analyse(deal.view(), nodes=4000, seed=0, search=search) for deal in deals]
             found[search] = [(each.nodes, each.moves, each.line, each.beliefs) for each in analyses]
+        for effort in (30, 2000):
+            found[f"effort {effort}"] = [tablic.analyse(deal.view(), effort=effort, seed=0).moves for deal in deals]
         found["two threads"] = tablic.analyse(deals[1].view(), nodes=20_000, seed=0, threads=2).moves
         results |= {f"{rules_id(rules)} {rules.overrides} {name}": digest(value) for name, value in found.items()}
     for width in (128, 384):
@@ -42,14 +43,13 @@ def trained(width: int) -> tuple[list[float], bytes]:
     """The loss and the weights. They are taken uncompressed, since zlib's output varies with its version."""
     losses: list[float] = []
     weights = train("tablic", 60, width=width, progress=lambda done, deals, loss: losses.append(loss))
-    return losses, weights._contents().arrays
+    return losses, weights._contents.arrays
 
 
 def judged_by_noise(width: int) -> list[object]:
     """A file may hold any numbers, so every path must also wrap around alike."""
     contents = Learner(PRESET_RULES[0], width, 0).contents()
-    beliefs = 2 * BELIEF_TERM_COUNT
-    arrays = random.Random(0).randbytes(len(contents.arrays) - beliefs) + bytes(beliefs)
+    arrays = random.Random(0).randbytes(len(contents.arrays))
     engine = tablic.Engine(weights=tablic.Weights(contents._replace(arrays=arrays)))
     return [engine.analyse(random_deal(PRESET_RULES[0], seed, 9).view(), nodes=500, seed=0).moves for seed in range(4)]
 

@@ -210,7 +210,7 @@ def _write_checkpoint():
         raise KeyboardInterrupt
 
     # After a round of two deals, most of the optimiser's state is still alike, and packs well.
-    with tempfile.TemporaryDirectory() as folder, mock.patch.multiple(training, _DEALS_PER_TASK=2, _TASKS_PER_ROUND=1):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.multiple(training, _DEALS_PER_STEP=2, _TASKS_PER_ROUND=1):
         path = Path(folder, "checkpoint")
         try:
             training.train(**training_run(), checkpoint=path, progress=stop)

@@ -12,6 +12,7 @@ from installing import ROOT
 SOURCES = ROOT / "src"
 KERNEL_LAYERS = [
     "base",
+    "network",
     "game",
     "movegen",
     "threads",

@@ -14,6 +14,7 @@ import tablic
 from release import ARENA_RUN, FORMATS, adapter_contents, contents, training_run
 from tablic import arena, training
 from tablic._learner import Learner
+from tablic_core.weights.weights import shapes
 
 PICKLES = zipfile.Path(FORMATS / "pickles-1.zip")
 CONTENTS = json.loads((PICKLES / "contents.json").read_bytes())
@@ -68,9 +69,15 @@ def test_a_checkpoint_opens_whole():
     saved, start = np.load(io.BytesIO(CHECKPOINT)), training_run()["start"]
     learner = Learner(start.rules, start.width, 0)
     learner.resume(CHECKPOINT, str(saved["run"]))
+    weights, _, _, variance = saved["state"].reshape(4, -1)
+    for plane, stored in enumerate((weights, variance)):
+        rows, *layers = (array.ravel() for array in learner.arrays(plane)[:5])
+        kept = np.concatenate([rows[: shapes("nnue-1", start.width)[0][0][0] * start.width], *layers])
+        assert np.array_equal(kept, stored[: len(kept)])
+        assert not stored[len(kept) + 15 :].size
+    assert learner.arrays()[-1][: len(saved["beliefs"])] * 256 == pytest.approx(saved["beliefs"])
     kept = np.load(io.BytesIO(learner.checkpoint(str(saved["run"]))))
-    for name in ("deals", "state", "beliefs", "deal_sums"):
-        assert np.array_equal(kept[name], saved[name]), name
+    assert (kept["deals"], list(kept["deal_sums"])) == (saved["deals"], list(saved["deal_sums"]))
 
 
 def test_a_checkpoint_resumes(tmp_path):

@@ -80,6 +80,12 @@ def test_moves_can_be_folded_and_limited():
         assert (len(reply["moves"]), reply["complete"]) == (count, complete)
 
 
+def test_effort_is_a_key():
+    position = random_deal("tablic", 0, plies=5).view()
+    reply = reply_to(position.to_dict() | {"command": "analyse", "effort": 900, "seed": 0}, {})
+    assert reply["nodes"] == tablic.analyse(position, effort=900, seed=0).nodes
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_level_plays_as_its_bot_does_whatever_the_default_limits(level):
     for seed in range(3):

@@ -135,7 +135,8 @@ def test_one_game_of_a_file_as_json(run):
     assert (found["game"], found["move"], found["player"], found["better"]) == (2, 1, 1, "10C:2C+8H+10D+10S")
     assert tablic.Position.parse(found["position"]) == Record.parse(BLUNDER).deals[0].view(0, 0)
     why = found["explain"]
-    assert (why["move"], why["rival"], round(why["margin"], 3)) == (found["better"], found["played"], found["cost"])
+    assert (why["move"], why["rival"]) == (found["better"], found["played"])
+    assert why["margin"] == pytest.approx(found["cost"], abs=0.001)
     assert f"The move played, {found['played']}, is worse" in why["text"]
     assert f"Why    {why['text']}" in run("", "games", "--game", "2")
     assert "holds 2 games" in run("", "games", "--game", "3", status=2)

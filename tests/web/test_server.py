@@ -97,6 +97,7 @@ def test_host_and_origin_are_checked(server, headers, status):
     [
         ({"time": 101}, "time"),
         ({"nodes": 1e9}, "nodes"),
+        ({"effort": 1e9}, "nodes"),
         ({"threads": 64}, "threads"),
         ({"position": {"threads": 64}}, "threads"),
         ({"command": "review", "nodes": 10**9}, "nodes"),

@@ -21,12 +21,12 @@ def trained():
     return train(**SMALL_RUN)
 
 
-def test_the_shipped_weights_are_those_of_the_recipes_and_fit_in_six_megabytes():
+def test_the_shipped_weights_are_those_of_the_recipes_and_fit_in_twelve_megabytes():
     files = sorted(Path(FOLDER).glob("*.weights"))
     assert {file.stem: tablic.Weights.load(file).rules for file in files} == {
         name: recipe["rules"] for name, recipe in RECIPES.items()
     }
-    assert sum(file.stat().st_size for file in files) <= 6_000_000
+    assert sum(file.stat().st_size for file in files) <= 12_000_000
 
 
 def test_weights_in_the_first_format_still_judge_as_they_did():
@@ -39,6 +39,18 @@ def test_weights_in_the_first_format_still_judge_as_they_did():
         values.append(round(256 * analysis.value))
         deal.play(analysis.best)
     assert values == [-206, 534, -414, 415, -104, -43]
+
+
+def test_weights_that_name_the_first_network_still_judge_as_they_did_and_save_unchanged():
+    path = TESTS / "formats" / "weights-named-1.weights"
+    engine, deal, values = tablic.Engine(weights=tablic.Weights.load(path)), tablic.Deal.new(seed=0), []
+    for _ in range(30):
+        analysis = engine.analyse(deal.view(), depth=1)
+        values.append(round(256 * analysis.value))
+        deal.play(analysis.best)
+    assert values[::5] == [-950, 1209, -1158, 1837, -1392, 280]
+    assert engine.best_move(deal.view(), effort=1000) in deal.legal_moves()
+    assert zlib.decompress(engine.weights.to_bytes()[12:]) == zlib.decompress(path.read_bytes()[12:])
 
 
 def test_they_come_back_the_same_from_a_file_and_from_a_pickle(trained, tmp_path):
@@ -55,7 +67,7 @@ def test_a_later_format_is_refused_by_name(trained):
 def test_a_file_names_its_network_and_another_one_is_refused_by_name(trained):
     head, body = trained.to_bytes()[:12], zlib.decompress(trained.to_bytes()[12:])
     with pytest.raises(tablic.FormatError, match="nnue-9"):
-        tablic.Weights.from_bytes(head + zlib.compress(body.replace(b"network=nnue-1", b"network=nnue-9")))
+        tablic.Weights.from_bytes(head + zlib.compress(body.replace(b"network=nnue-2", b"network=nnue-9")))
 
 
 def test_an_engine_uses_the_weights_it_is_given(trained):

@@ -22,9 +22,11 @@ from tablic.bots._reach import SCRIPT_ENDINGS, Reach, module_files
 from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 from tablic_core.search.engine import thread_engine
+from tablic_core.search.levels import LEVELS
 from tablic_core.weights.shipped import weights_for
 
 _PROBE_NODES = 2000
+_PROBE_EFFORT = 300
 _POLICY_DEALS = 10
 
 
@@ -75,11 +77,12 @@ def _of_engine(rules: Rules) -> str:
     """The levels' definitions, the weights, and the searches of one deal, which are the same in every build."""
     weights, deal = weights_for(rules), Deal.new(rules, 0)
     parts = [weights.to_bytes() if weights else b""]
-    parts += (Path(__file__).with_name(name).read_text("utf-8").encode() for name in ("_builtin.py", "_spec.py"))
+    parts.append(repr([level[1:] for level in LEVELS.values()]).encode())
     while not deal.is_over:
         for search in ("minimax", "expectimax", "auto"):
             analysis = thread_engine().analyse(deal.view(), nodes=_PROBE_NODES, seed=0, search=search)
             parts.append(repr((analysis.best, analysis.value, analysis.nodes)).encode())
+        parts.append(repr(thread_engine().analyse(deal.view(), effort=_PROBE_EFFORT, seed=0).nodes).encode())
         deal.play(analysis.best)
     return _digest(parts)
 

@@ -14,38 +14,22 @@ from tablic.bots._function import Chooser, FunctionBot
 from tablic_core.checks import one_of, seconds
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.game.deal import Deal
+from tablic_core.search import levels
 from tablic_core.weights.weights import Weights
 
 DEFAULT_TIMEOUT = 10.0
 _FUNCTION = re.compile(r"(?P<function>[^:].*?:[^\W\d]\w*)(?::(?P<options>\s*\w+\s*=.*))?")
 
-_DESCRIPTIONS = {
-    "beginner": "grabs points, but plays one card in nine at random",
-    "casual": "always takes the most points in sight",
-    "club": "thinks like an expert half the time, and otherwise grabs points",
-    "expert": "trusts the learned evaluator, without searching",
-    "master": "reads the other hands, searches ahead, and solves the last round",
-}
-LEVELS = tuple(_DESCRIPTIONS)
+LEVELS = tuple(levels.LEVELS)
 """The names of the levels, weakest first. None depends on the machine's speed."""
 
-_SLIPS = {"random": 1.0, "greedy": 0.0, "beginner": 1 / 9, "casual": 0.0}
-
-# Without a node limit the default time limit would apply, and tie a level to the machine.
-_SEARCHES: dict[str, dict[str, Any]] = {
-    "engine": {},
-    "club": {"depth": 1, "nodes": 100_000},
-    "expert": {"depth": 1, "nodes": 100_000},
-    "master": {"nodes": 100_000},
-}
-# With no weights the evaluator alone is little better than greed, so a short search stands in for it.
-_UNTRAINED_SEARCHES = {level: {"depth": None, "nodes": 3000} for level in ("club", "expert")}
-_LAPSES = {"club": 0.5}
+_SLIPS = {"random": 1.0, "greedy": 0.0} | {name: each.slips for name, each in levels.LEVELS.items() if not each.limits}
+_SEARCHES = {"engine": levels.Level("", {})} | {name: each for name, each in levels.LEVELS.items() if each.limits}
 
 
 def describe_level(name: str) -> str:
     """How the level plays, in a few words for a menu."""
-    return _DESCRIPTIONS[one_of("level", name, LEVELS)]
+    return levels.LEVELS[one_of("level", name, LEVELS)].description
 
 
 def make_bot(spec: str | Chooser, *, seed: int | None = None, timeout: float = DEFAULT_TIMEOUT, **options: Any) -> Bot:
@@ -136,13 +120,19 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
     for key in given:
         one_of("a bot option", key, SEARCH_OPTIONS + ENGINE_OPTIONS)
     given = {key: value for key, value in given.items() if value is not None}
+    _, limits, lapses, _ = _SEARCHES[kind]
     if not given:
-        return EngineBot(kind, _SEARCHES[kind], _UNTRAINED_SEARCHES.get(kind), _LAPSES.get(kind, 0.0))
+        untrained = {"depth": None, "nodes": levels.UNTRAINED_NODES} if "depth" in limits else None
+        return EngineBot(kind, limits, untrained, lapses)
 
+    if "nodes" in given or "depth" in given:  # beside the level's effort, they could only make it think less
+        limits = {key: value for key, value in limits.items() if key != "effort"}
+    elif "effort" in given:
+        limits = {}
     name = name_with(kind, given)
     if isinstance(given.get("weights"), str | os.PathLike):
         given["weights"] = Weights.load(given["weights"])
-    bot = EngineBot(name, {**_SEARCHES[kind], **given}, lapses=_LAPSES.get(kind, 0.0))
+    bot = EngineBot(name, {**limits, **given}, lapses=lapses)
     deal = Deal.new(getattr(given.get("weights"), "rules", "tablic"), seed=0)
     bot.check(deal.view(match_scores=(0,) * deal.rules.sides))
     return bot

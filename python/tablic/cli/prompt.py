@@ -20,6 +20,7 @@ from tablic.record.writing import write_game
 from tablic.session.game_file import GameFile, latest_unfinished
 from tablic_core.errors import ArgumentError, NotationError, TablicError, closest, shown
 from tablic_core.notation.parser import MAX_TEXT
+from tablic_core.search.limits import LIMITS
 
 _THINKING_SECONDS = 0.3
 # No short form may be a card: `q` is a queen.
@@ -50,7 +51,7 @@ class Prompt(ABC):
         self._file_was_named = args.file is not None
         self._engine = options.engine_from(args)
         self._search = options.search_from(args)
-        if self._search.keys().isdisjoint(("time", "nodes", "depth")):
+        if self._search.keys().isdisjoint(LIMITS):
             self._search["time"] = _THINKING_SECONDS
 
     @abstractmethod

@@ -52,10 +52,10 @@ class Workers:
         """Refuse a request that asks for more than a cap. Its other faults are for the protocol to name."""
         with suppress(TablicError):
             request = flattened(request)
-        for key in ("time", "nodes", "threads"):
-            asked, cap = request.get(key), getattr(self._caps, key)
+        for key, flag in (("time", "time"), ("nodes", "nodes"), ("effort", "nodes"), ("threads", "threads")):
+            asked, cap = request.get(key), getattr(self._caps, flag)
             if isinstance(asked, int | float) and asked > cap:
-                raise Refusal(422, "limit", f"{key} may be at most {cap:,} on this server; see --max-{key}")
+                raise Refusal(422, "limit", f"{key} may be at most {cap:,} on this server; see --max-{flag}")
 
     async def answer(self, body: bytes) -> bytes:
         """The protocol's reply. Cancelling this ends the work."""

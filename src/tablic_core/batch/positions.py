@@ -7,17 +7,17 @@ from typing import Any
 
 from tablic_core.batch.columns import Columns
 from tablic_core.cards import from_mask
-from tablic_core.checks import MAX_SEED, wrong_type
+from tablic_core.checks import one_of, wrong_type
 from tablic_core.errors import ArgumentError, PositionError, TablicError
 from tablic_core.game.deal import Deal
-from tablic_core.position.history import PLIES
 from tablic_core.position.keywords import MAX_SCORE
 from tablic_core.position.position import Position
 from tablic_core.position.view import check_mover
 from tablic_core.rules.rules import Rules
+from tablic_core.search.levels import LEVELS
+from tablic_core.search.limits import RANGES
 
 _MAX_POINTS = 5000
-_MAX_NODES = 10**15
 
 
 def read_positions(hands: Any, facts: Mapping[str, object]) -> list[Any] | None:
@@ -69,9 +69,18 @@ def read_arguments(rules: Rules, hands_in_a_row: int | None, **given: object) ->
 
 
 def _add_limits(columns: Columns, given: Mapping[str, object]) -> None:
-    for name, low, high in (("nodes", 1, _MAX_NODES), ("depth", 1, PLIES), ("seed", 0, MAX_SEED)):
-        columns.numbers(name, given.get(name), low, high)
+    for name in ("effort", "nodes", "depth", "seed"):
+        columns.numbers(name, given.get(name), *RANGES[name])
+    if (level := given.get("level")) is not None:
+        columns.numbers("level", _level_numbers(level), 0, len(LEVELS) - 1)
     columns.seconds("time", given["time"])
+
+
+def _level_numbers(level: Any) -> int | list[int]:
+    numbers = {name: number for number, name in enumerate(LEVELS)}
+    if isinstance(level, str) or not _is_iterable(level):
+        return numbers[one_of("level", level, LEVELS)]
+    return [numbers[one_of(f"row {row}: level", name, LEVELS)] for row, name in enumerate(level)]
 
 
 def refusal(columns: Columns, rules: Rules, row: int, *, open_hands: bool) -> TablicError:

@@ -6,7 +6,11 @@ from tablic_core.batch.results import BestMoves, Solutions
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 from tablic_core.search.engine import Engine
+from tablic_core.search.levels import Level
 from tablic_core.search.opponents import Opponents
+
+LEVELS: dict[str, Level]
+UNTRAINED_NODES: int
 
 def best_moves(
     hands: ArrayLike | Iterable[Position],
@@ -31,6 +35,8 @@ def best_moves(
     evaluator: str = "auto",
     opponent: str | Opponents = "auto",
     engine: Engine | None = None,
+    effort: ArrayLike | None = None,
+    level: str | Iterable[str] | None = None,
 ) -> BestMoves: ...
 def solve(
     hands: ArrayLike,

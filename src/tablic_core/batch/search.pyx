@@ -9,13 +9,14 @@ from libc.string cimport memset
 from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
 from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, to_counts
 from ..kernel.base.platform cimport count_bits
-from ..kernel.base.rng cimport stream
+from ..kernel.base.rng cimport Rng, stream, uniform
 from ..kernel.game.match cimport UNDECIDED
 from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
 from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..kernel.game.state cimport State
 from ..kernel.game.view cimport UNKNOWN, SeatView, likely_score
-from ..kernel.movegen.worker cimport Worker
+from ..kernel.movegen.worker cimport Play, Worker
+from ..kernel.playout.playout cimport GREEDY, RANDOM
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
 from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
 from ..kernel.threads.thread_pool cimport Threads, leader
@@ -33,11 +34,20 @@ import numpy
 from .positions import read_arguments, read_limits, read_positions, refusal
 from .results import BestMoves, Solutions
 from ..checks import whole_number, wrong_type
+from ..search.levels import LEVELS, UNTRAINED_NODES
 from ..search.limits import checked_keyword
 from ..errors import ArgumentError, PositionError, TablicError, TooManyMovesError
 
 cdef enum:
     ROWS_PER_CHECK = 256
+    MAX_LEVELS = 8
+
+cdef struct Level:
+    int64_t effort
+    int64_t nodes
+    int depth
+    double lapses
+    double slips
 
 cdef struct PositionRow:
     const SeatView* seen
@@ -48,7 +58,8 @@ cdef struct Task:
     const PositionRow* positions  # NULL where the columns from `hands` to `match_scores` stand for them
     bint open_hands  # solve: `hands` has every seat's
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
-    Column time, nodes, depth, seed
+    Column time, effort, nodes, depth, seed, level
+    Level levels[MAX_LEVELS]
     Query query  # all that the rows share
     uint64_t searches  # how many the threads have made before
     int8_t* card
@@ -121,12 +132,39 @@ cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) 
     return NO_ROW
 
 
+cdef void play_at_level(
+    Worker* worker, const Level* level, const SeatView* seen, Query* query, Play* lapse
+) noexcept nogil:
+    """A move that a policy makes is only valued."""
+    cdef Rng rng = stream(query.seed, NO_NODE_LIMIT)
+    query.effort, query.nodes, query.depth = level.effort, level.nodes, level.depth
+    if uniform(&rng) < level.lapses:
+        lapse[0] = kernel().policy_play(
+            worker, RANDOM if uniform(&rng) < level.slips else GREEDY, to_counts(seen.hand), to_counts(seen.table), &rng
+        )
+        query.only_plays, query.only_count, query.depth = lapse, 1, 1
+
+
+cdef int set_levels(Task* task, bint trained) except -1:
+    for at, (_, limits, lapses, slips) in enumerate(LEVELS.values()):
+        if "depth" in limits and not trained:
+            limits = {"nodes": UNTRAINED_NODES}
+        task.levels[at] = Level(
+            limits.get("effort", 0), limits.get("nodes", NO_NODE_LIMIT), limits.get("depth", 0), lapses, slips
+        )
+    return 0
+
+
 cdef void search_row(
     Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
 ) noexcept nogil:
     cdef Query query = task.query
+    cdef Play lapse
     query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
     query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
+    query.effort = cell_or(task.effort, row, 0)
+    if task.level.values:
+        play_at_level(worker, &task.levels[cells(task.level, row)[0]], seen, &query, &lapse)
     # A worker's cache is marked with the number of the search, which must be new to every worker.
     worker.searches = task.searches + row
     search_alone(worker, &query, seen, ply, answer)
@@ -192,6 +230,7 @@ cdef int run_rows(
     task.known, task.known_stock = column_of(columns, "known"), column_of(columns, "known_stock")
     task.time, task.nodes = column_of(columns, "time"), column_of(columns, "nodes")
     task.depth, task.seed = column_of(columns, "depth"), column_of(columns, "seed")
+    task.effort, task.level = column_of(columns, "effort"), column_of(columns, "level")
     cdef Threads* workers = engine.pool.open(&rules.compiled, size, 0, -1)
     with nogil:
         task.searches = leader(workers).searches
@@ -267,12 +306,12 @@ cdef list group_positions(list positions, object rules, object objective):
 def best_moves(
     hands, tables=None, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None,
     known=None, known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1,
-    search="auto", objective="auto", evaluator="auto", opponent="auto", engine=None,
+    search="auto", objective="auto", evaluator="auto", opponent="auto", engine=None, effort=None, level=None,
 ):
     """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
 
-    Each argument from `hands` to `seed`, except `rules`, is an array with a row for each position, or one value for
-    all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
+    Each argument from `hands` to `seed` except `rules`, and `effort` and `level`, has a row for each position, or one
+    value for all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
 
     Args:
         hands: Or, without `tables`, a sequence of Positions. Each brings its own rules, history and counts, so the
@@ -283,12 +322,16 @@ def best_moves(
         known_stock: The cards known to be in the stock.
         threads: How many rows are searched at once.
         engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
+        level: The move is that of this level of play, which has its own effort, nodes and depth.
     """
     cdef CompiledRules book
     cdef Engine used = engine_or_own(engine)
     cdef Group group
     whole_number("threads", threads, 1, MAX_THREADS)
-    limits = {"time": time, "nodes": nodes, "depth": depth, "seed": seed}
+    limits = {"time": time, "effort": effort, "nodes": nodes, "depth": depth, "seed": seed, "level": level}
+    counted = [name for name in ("effort", "nodes", "depth") if limits[name] is not None]
+    if counted and level is not None:
+        raise ArgumentError(f"a level has limits of its own, so {counted[0]} cannot be given with it")
     facts = {
         "tables": tables, "unseen": unseen, "captured": captured, "points": points, "last_capture": last_capture,
         "seat": seat, "known": known, "known_stock": known_stock, "match_scores": match_scores,
@@ -307,11 +350,12 @@ def best_moves(
     for group in groups:
         group.evaluation = used.evaluation(group.rules, evaluator)
         used.prepare(
-            &group.task.query, group.evaluation, group.match_known, None, None, None, shared_seed, search, objective,
-            opponent,
+            &group.task.query, group.evaluation, group.match_known, None, None, None, None, shared_seed, search,
+            objective, opponent,
         )
-        if nodes is not None or depth is not None:
+        if counted or level is not None:
             group.task.query.seconds = -1
+        set_levels(&group.task, group.evaluation.weights is not None)
         point_at(&group.task, found, found.exact)
         group.task.error, group.task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
     for group in groups:

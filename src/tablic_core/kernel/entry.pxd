@@ -1,6 +1,6 @@
 # The way into one build of the kernel. These are the calls that gain from the processor's vectors; the
 # Python-facing modules compile the other kernel functions that they use into themselves.
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport uint16_t
 
 from .base.counts cimport Counts
 from .base.rng cimport Rng
@@ -10,8 +10,7 @@ from .playout.playout cimport Policy
 from .playout.series cimport Series
 from .search.query cimport Answer, Query, ScoredPlay
 from .threads.thread_pool cimport Threads
-from .train.learning cimport Training
-from .train.selfplay cimport SelfPlay
+from .train.training cimport Training
 
 cdef struct Kernel:
     void (*search)(Threads* threads, Query* query, Answer* answer) noexcept nogil
@@ -24,6 +23,5 @@ cdef struct Kernel:
     Play (*policy_play)(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances, uint16_t* next_ranks) noexcept nogil
     int (*likeliest_line)(Worker* worker, const Query* query, Play* line) noexcept nogil
-    void (*estimate_unsearched)(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil
-    void (*self_play)(Worker* worker, SelfPlay* run) noexcept nogil
-    void (*learn)(Training* training, const uint16_t* lessons, int64_t words, int batch, float rate) noexcept nogil
+    int (*estimate_plays)(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil
+    void (*train)(Worker* worker, Training* training) noexcept nogil

@@ -3,16 +3,16 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from .entry cimport Kernel
 from .playout.series cimport play_series, policy_play
-from .search.explain cimport estimate_unsearched, holding_chances, likeliest_line
+from .search.explain cimport holding_chances, likeliest_line
+from .search.root cimport estimate_plays
 from .search.search cimport read_position, search
 from .search.solve cimport solve_deal, solve_together
-from .train.learning cimport learn
-from .train.selfplay cimport self_play
+from .train.training cimport train
 
 
 cdef inline object export(Kernel* kernel):
     kernel[0] = Kernel(
         search, read_position, solve_deal, solve_together, play_series, policy_play, holding_chances,
-        likeliest_line, estimate_unsearched, self_play, learn,
+        likeliest_line, estimate_plays, train,
     )
     return PyCapsule_New(kernel, b"tablic.kernel", NULL)

@@ -6,7 +6,6 @@ from ..kernel.movegen.worker cimport Play
 from ..kernel.search.query cimport Answer, Query, ScoredPlay
 from ..position.view cimport View
 from ..rules.compiled cimport CompiledRules
-from ..runtime.thread_pool cimport ThreadPool
 from ..weights.evaluation cimport Evaluation
 
 
@@ -40,7 +39,7 @@ cdef class Analysis:
     cdef list likeliest_line(self)
 
 
-# Both are yet to be searched. The first has its knowledge and match score, for which it borrows `pool`.
-cdef Analysis analyse_view(View view, Evaluation evaluation, ThreadPool pool)
+# Both are yet to be searched. The first has its knowledge and match score.
+cdef Analysis analyse_view(View view, Evaluation evaluation)
 cdef Analysis analyse_deal(Deal deal)
 cdef Move name_play(Play play, Mask hand, Mask table)

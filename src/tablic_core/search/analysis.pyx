@@ -266,7 +266,7 @@ cdef class Analysis:
                 plays[at].play = play_of(moves[at])
             workers = pool.open(&self.rules.compiled, 1, 0, -1)
             with nogil:
-                kernel().estimate_unsearched(leader(workers), &self.query, plays, count)
+                kernel().estimate_plays(leader(workers), &self.query, plays, count)
             pool.close()
             if not self.asked:
                 for at in range(count):
@@ -333,15 +333,13 @@ cdef class Analysis:
         return line
 
 
-cdef Analysis analyse_view(View view, Evaluation evaluation, ThreadPool pool):
+cdef Analysis analyse_view(View view, Evaluation evaluation):
     cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
     cdef Query* query = &analysis.query
     cdef const RuleSet* rules = &view.rules.compiled
     cdef int at
     analysis.source, analysis.rules, analysis.evaluation = view, view.rules, evaluation
-    cdef Threads* workers = pool.open(rules, 1, 0, -1)
-    gather_knowledge(leader(workers), evaluation.evaluator.beliefs, &view.seen, view.assumed_ply, &query.knowledge)
-    pool.close()
+    gather_knowledge(rules, &view.seen, view.assumed_ply, &query.knowledge)
     for at in range(rules.sides):
         query.match.totals[at] = view.seen.match_scores[at]
     analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
@@ -374,7 +372,7 @@ def _unpickle(version, state):
         analysis = analyse_deal(state["source"])
     else:
         view = as_mover(state["source"])
-        analysis = analyse_view(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"), local_pool())
+        analysis = analyse_view(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"))
         analysis.query.evaluator = analysis.evaluation.evaluator
         analysis.query.match.known = view.seen.has_match_scores
         analysis.query.match.deals = analysis.evaluation.statistics

@@ -29,12 +29,12 @@ cdef class Engine:
     # Fills all of `query` but its knowledge and the match score, from the keywords of `analyse`.
     cdef int prepare(
         self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
-        object seed, object search, object objective, object opponent,
+        object effort, object seed, object search, object objective, object opponent,
     ) except -1
     cdef Analysis run_search(
         self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
         object search, object objective, object evaluator, object opponent, object moves, object beliefs,
-        object progress,
+        object progress, object effort,
     )
     cdef object run_series(
         self, CompiledRules rules, Series* series, object n, object policy, object seed, object threads

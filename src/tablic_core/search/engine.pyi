@@ -37,6 +37,7 @@ class Engine:
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,
+        effort: int | None = None,
     ) -> Analysis: ...
     def best_move(
         self,
@@ -53,6 +54,7 @@ class Engine:
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,
+        effort: int | None = None,
     ) -> Move: ...
     def preload(self, rules: Rules | str = "tablic") -> None: ...
     def stop(self) -> bool: ...

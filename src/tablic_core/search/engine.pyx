@@ -87,22 +87,22 @@ cdef class Engine:
 
     def analyse(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
-        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None,
+        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None, effort=None,
     ):
         """The best move and a value for each alternative. See `tablic.analyse`."""
         return self.run_search(
             False, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
-            progress,
+            progress, effort,
         )
 
     def best_move(
         self, position, time=None, nodes=None, depth=None, threads=1, seed=None, search="auto", objective="auto",
-        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None,
+        evaluator="auto", opponent="auto", moves=None, beliefs=None, progress=None, effort=None,
     ):
         """The best move alone. See `tablic.best_move`."""
         return self.run_search(
             True, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
-            progress,
+            progress, effort,
         ).best_move()
 
     def stop(self):
@@ -160,9 +160,7 @@ cdef class Engine:
             series.start, series.ply = &playout, (<Deal>start).board.ply
             return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
         view = as_view(start)
-        cdef Threads* workers = self.pool.open(&view.rules.compiled, 1, 0, -1)
-        gather_knowledge(leader(workers), NULL, &view.seen, view.assumed_ply, &knowledge)
-        self.pool.close()
+        gather_knowledge(&view.rules.compiled, &view.seen, view.assumed_ply, &knowledge)
         series.knowledge, series.ply = &knowledge, view.assumed_ply
         return self.run_series(view.rules, &series, n, policy, seed, threads)
 
@@ -188,17 +186,15 @@ cdef class Engine:
 
     cdef uint64_t next_seed(self, object seed) except? 0:
         if seed is not None:
-            return checked_seed(seed)
+            return seed if type(seed) is int and 0 <= seed < 1 << 30 else checked_seed(seed)
         with cython.critical_section(self):
             if self.process_mark is not process_mark and not self.seeded:
                 self.rng, self.process_mark = seed_or_fresh(None), process_mark
             return next_word(&self.rng)
 
     cdef Evaluation evaluation(self, CompiledRules rules, object evaluator):
-        cdef bint plain = False
+        cdef bint plain = checked_choice("evaluator", evaluator) == "plain"
         cdef Evaluation found
-        if type(evaluator) is not str or evaluator != "auto":
-            plain = checked_keyword("evaluator", evaluator) == "plain"
         with cython.critical_section(self):
             found = self.plain if plain else self.learned
         if found is None or found.rules is not rules:
@@ -212,24 +208,25 @@ cdef class Engine:
 
     cdef int prepare(
         self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
-        object seed, object search, object objective, object opponent,
+        object effort, object seed, object search, object objective, object opponent,
     ) except -1:
         query.nodes = node_limit_of(nodes)
-        query.depth = 0 if depth is None else checked_keyword("depth", depth)
+        query.depth = checked_count("depth", depth, PLIES)
+        query.effort = checked_count("effort", effort, 1 << 30)
         if time is not None:
             query.seconds = seconds("time", time)
         else:
-            query.seconds = DEFAULT_SECONDS if nodes is None and depth is None else -1
-        query.method = METHODS[checked_keyword("search", search)]
+            query.seconds = DEFAULT_SECONDS if nodes is None and depth is None and effort is None else -1
+        query.method = METHODS[checked_choice("search", search)]
         if search == "auto" and evaluation.weights is None and evaluation.rules.compiled.players == 2:
             query.method = MINIMAX
-        checked_keyword("objective", objective)
+        checked_choice("objective", objective)
         if objective == "match" and not match_known:
             raise ArgumentError('objective "match" needs the position\'s match_scores')
         if isinstance(opponent, Opponents):
             set_styles(query, evaluation.rules, opponent._chances)
         else:
-            set_styles(query, evaluation.rules, checked_keyword("opponent", opponent))
+            set_styles(query, evaluation.rules, checked_choice("opponent", opponent))
         query.for_match = match_known and objective != "points"
         query.match.known, query.match.deals = match_known, evaluation.statistics
         query.evaluator, query.hash_bits, query.seed = evaluation.evaluator, self.hash_bits, self.next_seed(seed)
@@ -239,17 +236,17 @@ cdef class Engine:
     cdef Analysis run_search(
         self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
         object search, object objective, object evaluator, object opponent, object moves, object beliefs,
-        object progress,
+        object progress, object effort,
     ):
         cdef View view = as_mover(position)
         cdef bint calls_python = callable(evaluator) or callable(opponent)
         cdef Evaluation evaluation = self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator)
         cdef double started = now()  # without `preload`, loading the weights must not starve the search
-        cdef Analysis analysis = analyse_view(view, evaluation, self.pool)
+        cdef Analysis analysis = analyse_view(view, evaluation)
         cdef Query* query = &analysis.query
         cdef GivenBeliefs given
         self.prepare(
-            query, evaluation, view.seen.has_match_scores, time, nodes, depth, seed, search, objective,
+            query, evaluation, view.seen.has_match_scores, time, nodes, depth, effort, seed, search, objective,
             "auto" if callable(opponent) else opponent,
         )
         query.best_only = best_only
@@ -305,12 +302,23 @@ cdef class Engine:
         return scores
 
 
+cdef int64_t checked_count(str name, object value, int64_t surely_allowed) except -1:
+    """0 for None. The usual values skip the check in Python, which would take a tenth of a quick move's time."""
+    if value is None:
+        return 0
+    return value if type(value) is int and 1 <= value <= surely_allowed else checked_keyword(name, value)
+
+
+cdef object checked_choice(str name, object value):
+    return value if type(value) is str and value == "auto" else checked_keyword(name, value)
+
+
 cdef int thread_count(object threads) except -1:
     return threads if type(threads) is int and threads == 1 else checked_keyword("threads", threads)
 
 
 cdef int64_t node_limit_of(object nodes) except -1:
-    return NO_NODE_LIMIT if nodes is None else checked_keyword("nodes", nodes)
+    return checked_count("nodes", nodes, 1 << 30) or NO_NODE_LIMIT
 
 
 cdef Policy policy_of(object policy) except *:

@@ -6,16 +6,18 @@ from typing import Any
 
 from tablic_core.checks import MAX_SEED, one_of, seconds, whole_number
 
-RANGES = {"nodes": (1, 10**15), "depth": (1, 48), "threads": (1, 1024), "seed": (0, MAX_SEED)}
+RANGES = {"effort": (1, 10**13), "nodes": (1, 10**15), "depth": (1, 48), "threads": (1, 1024), "seed": (0, MAX_SEED)}
 CHOICES = {
     "search": ("auto", "rollouts", "minimax", "expectimax"),
     "objective": ("auto", "points", "match"),
     "evaluator": ("auto", "plain"),
     "opponent": ("auto", "engine", "greedy"),
 }
+LIMITS = ("time", "effort", "nodes", "depth")
 SEARCH_KEYWORDS = ("time", *RANGES, *CHOICES)
 MEANINGS = {
     "time": "time for one search (0.1 if no limit is given; of several, the first reached counts)",
+    "effort": "nodes that a move may cost on average: none for an easy one, up to 30 times as many for a hard one",
     "nodes": "nodes for one search; with a seed, every run gives the same result",
     "depth": "cards to look ahead, 1 to 48",
     "threads": "threads in one search (default: 1)",

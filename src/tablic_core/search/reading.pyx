@@ -11,7 +11,7 @@ from ..kernel.game.sample_deal cimport spread_cards
 from ..kernel.game.state cimport State
 from ..kernel.opponent.styles cimport SLIP_RATES, TASTES
 from ..kernel.search.query cimport Query
-from ..kernel.threads.thread_pool cimport Threads, leader
+from ..kernel.threads.thread_pool cimport Threads
 from ..position.view cimport View, as_view
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool
@@ -44,9 +44,7 @@ cdef class Reading:
         self.query.nodes = nodes
         cdef Threads* workers = pool.open(&view.rules.compiled, 1, 0, -1)
         with nogil:
-            gather_knowledge(
-                leader(workers), self.query.evaluator.beliefs, &view.seen, view.assumed_ply, &self.query.knowledge
-            )
+            gather_knowledge(&view.rules.compiled, &view.seen, view.assumed_ply, &self.query.knowledge)
             kernel().read_position(workers, &self.query)
         pool.close()
 

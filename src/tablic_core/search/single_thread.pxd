@@ -39,7 +39,7 @@ cdef inline void search_alone(
         query.match.totals[side] = seen.match_scores[side]
     worker.play_count = 0
     start_clock(&worker.budget, query.seconds, NO_NODE_LIMIT)
-    gather_knowledge(worker, query.evaluator.beliefs, seen, ply, &query.knowledge)
+    gather_knowledge(worker.rules, seen, ply, &query.knowledge)
     kernel().search(&workers, query, answer)
     free(query.knowledge.weighed.cards)
 

@@ -53,7 +53,7 @@ def _evaluation(CompiledRules rules, Weights weights):
     cdef Evaluation evaluation = Evaluation()
     evaluation.rules, evaluation.weights, evaluation.label = rules, weights, "plain"
     if weights is not None:
-        evaluation.evaluator = Evaluator(&weights.network, &weights.beliefs, NULL, 1)
+        evaluation.evaluator = weights.evaluator
         evaluation.label = "borrowed" if differences(rules, weights.rules) else "learned"
     evaluation.statistics = weights.statistics if evaluation.label == "learned" else survey_deals(&rules.compiled)
     evaluation.evaluator.stakes = evaluation.statistics.spread / DEFAULT_SPREAD

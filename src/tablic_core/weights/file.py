@@ -22,8 +22,8 @@ from tablic_core.rules.rules import Rules, parse_rule, rule_text
 
 FORMAT = 1
 FIRST_NETWORK = "nnue-1"
-NETWORK = FIRST_NETWORK
-"""The one that the kernel runs: its inputs, its layers and their layout."""
+NETWORK = "nnue-2"
+"""The one that the kernel runs: its inputs, its layers and their layout. It holds the first as a part."""
 MAX_BYTES = 8 << 20
 _MAGIC = b"TABLICW\n"
 _VERSION = struct.Struct("<I")
@@ -37,11 +37,12 @@ class Contents(NamedTuple):
     statistics: tuple[float, float, float]
     """Points in a deal, the spread of a side's lead, and the dealer's edge."""
     arrays: bytes
+    network: str = NETWORK
 
 
 def encode(contents: Contents) -> bytes:
     overrides = (f"{field}={rule_text(value)}" for field, value in contents.rules.overrides.items())
-    rules = " ".join([contents.rules.name, *overrides, f"network={NETWORK}"]).encode("ascii")
+    rules = " ".join([contents.rules.name, *overrides, f"network={contents.network}"]).encode("ascii")
     header = _HEADER.pack(contents.width, contents.unit, *contents.statistics, len(rules))
     body = header + rules + contents.arrays[0::2] + contents.arrays[1::2]
     return _MAGIC + _VERSION.pack(FORMAT) + zlib.compress(body)
@@ -66,7 +67,7 @@ def decode(data: bytes) -> Contents:
         width, unit, total, spread, edge, length = _HEADER.unpack_from(body)
         name, *overrides = body[_HEADER.size : _HEADER.size + length].decode("ascii").split(" ")
         fields = dict(override.partition("=")[::2] for override in overrides)
-        if (network := fields.pop("network", FIRST_NETWORK)) != NETWORK:
+        if (network := fields.pop("network", FIRST_NETWORK)) not in (FIRST_NETWORK, NETWORK):
             raise FormatError(f"it holds the network {shown(network)}, and this release runs {NETWORK}")
         rules = Rules.preset(name, **{field: parse_rule(field, text) for field, text in fields.items()})
     except TablicError as error:
@@ -77,4 +78,4 @@ def decode(data: bytes) -> Contents:
     arrays = bytearray(len(planes))
     middle = (len(planes) + 1) // 2
     arrays[0::2], arrays[1::2] = planes[:middle], planes[middle:]
-    return Contents(rules, width, unit, (total, spread, edge), bytes(arrays))
+    return Contents(rules, width, unit, (total, spread, edge), bytes(arrays), network)

@@ -1,14 +1,16 @@
 from ..kernel.belief.beliefs cimport BeliefModel
-from ..kernel.eval.network cimport Network
+from ..kernel.eval.evaluator cimport Evaluator
 from ..kernel.game.match cimport DealStatistics
+from ..kernel.network.network cimport Network
 from ..rules.compiled cimport CompiledRules
 
 
 cdef class Weights:
     cdef readonly CompiledRules rules
-    cdef Network network
+    cdef Network networks[3]
+    cdef Evaluator evaluator  # points to those, and to the beliefs
     cdef BeliefModel beliefs
     cdef DealStatistics statistics
-    cdef char* memory  # holds the network's arrays
+    cdef char* memory  # holds the networks' arrays
     cdef Py_ssize_t size
-    cdef object contents
+    cdef readonly object _contents

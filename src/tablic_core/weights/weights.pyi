@@ -4,11 +4,12 @@ from typing import final
 from tablic_core.rules.rules import Rules
 from tablic_core.weights.file import Contents
 
-BELIEF_TERM_COUNT: int
+FIRST_NETWORK: str
+NETWORK: str
 HEAD_COUNT: int
 HIDDEN_COUNT: int
 
-def array_ends(width: int) -> list[int]: ...
+def shapes(network: str, width: int) -> tuple[list[tuple[int, int]], int]: ...
 
 @final
 class Weights:
@@ -23,4 +24,5 @@ class Weights:
     def width(self) -> int: ...
     def save(self, path: str | PathLike[str]) -> None: ...
     def to_bytes(self) -> bytes: ...
+    @property
     def _contents(self) -> Contents: ...

@@ -87,7 +87,8 @@ def _measure(rules: tablic.Rules, threads: int) -> Iterator[_Result]:
     engine.analyse(views[0], depth=1, threads=threads)  # Loads the weights before the clock starts.
     for search, depth in _DEPTHS.items():
         analyse = partial(engine.analyse, depth=depth, threads=threads, seed=0, search=search)
-        yield _timed(search, [partial(analyse, view) for view in views])
+        step = 5 ** (rules.players - 2) if search == "minimax" else 1  # Each further seat multiplies its tree.
+        yield _timed(search, [partial(analyse, view) for view in views[::step]])
     if rules.sides == 2:
         endings = [_fixed_deal(rules, seed, 36) for seed in range(_ENDINGS)]
         yield _timed("solve", [partial(engine.solve, deal) for deal in endings])

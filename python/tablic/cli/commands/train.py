@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--width",
         type=options.whole(1, 4096),
         metavar="N",
-        help="the network's first layer: 128 (default), 256, 384 or 512",
+        help="the evaluator's first layer: 128 (default), 256, 384 or 512",
     )
     parser.add_argument("--seed", type=options.seed, metavar="N", help="seed of the deals and the network (default: 0)")
     parser.add_argument("--start", metavar="FILE", help="go on training these weights, instead of a new network")

@@ -104,6 +104,10 @@ cdef inline bint is_part(Counts part, Counts whole) noexcept nogil:
     return holds(by_kind(whole), by_kind(part))
 
 
+cdef inline Counts table_after(Counts table, int kind, Counts taken) noexcept nogil:
+    return table - taken if taken else table + KIND_COUNTS[kind]
+
+
 cdef inline Counts to_counts(Mask cards) noexcept nogil:
     cdef uint64_t pairs = cards - ((cards >> 1) & (5 * NIBBLE_LOWS))
     cdef Counts ranks = (pairs & (3 * NIBBLE_LOWS)) + ((pairs >> 2) & (3 * NIBBLE_LOWS))

@@ -1,42 +1,63 @@
 # The search's tuned numbers. Two sets are tables, by their code: opponent/styles.pxd and search/ordering.pxd.
 #
-# "Regret" is the value lost against a search of 120,000 nodes, over 1,000 two-player positions. "Brier" is the squared
-# error of the beliefs against the real hands, in games of several players.
+# "Regret" is the value lost against a far longer search, over some thousand close choices. "Brier" is the squared error
+# of the beliefs against the real hands.
 
 cdef enum:
-    NODES_PER_SECOND = 4500000  # turns a time limit into a plan; roughly one core of docs/performance.md
     DEFAULT_SPREAD = 8  # of a side's lead under the default rules, in points; from self-play
-    NETWORK_WORLDS = 10  # how many rollouts the network's own opinion counts for; by regret
-    PLAIN_WORLDS = 4  # the same for the plain evaluator
-    # With fewer nodes than these, rollouts stop after two and after three more moves of the seat; by regret.
-    SHORTEST_ROLLOUTS = 1500
-    SHORT_ROLLOUTS = 12000
-    # Rollouts go on into the next round if this many fit the limit, times the square of the cards left in this one. The
-    # luck of a new hand then weighs less than the network's error at a round's end. The costs in nodes were counted.
-    ROLLOUTS_INTO_NEXT_ROUND = 70
-    NODES_PER_CARD = 6
-    NODES_PER_SOLVE = 1500
-    LEAST_READING = 100  # nodes; with fewer the history is not read, since the styles alone take about as many
-    # With three or four players a rollout is far noisier. By regret, and in the ending by play against searching bots.
-    MULTIPLAYER_DILUTION = 25  # so many nodes count as one in planning a rollout's length and lambda
-    MULTIPLAYER_NETWORK_WORLDS = 20
-    ENDING_PLIES = 12  # see `in_ending`
+
+    # Rollouts, by regret.
+    NETWORK_WORLDS = 6  # how many the evaluator's opinion counts for, with two cards in hand and one other seat
+    PLAIN_WORLDS = 4  # the same for the plain evaluator, and for any hand
+    FIRST_LENGTHENING = 12  # after so many worlds they take in a second move of the seat
+    ONWARD_WORLDS = 9  # after so many, their lambda is a half
+    NEXT_ROUND_WORLDS = 64  # after so many, times the square of the cards left in this round, they go on into the next
+    HIGH_STAKES = 2  # see `is_noisy`
+    NOISY_DILUTION = 6  # so many noisy worlds count as one in those three numbers
+    HERDED_CANDIDATES = 4  # for each world of two players
+    MOST_SCOUTED = 1200  # nodes, for two players; in a larger search the other seat goes by the evaluator itself
+    ENDING_PLIES = 12  # see `in_ending`; by play
     OPEN_CARDS = 2  # a world is solved with open hands once each seat holds so few
-    HIGH_STAKES = 2  # above these, rare large bonuses make rollouts noisy too; by regret in Tablanette
-    HIGH_STAKES_DILUTION = 6
+
+    # Replaying the history.
+    LEAST_REPLAY = 250  # nodes that the search must be able to afford; by regret
     ODDS_HANDS = 6  # how many weighed hands the odds count for; by Brier
 
+    # Stopping early.
+    SETTLED_GAP = 4  # standard errors
+    LEAST_SHARE = 16  # one part in so many of a limit is always used
+
+    # Effort. All but the first are set so that the mean cost stays under it.
+    MOST_EFFORT = 30  # times the effort, for one move
+    LEAST_SEARCH = 150  # nodes for two players, and more by the square of their number; fewer would change nothing
+    EVALUATOR_EFFORT = 4  # the evaluator's own mean cost
+    LAST_ROUND_EFFORT = 140  # that of solving two players' last round
+    SOLVING_EFFORT = 10  # times the effort, for a solve of usual size
+    THOROUGH_EFFORT = 1500  # from here on a solve also parts ties, and proves the other moves
+
+    # The narrow solve, by points lost for its time.
+    NARROW_FROM = 7  # cards
+    NARROW_LAYS = 2
+    SOLVER_SPEED = 8  # its nodes in the time of one at a search's root
+
 cdef extern from * nogil:
-    const double READING_SHARE "0.35"  # of the limits, for inference; by regret
-    const double MULTIPLAYER_READING_SHARE "0.2"
-    const double ENDING_TRUST "0.33"  # how sharply a sound player then follows the network; by play
+    """
+    static const double TB_EFFORT_BY_CARDS[7] = {0, 0.4, 3.0, 2.7, 2.2, 1.6, 1.4};
+    """
+    # By regret.
+    const double SCOUT_MARGIN "0.27"  # points: a move that the scout puts further behind is not evaluated
+    const double WORLDS_PER_CARD "1.35"  # times NETWORK_WORLDS, for each further card in hand
+    const double LENGTHENING "2.7"  # times the worlds, for each further move of the seat
+    const double READING_SHARE "0.35"  # of the limits, for replaying hands
+    const double DEEPENING_SHARE "0.3"  # see `search_by_deepening`
+    # A move is tried while it is within so many standard errors of the best, and more as worlds multiply.
+    const double LEAST_REACH "1.0"
+    const double REACH_GROWTH "0.29"
+    # A tie is worth so many times the effort, by the cards in hand; and a gap of EFFORT_REACH standard errors, 1/e.
+    const double EFFORT_BY_CARDS "TB_EFFORT_BY_CARDS" [7]
+    const double EFFORT_REACH "1.25"
+    const double EFFORT_REACH_GROWTH "0.1"  # a greater effort settles more moves, and so can look at wider gaps
+
+    const double ENDING_TRUST "0.33"  # how sharply a sound player follows the scout in the ending; by play
     const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
     const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible
-    const double ONWARD_NODES "256.0"  # the limit at which a rollout's lambda is a half; by regret
-    # A move is tried while it is within so many standard errors of the best, and more as worlds double; by regret.
-    const double LEAST_REACH "0.9"
-    const double REACH_PER_DOUBLING "0.2"
-    # In points of the default rules, from self-play: see `expected_bias`. Three players show none.
-    const double OPTIMISM "0.35"
-    const double PARTNERS_OPTIMISM "0.25"
-    const double DEALERS_GAIN "0.2"

@@ -1,29 +1,18 @@
-# What the moves of a round tell about the hands.
-#
-# For each seat and rank, `evidence` is the log of how much likelier the seat's moves are if it holds that rank. A move
-# adds three learned terms: the capture that the rank would have made in its place, the rank that was played, and the
-# capture that the move sets up for the rank. Evidence is bounded, so an overlooked capture never rules a card out.
+# What the table knows about the hidden cards, and the chances that follow for each hand.
 from libc.math cimport sqrt
-from libc.stdint cimport int16_t, uint16_t, uint32_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from ..base.counts cimport CHOOSE, KIND_COUNTS, KIND_RANK, KINDS, RANKS, Counts, count_of, is_part, size_of
-from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, RuleSet, deal_is_due, in_last_round
-from ..game.state cimport State, hidden_from
-from ..movegen.best_captures cimport GAIN_CLASSES, best_captures_on, gain_class, gain_of
-from ..movegen.moves cimport capture_worth
-from ..movegen.worker cimport BestCaptures, Play, Worker
+from ..base.counts cimport CHOOSE, KIND_COUNTS, KIND_RANK, RANKS, Counts, count_of, is_part, size_of
+from ..game.ruleset cimport MAX_SEATS, RuleSet, deal_is_due, in_last_round, seat_after
+from ..game.state cimport State, hidden_from, unshown_cards
+from ..movegen.worker cimport Play, Worker
+from ..network.network cimport Network
+from .habits cimport Habits
+from .reader cimport BELIEF_TERMS, LEAST_EVIDENCE, Reading, add_evidence, describe_move
 
 cdef enum:
-    PASSED_CLASSES = GAIN_CLASSES + 3
-    PASSED_TERMS = 0
-    PLAYED_TERMS = PASSED_TERMS + 2 * HAND_CARDS * PASSED_CLASSES
-    SETUP_TERMS = PLAYED_TERMS + 2 * RANKS * RANKS
-    BELIEF_TERMS = SETUP_TERMS + 2 * HAND_CARDS * GAIN_CLASSES
-    # Evidence is in 256ths of a natural-log unit, and `odds` has a step for every 16 of them.
-    LEAST_EVIDENCE = -1152
-    MOST_EVIDENCE = 768
-    ODDS_STEPS = 121
+    ODDS_STEPS = 121  # one for every 16 of evidence
     EVEN_ODDS = 256
     SURE = 32767
 
@@ -32,17 +21,16 @@ cdef extern from "kernel/belief/hands.h" nogil:
         uint16_t* chances, const float* choose, Counts pool, const float* odds, int places)
 
 cdef struct BeliefModel:
+    uint64_t signature  # tells it from other weights in a cache
+    const Network* reader
     int16_t term[BELIEF_TERMS]
     uint16_t odds[ODDS_STEPS]
 
-# What the table knows about the hidden cards.
 cdef struct Clues:
     int16_t evidence[MAX_SEATS][16]
+    Habits habits[MAX_SEATS]
     Counts known[MAX_SEATS]
     Counts known_stock
-
-cdef struct MoveTerms:
-    uint16_t index[RANKS][3]
 
 
 cdef inline uint32_t odds_of(const BeliefModel* model, int evidence) noexcept nogil:
@@ -55,41 +43,49 @@ cdef inline double rough_log(double odds) noexcept nogil:
     return 4 * (root - 1 / root)
 
 
-cdef inline void find_terms(Worker* worker, const State* before, Play play, MoveTerms* terms) noexcept nogil:
-    cdef const RuleSet* rules = worker.rules
-    cdef int16_t could[KINDS]
-    cdef int rank, margin, passed, capturing = play.taken != 0
-    cdef int stage = capturing * HAND_CARDS + rules.held[before.ply][rules.seat_at[before.ply]] - 1
-    cdef int got = gain_of(capture_worth(rules, play.kind, play.taken, before.table)) if capturing else 0
-    cdef Counts after = before.table - play.taken if capturing else before.table + KIND_COUNTS[play.kind]
-    memcpy(could, best_captures_on(worker, before.table, False).worth, sizeof(could))
-    cdef const BestCaptures* bests = best_captures_on(worker, after, False)
+cdef inline void guess_hand(
+    const BeliefModel* model, const int16_t* evidence, Counts unshown, int cards, float* chances
+) noexcept nogil:
+    """Roughly the chance of each rank in a hand of so many `cards`, for an onlooker."""
+    cdef int rank, total = 1
+    cdef float expected
     for rank in range(RANKS):
-        margin = gain_of(could[rank]) - got
-        passed = (could[rank] > 0) * (1 + (margin > -4) + (margin >= 0) + gain_class(max(margin, 0)))
-        terms.index[rank][0] = PASSED_TERMS + stage * PASSED_CLASSES + passed
-        terms.index[rank][1] = PLAYED_TERMS + (capturing * RANKS + KIND_RANK[play.kind]) * RANKS + rank
-        terms.index[rank][2] = SETUP_TERMS + stage * GAIN_CLASSES + count_of(bests.gain_classes, rank)
+        chances[rank] = count_of(unshown, rank) * odds_of(model, evidence[rank])
+        total += <int>chances[rank]
+    for rank in range(RANKS):
+        expected = chances[rank] * (cards / <float>total)
+        chances[rank] = 1 - 1 / (1 + expected + expected * expected * <float>0.75)
+
+
+cdef inline bint open_reading(
+    Worker* worker, const BeliefModel* model, Clues* clues, const State* before, Play play, Reading* reading
+) noexcept nogil:
+    """All of `observe` but the new evidence. False if there is none to add."""
+    cdef const RuleSet* rules = worker.rules
+    cdef int seat = rules.seat_at[before.ply], next_seat = seat_after(rules, seat, 1)
+    cdef float next_chances[RANKS]
+    cdef int16_t* evidence = clues.evidence[seat]
+    if is_part(KIND_COUNTS[play.kind], clues.known[seat]):
+        clues.known[seat] -= KIND_COUNTS[play.kind]
+    if not model or rules.held[before.ply][seat] == 1 or rules.players == 2 and in_last_round(rules, before.ply):
+        memset(evidence, 0, sizeof(clues.evidence[0]))
+        return False
+    guess_hand(
+        model, clues.evidence[next_seat], unshown_cards(before) - KIND_COUNTS[play.kind],
+        rules.held[before.ply][next_seat], next_chances,
+    )
+    describe_move(worker, evidence, clues.evidence[next_seat], next_chances, &clues.habits[seat], before, play, reading)
+    evidence[KIND_RANK[play.kind]] = 0  # the card that earlier moves pointed to has shown itself
+    return True
 
 
 cdef inline void observe(
     Worker* worker, const BeliefModel* model, Clues* clues, const State* before, Play play
 ) noexcept nogil:
-    """Captures in a move. Reads only the table and the ply of `before`. Without a model, beliefs stay even."""
-    cdef const RuleSet* rules = worker.rules
-    cdef int rank, total, seat = rules.seat_at[before.ply]
-    cdef int16_t* evidence = clues.evidence[seat]
-    cdef MoveTerms terms
-    if is_part(KIND_COUNTS[play.kind], clues.known[seat]):
-        clues.known[seat] -= KIND_COUNTS[play.kind]
-    if not model or rules.held[before.ply][seat] == 1:
-        memset(evidence, 0, sizeof(clues.evidence[0]))
-        return
-    find_terms(worker, before, play, &terms)
-    evidence[KIND_RANK[play.kind]] = 0  # the card that earlier moves pointed to has shown itself
-    for rank in range(RANKS):
-        total = evidence[rank] + model.term[terms.index[rank][0]] + model.term[terms.index[rank][1]]
-        evidence[rank] = min(max(total + model.term[terms.index[rank][2]], LEAST_EVIDENCE), MOST_EVIDENCE)
+    """Takes in a move, from what every seat can see of `before`. Without a model, beliefs stay even."""
+    cdef Reading reading
+    if open_reading(worker, model, clues, before, play, &reading):
+        add_evidence(model.term, model.reader, &reading, clues.evidence[worker.rules.seat_at[before.ply]])
 
 
 cdef inline bint stock_stays_known(const RuleSet* rules, int ply) noexcept nogil:

@@ -4,13 +4,13 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
 from ..base.counts cimport RANKS, count_of
+from ..base.tuning cimport HERDED_CANDIDATES
 from ..game.ruleset cimport MAX_SEATS
 from ..game.state cimport State
 from .worlds cimport Sampler, sample_world
 
 cdef enum:
     HERDED_WORLDS = 512  # later ones would gain little, and picking takes one thread
-    MOST_CANDIDATES = 8
 
 cdef struct Herd:
     int candidates  # for each world; 1 leaves the worlds as they come
@@ -25,7 +25,7 @@ cdef inline void open_herd(Herd* herd, int candidates) noexcept nogil:
 
 
 cdef inline void grow_herd(Herd* herd, const Sampler* sampler, int64_t worlds) noexcept nogil:
-    cdef uint8_t held[MOST_CANDIDATES][MAX_SEATS][RANKS]
+    cdef uint8_t held[HERDED_CANDIDATES][MAX_SEATS][RANKS]
     cdef int at, seat, rank, miss, cost, least, best = 0, players = sampler.rules.players
     cdef State world
     while herd.candidates > 1 and herd.count < min(worlds, HERDED_WORLDS):

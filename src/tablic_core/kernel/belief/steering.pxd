@@ -9,7 +9,8 @@ from ..base.counts cimport CHOOSE, RANKS, count_of
 from ..base.platform cimport now
 from ..game.ruleset cimport MAX_SEATS
 from ..game.state cimport State
-from .beliefs cimport EVEN_ODDS, LEAST_EVIDENCE, MOST_EVIDENCE, SURE, BeliefModel, chances_to_hold, odds_of, rough_log
+from .beliefs cimport EVEN_ODDS, SURE, BeliefModel, chances_to_hold, odds_of, rough_log
+from .reader cimport LEAST_EVIDENCE, MOST_EVIDENCE
 from .worlds cimport ALL_MET, ALWAYS, NEVER, Knowledge, Sampler, broken_certainty, open_sampler, sample_world
 
 cdef enum:

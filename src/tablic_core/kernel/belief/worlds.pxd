@@ -8,8 +8,8 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.counts cimport (
-    ALL_CARDS, CARDS, CHOOSE, FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts, Mask,
-    by_kind, card_bit, count_of, first_nibble, occupied, one, size_of, spread_kinds, to_counts,
+    ALL_CARDS, CARDS, CHOOSE, FLAG_2C, FLAG_10D, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, TEN, TWO, Counts,
+    by_kind, count_of, first_nibble, occupied, one, size_of, spread_kinds, to_counts,
 )
 from ..base.platform cimport count_bits
 from ..base.rng cimport GOLDEN, Rng, below, next_word, shuffle, stream
@@ -17,8 +17,8 @@ from ..game.dealing cimport OPENING_CARDS
 from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..game.state cimport NOBODY, State
 from ..game.view cimport UNKNOWN, SeatView, likely_score
-from ..movegen.worker cimport Play, Worker, new_play
-from .beliefs cimport BeliefModel, Clues, observe, odds_of, stock_stays_known, unplaced
+from ..movegen.worker cimport Play, new_play
+from .beliefs cimport BeliefModel, Clues, odds_of, stock_stays_known, unplaced
 
 cdef enum:
     STRANDS = 8
@@ -122,12 +122,12 @@ cdef inline void open_sampler(
             sampler.phase[strand][rank] = next_word(&rng) >> 32
 
 
-cdef inline bint hands_are_known(const Sampler* sampler) noexcept nogil:
+cdef inline bint hands_are_known(const RuleSet* rules, const Knowledge* knowledge) noexcept nogil:
     """Whether it is the last round, and the cards that are not placed can only be in one hand."""
-    cdef int seat, open_hands = 0
-    for seat in range(sampler.rules.players):
-        open_hands += sampler.open_places[seat] != 0
-    return open_hands <= 1 and in_last_round(sampler.rules, sampler.knowledge.state.ply) and not sampler.knowledge.lost
+    cdef int seat, open_hands = 0, ply = knowledge.state.ply
+    for seat in range(rules.players):
+        open_hands += seat != knowledge.seat and rules.held[ply][seat] > size_of(knowledge.clues.known[seat])
+    return open_hands <= 1 and in_last_round(rules, ply) and not knowledge.lost
 
 
 cdef inline double ways_to_draw(Counts pool, Counts hand) noexcept nogil:
@@ -287,25 +287,16 @@ cdef inline void deal_round(const RuleSet* rules, State* state, Clues* clues, Rn
 
 
 cdef inline void gather_knowledge(
-    Worker* worker, const BeliefModel* model, const SeatView* seen, int ply, Knowledge* knowledge
+    const RuleSet* rules, const SeatView* seen, int ply, Knowledge* knowledge
 ) noexcept nogil:
-    """`ply` comes from `likely_ply`."""
-    cdef const RuleSet* rules = worker.rules
+    """`ply` comes from `likely_ply`. The beliefs are even until `read_history`."""
     cdef int at, seat = rules.seat_at[ply] if seen.seat == UNKNOWN else seen.seat
     cdef int gone = ply + OPENING_CARDS - count_bits(seen.table)
-    cdef Mask taken, table = seen.opening
-    cdef State before
-    cdef Play play
     memset(knowledge, 0, sizeof(Knowledge))
-    if seen.has_history and model != NULL:
+    if seen.has_history:
         knowledge.has_history, knowledge.opening = True, to_counts(seen.opening)
         for at in range(ply):
-            taken = seen.history.taken[at]
-            play = knowledge.history[at] = new_play(KIND_OF_CARD[seen.history.card[at]], to_counts(taken))
-            if at >= rules.round_start[ply]:
-                before.table, before.ply = to_counts(table), at
-                observe(worker, model, &knowledge.clues, &before, play)
-            table ^= taken if taken else card_bit(seen.history.card[at])
+            knowledge.history[at] = new_play(KIND_OF_CARD[seen.history.card[at]], to_counts(seen.history.taken[at]))
     for at in range(rules.players):
         knowledge.clues.known[at] = to_counts(seen.known[at])
     knowledge.clues.known_stock = to_counts(seen.known_stock)

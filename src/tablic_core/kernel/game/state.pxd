@@ -83,6 +83,11 @@ cdef inline int final_lead(const RuleSet* rules, const State* state, int side) n
     return lead_of(rules, &score, side)
 
 
+cdef inline Counts unshown_cards(const State* state) noexcept nogil:
+    """Those in the hands and the stock, which every seat can count."""
+    return state.hands[0] + state.hands[1] + state.hands[2] + state.hands[3] + state.stock
+
+
 cdef inline Counts hidden_from(const State* state, int seat) noexcept nogil:
     """All the cards that `seat` cannot see, together: it does not tell who has which."""
-    return state.hands[0] + state.hands[1] + state.hands[2] + state.hands[3] + state.stock - state.hands[seat]
+    return unshown_cards(state) - state.hands[seat]

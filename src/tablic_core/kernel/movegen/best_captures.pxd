@@ -2,11 +2,13 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from ..base.budget cimport watch_clock
-from ..base.counts cimport KIND_COUNTS, KIND_RANK, KINDS, RANK_BITS, RANKS, Counts, holds, size_of, with_specials
+from ..base.counts cimport (
+    KIND_COUNTS, KIND_RANK, KINDS, RANK_BITS, RANKS, Counts, count_of, holds, size_of, with_specials,
+)
 from ..base.platform cimport highest_bit
 from ..base.rng cimport GOLDEN
 from ..game.legality cimport can_capture, clearing_bonus_for, is_capture, may_clear
-from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, points_of, takes_table
+from ..game.ruleset cimport GroupIndex, GroupSet, RuleSet, fitting_groups, played_value, points_of, takes_table
 from .captures cimport FEW_CAPTURES, TOO_MANY, list_few_captures, pop_group
 from .worker cimport BEST_CAPTURES_BITS, UNION_BITS, BestCaptures, CachedUnion, Worker
 
@@ -122,6 +124,15 @@ cdef inline Counts* tables_after(Worker* worker, const BestCaptures* bests) noex
     return worker.tables_after[bests - worker.best_captures]
 
 
+cdef inline uint64_t sums_on(const RuleSet* rules, Counts table) noexcept nogil:
+    cdef uint64_t sums = 1 << 15
+    cdef int rank
+    for rank in range(RANKS):
+        for _ in range(count_of(table, rank)):
+            sums |= (sums >> rules.value[rank]) | (sums >> played_value(rules, rank))
+    return sums & 0x7FFF
+
+
 cdef inline void find_best_captures(Worker* worker, BestCaptures* bests, Counts table, bint exact) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
     cdef Counts captures[RANKS]
@@ -130,6 +141,7 @@ cdef inline void find_best_captures(Worker* worker, BestCaptures* bests, Counts 
     cdef int kind, rank, other, place, count
     cdef Counts* after = tables_after(worker, bests)
     bests.capturing = bests.gain_classes = bests.by_gain = 0
+    bests.sums = sums_on(rules, table)
     for rank in range(RANKS):
         count = list_few_captures(few, rules, rank, table & RANK_BITS) if size_of(table) < 10 else TOO_MANY
         captures[rank] = best_capture(worker, rank, table, exact) if count == TOO_MANY else 0

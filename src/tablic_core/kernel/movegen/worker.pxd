@@ -18,7 +18,8 @@ cdef enum:
     FAR_POOL = 4 << FAR_BITS
     BEST_CAPTURES_BITS = 15
     UNION_BITS = 14
-    CHOICE_BITS = 12
+    CHOICE_BITS = 11
+    HISTORY_BITS = 6
     SMALL_HASH_BITS = 13
     EPOCH_SHIFT = 57  # the bits above the counts mark the rules that a cache entry was made under
 
@@ -54,7 +55,7 @@ cdef struct BestCaptures:
     uint16_t capturing  # a bit for each rank that can capture
     uint64_t gain_classes  # a nibble a rank
     uint64_t by_gain  # the ranks that can capture, a nibble each, the richest first
-    uint64_t padding
+    uint64_t sums  # bit 15 - s is set if some of the cards add up to s
 
 cdef struct CachedUnion:
     uint64_t key
@@ -65,6 +66,14 @@ cdef struct CachedChoice:
     uint64_t key
     Choice choice
     int nodes
+
+cdef struct CachedEvidence:
+    uint64_t key
+    int16_t evidence[16]
+
+cdef struct CachedHistory:
+    uint64_t key
+    uint8_t clues[192]  # their evidence and habits
 
 cdef struct HashEntry:
     uint64_t key
@@ -83,6 +92,8 @@ cdef struct Worker:
     Counts tables_after[1 << BEST_CAPTURES_BITS][16]  # for each of those and kind, what greedy leaves
     CachedUnion unions[1 << UNION_BITS]
     CachedChoice choices[1 << CHOICE_BITS]
+    CachedEvidence evidence[1 << CHOICE_BITS]
+    CachedHistory histories[1 << HISTORY_BITS]
     Budget budget
     const RuleSet* rules
     uint64_t rules_signature

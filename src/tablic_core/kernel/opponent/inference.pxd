@@ -17,7 +17,8 @@ from ..base.counts cimport KIND_COUNTS, RANKS, WHOLE_DECK, Counts, by_kind, coun
 from ..base.platform cimport fetch_add, now
 from ..base.rng cimport GOLDEN, Rng, stream
 from ..base.tuning cimport MOST_TRUST, ODDS_HANDS, REFIT_STEP
-from ..belief.beliefs cimport LEAST_EVIDENCE, MOST_EVIDENCE, Clues, observe, rough_log
+from ..belief.beliefs cimport Clues, observe, rough_log
+from ..belief.reader cimport LEAST_EVIDENCE, MOST_EVIDENCE
 from ..belief.worlds cimport (
     STRANDS, Knowledge, Sampler, WeighedHands, draw_hand, odds_for_hand, open_sampler, set_odds, tabulate_hands,
     ways_to_draw,
@@ -86,6 +87,9 @@ cdef inline void replay_history(
     memset(&clues, 0, sizeof(Clues))
     state.table, state.stock, state.score.last_capture = knowledge.opening, WHOLE_DECK - knowledge.opening, NOBODY
     clues.known_stock = knowledge.clues.known_stock
+    if inference:
+        inference.evaluator = evaluator
+        memset(inference.moment_count, 0, sizeof(inference.moment_count))
     for ply in range(now_at):
         seat, play, played = rules.seat_at[ply], knowledge.history[ply], 0
         if seat != knowledge.seat and tells(rules, &state):
@@ -247,18 +251,14 @@ cdef inline void conclude(Inference* inference, Knowledge* knowledge, Styles* st
 
 
 cdef inline int64_t read_seats(
-    Threads* threads, Inference* inference, Evaluator evaluator, Sampler* sampler, Knowledge* knowledge, Styles* styles,
-    double nodes, double seconds,
+    Threads* threads, Inference* inference, Sampler* sampler, Knowledge* knowledge, Styles* styles, double nodes,
+    double seconds,
 ) noexcept nogil:
-    """Updates the sampler, its knowledge and each seat's styles, in about the limits given. Returns the nodes used."""
+    """Follows `replay_history`. Updates the beliefs and styles in about the limits given, and returns its nodes."""
     cdef Worker* worker = leader(threads)
     cdef int at, seat, moments = 0
     cdef double share, started = now()
-    inference.evaluator = evaluator
-    memset(inference.moment_count, 0, sizeof(inference.moment_count))
-    allow_nodes(&worker.budget, NO_NODE_LIMIT)
-    replay_history(worker, evaluator, knowledge, styles, inference)
-    cdef int64_t used = worker.budget.nodes
+    cdef int64_t used = 0
     for seat in range(worker.rules.players):
         moments += inference.moment_count[seat]
     for seat in range(worker.rules.players):
@@ -272,7 +272,7 @@ cdef inline int64_t read_seats(
         inference.styles, inference.needs = styles[seat], needs_of(&styles[seat])
         for at in range(2):
             inference.samplers[at] = sampler[0]
-            set_odds(&inference.samplers[at], evaluator.beliefs if at == 0 else NULL, seat, False)
+            set_odds(&inference.samplers[at], inference.evaluator.beliefs if at == 0 else NULL, seat, False)
             tabulate_hands(&inference.samplers[at], seat)
         gather_hands(
             threads, inference, share * max(nodes - used, 1.0), share * max(seconds + started - now(), 1e-9)
@@ -280,5 +280,5 @@ cdef inline int64_t read_seats(
         used += inference.nodes
         if inference.count:
             conclude(inference, knowledge, &styles[seat])
-    open_sampler(sampler, worker.rules, knowledge, evaluator.beliefs, sampler.seed)
+    open_sampler(sampler, worker.rules, knowledge, inference.evaluator.beliefs, sampler.seed)
     return used

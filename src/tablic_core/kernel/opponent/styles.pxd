@@ -6,14 +6,17 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from ..base.budget cimport spend
-from ..base.counts cimport KIND_COUNTS, KIND_RANK, Counts, count_of
+from ..base.counts cimport KIND_COUNTS, KIND_RANK, Counts, count_of, table_after
 from ..base.tuning cimport ENDING_TRUST
 from ..belief.beliefs cimport Clues
-from ..eval.evaluator cimport Evaluator, Viewpoint, evaluate, expected_reply, in_ending, open_viewpoint, plain_worth
+from ..eval.evaluator cimport (
+    Evaluator, expected_reply, in_ending, list_choices, open_viewpoint, plain_worth, scout_value,
+)
+from ..eval.inputs cimport Viewpoint
 from ..game.ruleset cimport RuleSet, points_of
 from ..game.state cimport POINT, State
 from ..movegen.best_captures cimport POINT_WORTH
-from ..movegen.moves cimport CANDIDATES, capture_worth, list_plays
+from ..movegen.moves cimport capture_worth
 from ..movegen.worker cimport Play, Worker, hash_play, reserve_plays, same_play
 
 cdef enum:
@@ -26,7 +29,7 @@ cdef enum:
 
 # The traits of a move. The first three are in the points of the default rules, whatever the stakes.
 cdef enum:
-    WORTH  # by the evaluator
+    WORTH  # by the scout
     HAUL  # the points and cards that it wins, on the plain evaluator's scale
     RISK  # the haul that the next seat can then expect
     POINTS_WON
@@ -69,6 +72,7 @@ cdef struct Styles:
 cdef struct Style:
     int taste
     float slip_rate
+    const float* quirks  # if not NULL, more liking for laying each rank
 
 cdef struct StyledPlay:
     Play play
@@ -142,7 +146,7 @@ cdef inline Style draw_style(const Styles* running, uint64_t word) noexcept nogi
     cdef int at, style = 0
     for at in range(SLIP_RATES * TASTES):
         style += totals[at] <= drawn
-    return Style(style % TASTES, SLIP_RATE[style // TASTES])
+    return Style(style % TASTES, SLIP_RATE[style // TASTES], NULL)
 
 
 cdef inline int likeliest_taste(const Styles* styles) noexcept nogil:
@@ -165,10 +169,10 @@ cdef inline void find_traits(
     float* traits,
 ) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
-    cdef Counts card = KIND_COUNTS[play.kind], table = state.table - play.taken if play.taken else state.table + card
+    cdef Counts card = KIND_COUNTS[play.kind], table = table_after(state.table, play.kind, play.taken)
     cdef int rank = KIND_RANK[play.kind], laid = play.taken == 0, won = max(play.order, 0)
     cdef float scale = 1 / (POINT * evaluator.stakes)
-    traits[WORTH] = evaluate(worker, evaluator, view, state, play) if needs.worth else 0
+    traits[WORTH] = scout_value(worker, evaluator, view, state, play) if needs.worth else 0
     traits[WORTH] *= worth_of_a_point(rules, evaluator, state.ply)
     traits[HAUL] = scale * plain_worth(rules, won)
     traits[RISK] = scale * expected_reply(worker, view, table) if needs.risk else 0
@@ -195,8 +199,7 @@ cdef inline void weigh_move(
     cdef float total[TASTES]
     cdef float traits[TRAITS]
     cdef int at, trait, taste, slips, first = worker.play_count
-    cdef Counts hand = state.hands[worker.rules.seat_at[state.ply]]
-    cdef int count = list_plays(worker, hand, state.table, CANDIDATES, True)
+    cdef int count = list_choices(worker, state)
     if not 1 < count <= MAX_WEIGHED or not reserve_plays(worker, 1):
         worker.play_count = first
         spend(&worker.budget, 1)
@@ -213,7 +216,7 @@ cdef inline void weigh_move(
     count += 1
     worker.play_count = first + count
 
-    view.hand = hand
+    view.hand = state.hands[worker.rules.seat_at[state.ply]]
     if needs.worth or needs.risk:
         open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for taste in range(TASTES):
@@ -254,16 +257,21 @@ cdef inline StyledPlay choose_in_style(
     cdef Needs needs = Needs(LIKING[WORTH][style.taste] != 0, LIKING[RISK][style.taste] != 0)
     cdef bint slips = (salt & 0xFFFF) < style.slip_rate * 65536
     view.hand = state.hands[worker.rules.seat_at[state.ply]]
-    list_plays(worker, view.hand, state.table, CANDIDATES, True)
-    cdef bint weighs = worker.play_count > first + 1 and not slips
+    cdef bint weighs = list_choices(worker, state) > 1 and not slips
     if weighs and (needs.worth or needs.risk):
         open_viewpoint(worker.rules, evaluator, state, clues, &view)
     for at in range(first, worker.play_count):
         liking = traits[WORTH] = 0
-        if weighs:
+        if weighs and style.taste <= LAST_SOUND_TASTE and not style.quirks:  # most of a search's time goes here
+            traits[WORTH] = scout_value(worker, evaluator, &view, state, worker.plays[at])
+            traits[WORTH] *= worth_of_a_point(worker.rules, evaluator, state.ply)
+            liking = LIKING[WORTH][style.taste] * traits[WORTH]
+        elif weighs:
             find_traits(worker, evaluator, &view, state, worker.plays[at], needs, traits)
             for trait in range(TRAITS):
                 liking += LIKING[trait][style.taste] * traits[trait]
+            if style.quirks:
+                liking += traits[LAID] * style.quirks[KIND_RANK[worker.plays[at].kind]]
         liking += GUMBEL[hash_play(salt, worker.plays[at]) >> 59] / <float>32
         best_worth = max(best_worth, traits[WORTH])
         if liking > most:

@@ -2,6 +2,7 @@
 from libc.stdlib cimport qsort
 
 from ..base.budget cimport TOO_MANY_MOVES, halt
+from ..base.tuning cimport THOROUGH_EFFORT
 from ..eval.evaluator cimport WORST
 from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet
@@ -130,6 +131,7 @@ cdef inline int value_against(
     """
     cdef State after = state[0]
     cdef Play reply
+    cdef Style style = Style(taste, 0, NULL)
     cdef int at, best = -UNBOUNDED, first = worker.play_count
     if state.ply >= PLIES - 2:
         return value
@@ -137,7 +139,7 @@ cdef inline int value_against(
     if taste == GREEDY_TASTE:
         reply = greedy_play(worker, after.hands[after.ply & 1], after.table)
     else:
-        reply = choose_in_style(worker, query.others, &after, &query.knowledge.clues, Style(taste, 0), after.ply).play
+        reply = choose_in_style(worker, query.others, &after, &query.knowledge.clues, style, after.ply).play
     value = -value_after(solver, &after, reply, -value, -value)
     advance(worker.rules, &after, reply.kind, reply.taken)
     if replies == 1 or worker.budget.stop:
@@ -192,8 +194,10 @@ cdef inline void finish_endgame(
     """All that follows `prove_best` in an analysis."""
     cdef int at
     cdef bint doubtful_leftovers = not query.knowledge.knows_last_capture
-    break_tie(worker, solver, query, state, answer)
-    if not query.best_only or query.for_match or doubtful_leftovers:
+    cdef bint thorough = not 0 < query.effort < THOROUGH_EFFORT
+    if thorough:
+        break_tie(worker, solver, query, state, answer)
+    if thorough and not query.best_only or query.for_match or doubtful_leftovers:
         prove_others(worker, solver, state, answer)
     if doubtful_leftovers:
         try_other_last_capture(worker, solver, state, answer)

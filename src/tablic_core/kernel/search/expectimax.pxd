@@ -38,7 +38,7 @@ cdef inline int expectimax_after(
         # that are searched take the place of the plain evaluator's guess at them.
         return (
             judge_move(worker, ahead.evaluator, state, clues, play) + chance_node(worker, ahead, &after, clues)
-            - judge_move(worker, Evaluator(NULL, ahead.evaluator.beliefs, NULL, 1), state, clues, play)
+            - judge_move(worker, Evaluator(NULL, NULL, ahead.evaluator.beliefs, NULL, 1), state, clues, play)
         )
     if seat != ahead.seat:
         observe(worker, ahead.evaluator.beliefs, &updated, state, play)

@@ -11,9 +11,8 @@ from ..game.ruleset cimport MAX_SEATS, PLIES, deal_is_due
 from ..game.state cimport State
 from ..movegen.worker cimport Play, Worker, same_play
 from ..opponent.styles cimport Style, choose_in_style, likeliest_taste
-from .query cimport Query, ScoredPlay
+from .query cimport Query
 from .rollout cimport play_on
-from .root cimport estimate_plays
 
 cdef enum:
     BELIEF_WORLDS = 4096
@@ -72,7 +71,7 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
             if seat == query.knowledge.seat:
                 chosen[at] = choose(worker, query.evaluator, &worlds[at], &updated, False).play
             else:
-                style = Style(likeliest_taste(&query.styles[seat]), 0)
+                style = Style(likeliest_taste(&query.styles[seat]), 0, NULL)
                 chosen[at] = choose_in_style(worker, query.others, &worlds[at], &updated, style, at).play
         if worker.budget.stop:
             break
@@ -91,9 +90,3 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         count = other
         length += 1
     return length
-
-
-cdef inline void estimate_unsearched(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil:
-    cdef Sampler sampler
-    open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, query.seed)
-    estimate_plays(worker, query, &sampler, plays, count)

@@ -43,6 +43,7 @@ cdef struct Turn:
     int side
     int cards_left
     int quick_table  # on a table of up to so many cards, ordering the moves with care would cost more than it saves
+    int most_lays  # that are tried there; with fewer than a hand has, no value is exact
     int most_bonus[2]  # for each side from here on, where a bonus is a fixed number
 
 cdef struct Solver:

@@ -1,9 +1,9 @@
 # What the three searches have in common: whose value they want, how far they look, and how they judge.
-from ..eval.evaluator cimport Evaluator
+from ..eval.evaluator cimport Evaluator, looks_ahead
 from ..game.match cimport MatchState
 from ..game.ruleset cimport PLIES, RuleSet
 from ..opponent.styles cimport Styles
-from .query cimport Query
+from .query cimport EXPECTIMAX, Query
 
 cdef struct Lookahead:
     Evaluator evaluator
@@ -28,11 +28,18 @@ cdef inline Lookahead lookahead_for(const RuleSet* rules, const Query* query, co
     return Lookahead(query.evaluator, query.others, &query.match, styles, seat, side, 0, PLIES, 1, False)
 
 
-cdef inline int horizon_for(const RuleSet* rules, int ply, int depth) noexcept nogil:
-    """`depth` cards on, but within the round."""
-    return min(ply + depth, rules.round_end[ply])
-
-
 cdef inline int after_own_move(const RuleSet* rules, int ply, int horizon) noexcept nogil:
-    """The horizon, drawn back to where the network judges best: just after a move of the searching seat."""
+    """The horizon, drawn back to just after a move of the searching seat."""
     return horizon - (horizon - ply - 1) % rules.players if horizon < PLIES else horizon
+
+
+cdef inline int horizon_for(const RuleSet* rules, const Query* query, int depth) noexcept nogil:
+    """`depth` cards on, but within the round.
+
+    An evaluator that looks ahead judges the searching seat's next move from there. Another seat's would be judged
+    without this one's hand. Expectimax has a way of its own to end on another seat.
+    """
+    cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply]
+    if not looks_ahead(query.evaluator) or query.method == EXPECTIMAX and depth == query.depth:
+        return min(ply + depth, end)
+    return after_own_move(rules, ply, min(ply + depth + rules.players - 1, end))

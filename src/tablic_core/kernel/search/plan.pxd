@@ -1,48 +1,44 @@
-# How far a search's rollouts go within its limits, and how much their values then overrate.
+# How a search spends its limits.
+#
+# Rollouts grow longer as worlds accumulate, so nothing has to be known of the limit or of the machine's speed, and a
+# larger search goes on where a smaller one ends.
 from libc.math cimport sqrt
 
+from ..base.platform cimport now
 from ..base.tuning cimport (
-    DEALERS_GAIN, HIGH_STAKES, HIGH_STAKES_DILUTION, MULTIPLAYER_DILUTION, MULTIPLAYER_NETWORK_WORLDS, NETWORK_WORLDS,
-    NODES_PER_CARD, NODES_PER_SECOND, NODES_PER_SOLVE, ONWARD_NODES, OPEN_CARDS, OPTIMISM, PARTNERS_OPTIMISM,
-    PLAIN_WORLDS, ROLLOUTS_INTO_NEXT_ROUND, SHORT_ROLLOUTS, SHORTEST_ROLLOUTS,
+    EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, FIRST_LENGTHENING, HIGH_STAKES, LAST_ROUND_EFFORT, LEAST_SEARCH,
+    LENGTHENING, NETWORK_WORLDS, NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS, PLAIN_WORLDS,
+    WORLDS_PER_CARD,
 )
+from ..belief.beliefs cimport rough_log
 from ..eval.evaluator cimport in_ending, looks_ahead
 from ..game.match cimport may_end_this_deal
-from ..game.ruleset cimport PLIES, RuleSet, deal_is_due, in_last_round, seat_after
-from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES
-from .lookahead cimport after_own_move, horizon_for
-from .query cimport Query
+from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
+from ..opponent.styles cimport decay
+from .lookahead cimport Lookahead, after_own_move, horizon_for
+from .query cimport Answer, Query
 
 
-cdef inline double planned_nodes(const Query* query) noexcept nogil:
-    return min(<double>query.nodes, query.seconds * NODES_PER_SECOND if query.seconds >= 0 else 1e300)
+cdef inline int cards_in_hand(const RuleSet* rules, const Query* query) noexcept nogil:
+    return rules.held[query.knowledge.state.ply][query.knowledge.seat]
 
 
 cdef inline bint is_noisy(const RuleSet* rules, const Query* query) noexcept nogil:
-    """With more hidden hands the network is worth more beside a rollout, until the ending."""
-    cdef int ply = query.knowledge.state.ply
-    return rules.players > 2 and looks_ahead(query.evaluator) and not in_ending(rules, query.evaluator, ply)
+    """With more hidden hands, or rare large bonuses, one rollout tells less."""
+    return rules.players > 2 or query.evaluator.stakes > HIGH_STAKES
 
 
-cdef inline double effective_nodes(const RuleSet* rules, const Query* query) noexcept nogil:
-    """The nodes that would give as much certainty with two players under the default rules."""
-    if is_noisy(rules, query):
-        return planned_nodes(query) / MULTIPLAYER_DILUTION
-    return planned_nodes(query) / (HIGH_STAKES_DILUTION if query.evaluator.stakes > HIGH_STAKES else 1)
-
-
-cdef inline int prior_worlds(const RuleSet* rules, const Query* query) noexcept nogil:
-    """How many rollouts the evaluator's own opinion counts for."""
-    if is_noisy(rules, query):
-        return MULTIPLAYER_NETWORK_WORLDS
-    return NETWORK_WORLDS if looks_ahead(query.evaluator) else PLAIN_WORLDS
-
-
-cdef inline double onward_share(const RuleSet* rules, const Query* query) noexcept nogil:
-    """A rollout's lambda: the more worlds there are to average, the less it leans on the evaluator."""
-    if query.depth or not looks_ahead(query.evaluator) or in_ending(rules, query.evaluator, query.knowledge.state.ply):
-        return 1
-    return 1 / (1 + sqrt(ONWARD_NODES / max(effective_nodes(rules, query), 1.0)))
+cdef inline double prior_worlds(const RuleSet* rules, const Query* query) noexcept nogil:
+    """How many rollouts the evaluator's own opinion counts for: the more cards are hidden, the less one shows."""
+    cdef int cards = cards_in_hand(rules, query)
+    cdef double worlds = NETWORK_WORLDS * (2 if is_noisy(rules, query) else 1)
+    if not looks_ahead(query.evaluator):
+        return PLAIN_WORLDS
+    if in_ending(rules, query.evaluator, query.knowledge.state.ply):
+        return worlds
+    for _ in range((cards if cards > 1 else HAND_CARDS) - 2):  # after a last card comes a new hand
+        worlds *= WORLDS_PER_CARD
+    return worlds
 
 
 cdef inline int open_hands_from(const RuleSet* rules, const Query* query) noexcept nogil:
@@ -58,38 +54,48 @@ cdef inline int open_hands_from(const RuleSet* rules, const Query* query) noexce
     return ply if in_ending(rules, query.evaluator, ply) and in_ending(rules, query.others, ply) else PLIES
 
 
-cdef inline int rollout_horizon(const RuleSet* rules, const Query* query) noexcept nogil:
+cdef inline void plan_rollouts(
+    const RuleSet* rules, const Query* query, double worlds, Lookahead* ahead
+) noexcept nogil:
     """Longer rollouts lean less on the evaluator but are noisier, so they pay only with more worlds."""
-    cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply]
-    cdef double nodes = effective_nodes(rules, query)
-    if query.depth:
-        return horizon_for(rules, ply, query.depth)
-    if in_ending(rules, query.evaluator, ply):
-        return PLIES
-    cdef int depth = 1 + rules.players * (2 if nodes < SHORTEST_ROLLOUTS else 3 if nodes < SHORT_ROLLOUTS else PLIES)
-    cdef int cost = NODES_PER_CARD * (end - ply + rules.players)
-    cost += NODES_PER_SOLVE if rules.players == 2 and in_last_round(rules, end) else 0
-    if ply + depth + 1 < end:
-        return ply + depth
-    if end < PLIES and planned_nodes(query) >= ROLLOUTS_INTO_NEXT_ROUND * (end - ply) * (end - ply) * cost:
-        return end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
-    return after_own_move(rules, ply, end) if rules.sides == 3 else end
+    cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply], last_own = after_own_move(rules, ply, end)
+    cdef double lengthened_at = FIRST_LENGTHENING
+    ahead.open_from, ahead.onward_share = open_hands_from(rules, query), 1
+    if query.depth or in_ending(rules, query.evaluator, ply):
+        ahead.horizon = horizon_for(rules, query, query.depth if query.depth else PLIES)
+        return
+    if looks_ahead(query.evaluator):
+        worlds /= NOISY_DILUTION if is_noisy(rules, query) else 1
+        ahead.onward_share = 1 / (1 + sqrt(ONWARD_WORLDS / (worlds + 1.0)))
+    ahead.horizon = ply + 1 + rules.players
+    while worlds >= lengthened_at and ahead.horizon <= end:
+        ahead.horizon, lengthened_at = ahead.horizon + rules.players, lengthened_at * LENGTHENING
+    if ahead.horizon > last_own:
+        ahead.horizon = last_own if rules.sides == 3 else end
+    if end < PLIES and (ahead.horizon == ply + 1 or worlds >= NEXT_ROUND_WORLDS * (end - ply) * (end - ply)):
+        ahead.horizon = end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
 
 
-cdef inline double expected_bias(const RuleSet* rules, const Query* query) noexcept nogil:
-    """How far rollouts overrate every move against a sound opponent.
+cdef inline int least_search(const RuleSet* rules) noexcept nogil:
+    return LEAST_SEARCH * rules.players * rules.players // 4
 
-    In a rollout nobody reads the searching seat's hand. And of two players, the dealer gains more from reading.
-    """
-    cdef int slips, taste, ply = query.knowledge.state.ply, seat = query.knowledge.seat
-    cdef double sound = 0, rounds = (PLIES - rules.round_end[ply + 1]) // rules.round_end[0]
-    if rules.players == 3 or not query.evaluator.network or query.evaluator.judge or query.others.judge:
+
+cdef inline double allowance(const RuleSet* rules, const Query* query, double gap) noexcept nogil:
+    """The nodes that a move is worth whose best rival is `gap` standard errors behind."""
+    if not query.effort:
+        return query.nodes
+    cdef double reach = EFFORT_REACH + EFFORT_REACH_GROWTH * rough_log(query.effort / 500.0)
+    # Two players keep what solving the last round takes. More search every round, and three meet the most close calls.
+    cdef double effort = query.effort - LAST_ROUND_EFFORT if rules.players == 2 else 0.15 * rules.players * query.effort
+    cdef double share = effort * EFFORT_BY_CARDS[cards_in_hand(rules, query)]
+    if share <= 0:
         return 0
-    for slips in range(SLIP_RATES):
-        for taste in range(LAST_SOUND_TASTE + 1):
-            sound += query.styles[seat_after(rules, seat, 1)].chance[slips][taste]
-    if rules.players == 4:
-        return sound * query.evaluator.stakes * PARTNERS_OPTIMISM * (not deal_is_due(rules, ply + 1))
-    return sound * query.evaluator.stakes * (
-        OPTIMISM * (not deal_is_due(rules, ply + 1)) + DEALERS_GAIN * rounds * (-1 if seat else 1)
-    )
+    # A share too small for a useful search goes to fewer moves, the very closest.
+    cdef double most = max(share, 3.0 * least_search(rules))
+    gap /= reach * share / most
+    return min(<double>query.nodes, most * decay(-min(gap * gap, 20.0)))
+
+
+cdef inline double affordable(const Query* query, const Answer* answer, double nodes, double started) noexcept nogil:
+    """At most `nodes`, and what the time allows at the rate of the work since `started`."""
+    return min(nodes, query.seconds * answer.nodes / max(now() - started, 1e-7)) if query.seconds >= 0 else nodes

@@ -43,6 +43,7 @@ cdef struct Query:
     bint best_only  # the other moves' values will not be read
     int depth  # 0 for no limit
     int64_t nodes
+    int64_t effort  # 0 for none
     double seconds  # negative for no limit; only sizes the search, since the deadline is in the budget
     uint64_t seed
     int hash_bits

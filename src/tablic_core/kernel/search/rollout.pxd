@@ -1,6 +1,7 @@
 # Playing on in one world, with this seat choosing by the evaluator and each other one in its style. Nobody sees
 # another's cards, so traps are laid and partners guessed at as in the real game.
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.string cimport memcpy
 
 from ..base.budget cimport spend
 from ..base.counts cimport size_of
@@ -12,7 +13,7 @@ from ..game.match cimport CERTAIN, UNDECIDED, instant_winner, win_chance
 from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, deal_is_due
 from ..game.state cimport POINT, State, advance, final_lead, hidden_from
 from ..movegen.best_captures cimport CROWDED_TABLE
-from ..movegen.worker cimport CHOICE_BITS, CachedChoice, Choice, Play, Worker, hash_play
+from ..movegen.worker cimport CHOICE_BITS, CachedChoice, CachedEvidence, Choice, Play, Worker, hash_play
 from ..opponent.styles cimport LAST_SOUND_TASTE, SOUND_TASTE, Style, StyledPlay, choose_in_style, draw_style
 from .lookahead cimport Lookahead, Outcome
 from .open_hands cimport value_with_open_hands
@@ -28,20 +29,34 @@ cdef inline void play_on(
         deal_round(worker.rules, state, clues, rng)
 
 
+cdef inline void recall_and_play_on(
+    Worker* worker, Evaluator evaluator, State* state, Clues* clues, Play play, Rng* rng, uint64_t path
+) noexcept nogil:
+    """`play_on`, where `path` stands for all that is public. What a move shows is the same in every world."""
+    cdef CachedEvidence* entry = &worker.evidence[path >> (64 - CHOICE_BITS)]
+    cdef int16_t* evidence = clues.evidence[worker.rules.seat_at[state.ply]]
+    if entry.key == path:
+        evaluator.beliefs = NULL
+    play_on(worker, evaluator, state, clues, play, rng)
+    if entry.key == path:
+        memcpy(evidence, entry.evidence, sizeof(entry.evidence))
+    elif not worker.budget.stop:
+        entry.key = path
+        memcpy(entry.evidence, evidence, sizeof(entry.evidence))
+
+
 cdef inline Choice recall_or_choose(
     Worker* worker, Evaluator evaluator, const State* state, const Clues* clues, uint64_t path
 ) noexcept nogil:
-    """For views that come up in many worlds. A recalled choice costs the nodes that it first did."""
-    cdef int seat = worker.rules.seat_at[state.ply]
-    cdef uint64_t key = scramble(scramble(path + state.hands[seat]) + hidden_from(state, seat))
-    cdef CachedChoice* entry = &worker.choices[key >> (64 - CHOICE_BITS)]
+    """For views that come up in many worlds. A recalled choice counts as the nodes that it first took."""
+    cdef CachedChoice* entry = &worker.choices[path >> (64 - CHOICE_BITS)]
     cdef int64_t nodes = worker.budget.nodes
-    if entry.key == key:
+    if entry.key == path:
         spend(&worker.budget, entry.nodes)
     else:
         entry.choice = choose(worker, evaluator, state, clues, True)
         entry.nodes = worker.budget.nodes - nodes
-        entry.key = 0 if worker.budget.stop else key
+        entry.key = 0 if worker.budget.stop else path
     return entry.choice
 
 
@@ -58,13 +73,14 @@ cdef inline Outcome roll_out(
     cdef const RuleSet* rules = worker.rules
     cdef State after, state = world[0]
     cdef Clues clues = root_clues[0]
-    cdef uint64_t whims = scramble(rng), path = worker.choice_salt + world.score.last_capture
+    cdef uint64_t whims = scramble(rng), path = scramble(worker.choice_salt + hidden_from(world, ahead.seat))
     cdef int seat, value = 0, windfall = 0, winner = UNDECIDED, open_from = ahead.open_from
     cdef double values = 0, chances = 0, share_left = 1
     cdef Outcome outcome
     cdef Choice choice
     cdef StyledPlay styled
     cdef Style styles[MAX_SEATS]
+    path += world.score.last_capture
     for seat in range(rules.players):
         if seat != ahead.seat:
             styles[seat] = draw_style(&ahead.styles[seat], whims << (16 * seat))
@@ -72,7 +88,7 @@ cdef inline Outcome roll_out(
                 open_from = PLIES
     while True:
         path = hash_play(path, play)
-        play_on(worker, ahead.evaluator, &state, &clues, play, &rng)
+        recall_and_play_on(worker, ahead.evaluator, &state, &clues, play, &rng, path)
         if winner == UNDECIDED:
             winner = instant_winner(rules, ahead.match, &state.score)
         if state.ply == PLIES:

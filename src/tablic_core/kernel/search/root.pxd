@@ -6,8 +6,9 @@ from libc.stdlib cimport qsort
 from ..base.budget cimport extend, spend, watch_clock
 from ..base.counts cimport KIND_RANK, Counts, by_kind, first_nibble, occupied, size_of
 from ..base.platform cimport now
-from ..belief.worlds cimport STRANDS, Knowledge, Sampler, sample_world
-from ..eval.evaluator cimport Viewpoint, evaluate, open_viewpoint
+from ..belief.worlds cimport STRANDS, Knowledge, Sampler, open_sampler, sample_world
+from ..eval.evaluator cimport evaluate, open_viewpoint
+from ..eval.inputs cimport Viewpoint
 from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport RuleSet
 from ..game.state cimport POINT, State, advance
@@ -31,9 +32,7 @@ cdef inline void sort_answer(const Query* query, Answer* answer) noexcept nogil:
         answer.plays[at].place = at
 
 
-cdef inline int estimate_plays(
-    Worker* worker, const Query* query, const Sampler* sampler, ScoredPlay* plays, int count
-) noexcept nogil:
+cdef inline int estimate_plays(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil:
     """Scores moves by the evaluator alone, and returns for how many the budget lasted: at least one."""
     cdef const RuleSet* rules = worker.rules
     cdef const Knowledge* knowledge = &query.knowledge
@@ -43,8 +42,13 @@ cdef inline int estimate_plays(
     cdef State after
     cdef double squares
     cdef ScoredPlay* scored
+    cdef Sampler sampler
+    worlds[0] = knowledge.state
+    if knowledge.lost:
+        open_sampler(&sampler, rules, knowledge, query.evaluator.beliefs, query.seed)
     for past in range(pasts):
-        sample_world(sampler, past, &worlds[past])
+        if knowledge.lost:
+            sample_world(&sampler, past, &worlds[past])
         open_viewpoint(rules, query.evaluator, &worlds[past], &knowledge.clues, &views[past])
     for at in range(count):
         scored = &plays[at]
@@ -83,7 +87,7 @@ cdef inline void push_best_captures(Worker* worker, Counts hand, Counts table) n
     extend(&worker.budget, deadline)
 
 
-cdef inline void open_root(Worker* worker, const Query* query, const Sampler* sampler, Answer* answer) noexcept nogil:
+cdef inline void open_root(Worker* worker, const Query* query, Answer* answer) noexcept nogil:
     cdef const State* state = &query.knowledge.state
     cdef Counts hand = state.hands[query.knowledge.seat]
     worker.play_count = 0
@@ -95,7 +99,7 @@ cdef inline void open_root(Worker* worker, const Query* query, const Sampler* sa
             push_best_captures(worker, hand, state.table)
     qsort(worker.plays, worker.play_count, sizeof(Play), by_order)
     if adopt_plays(worker, answer, 0):
-        answer.count = estimate_plays(worker, query, sampler, answer.plays, answer.count)
+        answer.count = estimate_plays(worker, query, answer.plays, answer.count)
         sort_answer(query, answer)
     worker.play_count = 0
     answer.depth = 1

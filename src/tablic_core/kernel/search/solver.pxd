@@ -10,8 +10,9 @@ from ..base.budget cimport spend
 from ..base.counts cimport Counts, size_of, with_specials
 from ..base.platform cimport fetch_add, lowest_bit, shared_read, unlikely
 from ..base.rng cimport GOLDEN
+from ..base.tuning cimport NARROW_LAYS
 from ..game.legality cimport clearing_bonus_for, is_capture, may_clear
-from ..game.ruleset cimport PLIES, RuleSet, points_of
+from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet, points_of
 from ..game.state cimport State, advance, card_lead, final_lead, lead_of
 from ..movegen.moves cimport Captures, every_capture, near_entry, pick_next
 from ..movegen.worker cimport CachedCaptures, HashEntry, Play, Worker, hash_play, push_play, reserve_plays
@@ -125,7 +126,9 @@ cdef inline Found try_quickly(
             capturing ^= 1 << slot
             slot, at = lowest_bit(capturing | (1 << SLOTS)), 0
 
-    while lays:
+    count = turn.most_lays - (SLOTS <= hint < NO_HINT)
+    while lays and count:
+        count -= 1
         slot = next_lay(solver, turn, past, lays)
         lays ^= 1 << slot
         value = probe_lay(solver, turn, table, past, slot, beta)
@@ -241,7 +244,15 @@ cdef inline bint open_solver(Solver* solver, Worker* worker, const State* state,
     set_eagerness(solver)
     for ply in range(state.ply, PLIES):
         turn_at(solver, ply).quick_table = -1 if worker.rules.players == 4 and ply < PLIES - LAST_CARDS else QUICK_TABLE
+        turn_at(solver, ply).most_lays = HAND_CARDS
     return open_tables(solver, state, most_hash_bits)
+
+
+cdef inline void narrow_solver(Solver* solver, const State* state) noexcept nogil:
+    """After the reply only the likeliest lays are tried, which mostly gives the same move in half the time."""
+    cdef int ply
+    for ply in range(state.ply + 2, PLIES):
+        turn_at(solver, ply).most_lays = NARROW_LAYS
 
 
 cdef inline int bound_after(Solver* solver, const State* state, Play play, int goal) noexcept nogil:

@@ -1,21 +1,23 @@
 # A stage of a search: the root's moves are tried in more and more worlds, and the time goes to those that may be best.
-from libc.math cimport log2, sqrt
+from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
 from ..base.budget cimport interrupt
 from ..base.platform cimport now
-from ..base.tuning cimport LEAST_REACH, REACH_PER_DOUBLING
+from ..base.tuning cimport LEAST_REACH, LEAST_SHARE, REACH_GROWTH, SETTLED_GAP
+from ..belief.beliefs cimport rough_log
 from ..belief.worlds cimport STRANDS
 from ..game.match cimport CERTAIN
-from ..game.ruleset cimport MAX_SEATS
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..game.state cimport POINT
 from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference
 from ..opponent.styles cimport Styles
 from ..threads.thread_pool cimport Threads, leader
 from .lookahead cimport Outcome
-from .query cimport Answer, Query, ScoredPlay
+from .plan cimport allowance, least_search, plan_rollouts
+from .query cimport ROLLOUTS, Answer, Query, ScoredPlay
 from .root cimport sort_answer
 from .statistics cimport Samples, doubt_of, mean_of, record, standard_error
 from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
@@ -34,9 +36,10 @@ cdef struct Stage:
     int channel  # the one that orders the moves
     int64_t worlds
     double prior_worlds
+    double share  # of its own values in the answer, beside those from before it
     double spread  # typical, in that channel
-    double bias  # in points
-    bint pruning
+    double gap  # of the best move over its nearest rival, in standard errors
+    double started
     double next_report
     Inference inference
 
@@ -56,33 +59,43 @@ cdef inline void open_stage(Stage* stage, const Answer* answer, int horizon) noe
                 stage.samples[at][channel].prior -= stage.samples[0][channel].prior
 
 
-cdef inline int pick_contenders(const Stage* stage, int* contenders) noexcept nogil:
+cdef inline int pick_contenders(Stage* stage, int* contenders) noexcept nogil:
     """The favourite, and each move that may yet be best. There is always a rival, and old ones can return."""
     cdef double means[MAX_SEARCHED]
     cdef double doubts[MAX_SEARCHED]
-    cdef double gap, least_gap = 1e300
-    cdef double reach = LEAST_REACH + REACH_PER_DOUBLING * log2(1.0 + stage.worlds // 32)
+    cdef double gap, reach = LEAST_REACH + REACH_GROWTH * rough_log(1.0 + stage.worlds // 32)
     cdef int at, best = 0, rival = 0, count = 0
-    means[0] = doubts[0] = 0
-    if stage.pruning:
-        for at in range(1, stage.count):
-            means[at] = mean_of(&stage.samples[at][stage.channel], stage.prior_worlds)
-            doubts[at] = doubt_of(&stage.samples[at][stage.channel], stage.prior_worlds, stage.spread)
-            if means[at] > means[best]:
-                best = at
+    cdef bint pruning = stage.trials.method == ROLLOUTS
+    means[0], doubts[0], stage.gap = 0, 0, 1e100 if pruning else 0
+    for at in range(1, stage.count if pruning else 0):
+        means[at] = mean_of(&stage.samples[at][stage.channel], stage.prior_worlds)
+        doubts[at] = doubt_of(&stage.samples[at][stage.channel], stage.prior_worlds, stage.spread)
+        if means[at] > means[best]:
+            best = at
     for at in range(stage.count):
         gap = 0
-        if stage.pruning and at != best:
+        if pruning and at != best:
             gap = (means[best] - means[at]) / sqrt(doubts[best] + doubts[at])
-            if gap < least_gap:
-                least_gap, rival = gap, at
+            if gap < stage.gap:
+                stage.gap, rival = gap, at
         if at == 0 or gap < reach:
             contenders[count] = at
             count += 1
-    if least_gap >= reach and rival:
+    if stage.gap >= reach and rival:
         contenders[count] = rival
         count += 1
     return count
+
+
+cdef inline bint is_settled(
+    const RuleSet* rules, const Query* query, const Stage* stage, const Answer* answer
+) noexcept nogil:
+    """Whether more worlds would be wasted. Some of the limit always goes to the value, and all to moves asked for."""
+    if query.effort:
+        return allowance(rules, query, stage.gap) <= answer.nodes + (0 if stage.worlds else least_search(rules))
+    return stage.gap > SETTLED_GAP and not (query.depth or query.only_count) and (
+        LEAST_SHARE * answer.nodes >= query.nodes or 0 <= query.seconds <= LEAST_SHARE * (now() - stage.started)
+    )
 
 
 cdef inline int typical_spread(const Query* query) noexcept nogil:
@@ -98,18 +111,19 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
     for at in range(stage.count):
         scored = &answer.plays[at]
         for channel in range(2):
-            means[channel] = mean_of(&stage.samples[at][channel], stage.prior_worlds)
+            means[channel] = stage.share * mean_of(&stage.samples[at][channel], stage.prior_worlds)
+            means[channel] += (1 - stage.share) * stage.samples[at][channel].prior
             if at:
                 means[channel] += favourite[channel]
             else:
                 favourite[channel] = means[channel]
-        scored.value = means[VALUE] / POINT - stage.bias
+        scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         scored.error = standard_error(
             &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
         ) / POINT
     answer.count = stage.count
-    answer.depth = stage.trials.ahead.horizon - query.knowledge.state.ply
+    answer.depth = min(stage.trials.ahead.horizon - query.knowledge.state.ply, query.depth if query.depth else PLIES)
     sort_answer(query, answer)
 
 
@@ -130,7 +144,8 @@ cdef inline void report_progress(Worker* worker, const Query* query, Stage* stag
 cdef inline bint run_stage(
     Threads* threads, const Query* query, Stage* stage, Answer* answer, int64_t goal
 ) noexcept nogil:
-    """Samples until `goal` worlds. False if a limit came first."""
+    """Samples until `goal` worlds. False if a limit came first, or the move was settled."""
+    cdef const RuleSet* rules = leader(threads).rules
     cdef Trials* trials = &stage.trials
     cdef int contenders[MAX_SEARCHED]
     cdef int at, world, worlds, finished
@@ -138,6 +153,10 @@ cdef inline bint run_stage(
     cdef const Outcome* outcomes
     while stage.worlds < goal:
         trials.play_count = pick_contenders(stage, contenders)
+        if is_settled(rules, query, stage, answer):
+            return False
+        if trials.method == ROLLOUTS:
+            plan_rollouts(rules, query, stage.worlds, &trials.ahead)
         for at in range(trials.play_count):
             trials.plays[at] = answer.plays[contenders[at]].play
         worlds = min(1 + stage.worlds // (4 * STRANDS), MAX_TRIALS // STRANDS // trials.play_count) * STRANDS

@@ -1,112 +1,170 @@
-# Self-play: deals in which every seat plays by the evaluator, with some slips, turned into lessons for the network and
-# corrections for the beliefs.
+# A deal in which every seat plays by the evaluator, with some noise, and the lessons that it gives.
 #
-# A lesson is a run of 16-bit words: the number of inputs, the head, the target in LESSON_UNITs and the number of
-# partial inputs; then the inputs, the partial ones last, and then their shares.
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy, memset
+# The real hidden cards are an exact sample of the right beliefs. So a rival to each move is tried in that one world as
+# well, and the two outcomes differ by what the moves do and by little else.
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
 
-from ..base.budget cimport watch_clock
-from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, KIND_RANK, RANKS, WHOLE_DECK, count_of, size_of, to_counts
-from ..base.rng cimport Rng, below, next_word, shuffle, stream, uniform
-from ..belief.beliefs cimport BELIEF_TERMS, Clues, MoveTerms, find_terms, observe
-from ..belief.worlds cimport Knowledge, Sampler, deal_round, open_sampler, sample_world, spread_stock
-from ..eval.evaluator cimport WORST, Evaluator, Viewpoint, choose, evaluate, move_inputs, open_viewpoint
-from ..eval.network cimport Inputs
+from ..base.counts cimport CARDS, KIND_COUNTS, KIND_OF_CARD, WHOLE_DECK, Counts, to_counts
+from ..base.rng cimport Rng, below, shuffle, uniform
+from ..belief.beliefs cimport BeliefModel, Clues, open_reading
+from ..belief.habits cimport note_habits
+from ..belief.reader cimport Reading, add_evidence
+from ..belief.worlds cimport deal_round, spread_stock
+from ..eval.evaluator cimport WORST, Evaluator, choose, evaluate, list_choices, open_viewpoint
+from ..eval.inputs cimport Viewpoint
 from ..game.dealing cimport OPENING_CARDS, shuffle_deck
-from ..game.ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due, dealer_side
-from ..game.state cimport NOBODY, POINT, State, advance, hidden_from, lead_of, settle
-from ..movegen.moves cimport CANDIDATES, list_plays
+from ..game.ruleset cimport HAND_CARDS, MAX_SEATS, MAX_SIDES, PLIES, RuleSet, dealer_side
+from ..game.state cimport NOBODY, POINT, State, advance, lead_of, settle
 from ..movegen.worker cimport Choice, Play, Worker
+from ..network.network cimport Inputs
 from ..search.open_hands cimport is_open_endgame, solve_endgame
 from ..search.rollout cimport play_on
+from .lessons cimport MAX_COMPARED, Lesson, School, teach_evaluator, teach_reader, teach_scout, write_lesson
 
 cdef enum:
-    LESSON_HEADER = 4
-    MAX_LESSON = 128
-    LESSON_UNIT = 64  # parts of a point
-    # One deal in so many ...
-    FINISHED_EVERY = 16  # plays a last round that has been solved
-    STUDIED_EVERY = 16  # corrects the beliefs
-    SLIP_EVERY = 50  # moves: one is made at random, as by a person who overlooks a capture
+    # One in so many ...
+    FINISHED_EVERY = 8  # deals plays a last round that has been solved
+    SLIP_EVERY = 50  # moves is made nearly at random, as by a person who overlooks a capture
+    SCOUTED_EVERY = 6  # positions teaches the scout
+    READ_EVERY = 2  # moves teaches the reader
+    FAR_RIVAL_EVERY = 4  # rivals that are far behind is tried
+    UNKNOWN_EVERY = 4  # deals has a seat's habits forgotten, as in a position without a history
+
+# In points of the default rules.
+cdef extern from * nogil:
+    const double MOVE_NOISE "0.4"
+    const double SLIP_NOISE "8.0"
+    const double RIVAL_NOISE "1.0"
+    const double FAR_BEHIND "1.5"
+    const double SCOUT_HEAT "0.5"
+
+cdef struct Step:
+    Inputs shared
+    Lesson lessons[2]  # the move played, and its rival
+    bint has_rival
+    int after_rival  # the value of the seat's next move, had it played that
+    int chosen  # the evaluator's value for the move played
+    int best  # and for the best one
 
 cdef struct SelfPlay:
     Evaluator evaluator
-    uint64_t seed
-    int deals
-    uint16_t* lessons  # room for PLIES of MAX_LESSON a deal
-    int64_t words
-    int32_t surprise[BELIEF_TERMS]  # ranks that were held, less ranks that were believed held
-    int32_t uses[BELIEF_TERMS]
-    double finished  # and over those deals, the sums of:
+    School school
+    State state
+    Clues clues
+    Rng rng
+    Counts opening  # the table at the start of the round
+    Play plays[MAX_SEATS * HAND_CARDS]
+    Step steps[MAX_SEATS * HAND_CARDS]
+    double finished  # how many deals were played out, and over those the sums of:
     double total
     double edge
     double edge_squared
 
-cdef struct Step:
-    uint16_t* lesson
-    int lead  # after the move
-    int chosen  # the evaluator's value for the move
-    int best  # and for the best one
-    Play play
-    MoveTerms terms
+
+cdef inline double wobble(Rng* rng) noexcept nogil:
+    """From -1 to 1. C leaves open which of two draws in one expression comes first."""
+    cdef double first = uniform(rng)
+    return first - uniform(rng)
 
 
-cdef inline void make_step(
-    Worker* worker, SelfPlay* run, const State* state, const Clues* clues, Rng* rng, Step* step
-) noexcept nogil:
-    """Chooses a move, with noise that grows with the stakes, and writes its lesson except for the target."""
-    cdef const RuleSet* rules = worker.rules
+cdef inline int pick_with_noise(const Play* plays, int count, int barred, double noise, Rng* rng) noexcept nogil:
+    cdef int at, picked = 0
+    cdef double noisy, top = WORST
+    for at in range(count):
+        noisy = plays[at].order + noise * wobble(rng)
+        if noisy > top and at != barred:
+            top, picked = noisy, at
+    return picked
+
+
+cdef inline int value_at_next_turn(Worker* worker, SelfPlay* run, Play play) noexcept nogil:
+    cdef State state = run.state
+    cdef Clues clues = run.clues
+    cdef Choice choice = Choice(play, 0)
+    cdef int step, players = worker.rules.players
+    for step in range(players):
+        play_on(worker, run.evaluator, &state, &clues, choice.play, &run.rng)
+        choice = choose(worker, run.evaluator, &state, &clues, step == players - 1)
+    return choice.value
+
+
+cdef inline Play make_step(Worker* worker, SelfPlay* run, Step* step) noexcept nogil:
+    """Chooses a move and its rival, and writes their lessons except for the targets."""
+    cdef const State* state = &run.state
     cdef Viewpoint view
-    cdef State after = state[0]
-    cdef double noisy, top = WORST, noise = 0.05 * POINT * run.evaluator.network.unit
-    cdef Inputs inputs
-    cdef int at, value, seat = rules.seat_at[state.ply]
-    if below(rng, SLIP_EVERY) == 0:
-        noise *= 25
-    open_viewpoint(rules, run.evaluator, state, clues, &view)
+    cdef Lesson lessons[MAX_COMPARED]
+    cdef double point = POINT * run.evaluator.stakes
+    cdef int at, count = list_choices(worker, state)
+    cdef bint scouted = 1 < count <= MAX_COMPARED and state.ply < PLIES - 1 and below(&run.rng, SCOUTED_EVERY) == 0
+    open_viewpoint(worker.rules, run.evaluator, state, &run.clues, &view)
+    if scouted:
+        step.shared = view.shared  # without the details, which `evaluate` adds
     step.best = WORST
-    for at in range(list_plays(worker, view.hand, state.table, CANDIDATES, True)):
-        value = evaluate(worker, run.evaluator, &view, state, worker.plays[at])
-        noisy = value + noise * 3.0 * (uniform(rng) - uniform(rng))
-        step.best = max(step.best, value)
-        if noisy > top:
-            top, step.chosen, step.play = noisy, value, worker.plays[at]
+    for at in range(count):
+        worker.plays[at].order = evaluate(worker, run.evaluator, &view, state, worker.plays[at])
+        step.best = max(step.best, worker.plays[at].order)
+        if scouted:
+            write_lesson(worker, &view, state, worker.plays[at], False, &lessons[at])
+            lessons[at].target = worker.plays[at].order
+    if scouted:
+        teach_scout(&run.school, &step.shared, lessons, count, SCOUT_HEAT * point)
+
+    cdef double noise = MOVE_NOISE if below(&run.rng, SLIP_EVERY) else SLIP_NOISE
+    at = pick_with_noise(worker.plays, count, -1, point * noise, &run.rng)
+    cdef Play play = worker.plays[at]
+    cdef Play rival = worker.plays[pick_with_noise(worker.plays, count, at, point * RIVAL_NOISE, &run.rng)]
     worker.play_count = 0
-
-    advance(rules, &after, step.play.kind, step.play.taken)
-    step.lead = POINT * lead_of(rules, &after.score, rules.side_of[seat])
-    step.lesson = run.lessons + run.words
-    move_inputs(worker, &view, &after, KIND_RANK[step.play.kind], &inputs)
-    view.shared.whole[KIND_RANK[step.play.kind]] = inputs.whole[0]
-    step.lesson[0] = view.shared.whole_count + inputs.whole_count - 1 + inputs.partial_count
-    step.lesson[1], step.lesson[3] = size_of(after.hands[seat]), inputs.partial_count
-    run.words += LESSON_HEADER
-    write_words(run, view.shared.whole, view.shared.whole_count)
-    write_words(run, &inputs.whole[1], inputs.whole_count - 1)
-    write_words(run, inputs.partial, inputs.partial_count)
-    write_words(run, inputs.share, inputs.partial_count)
+    step.shared, step.chosen = view.shared, play.order
+    write_lesson(worker, &view, state, play, True, &step.lessons[0])
+    step.has_rival = count > 1 and step.lessons[0].head and (
+        rival.order > step.best - point * FAR_BEHIND or below(&run.rng, FAR_RIVAL_EVERY) == 0
+    )
+    if step.has_rival:
+        write_lesson(worker, &view, state, rival, True, &step.lessons[1])
+        step.after_rival = value_at_next_turn(worker, run, rival)
+    return play
 
 
-cdef inline void write_words(SelfPlay* run, const uint16_t* words, int count) noexcept nogil:
-    memcpy(run.lessons + run.words, words, count * sizeof(uint16_t))
-    run.words += count
+cdef inline void show_move(Worker* worker, SelfPlay* run, Play play, bint teaching) noexcept nogil:
+    cdef const RuleSet* rules = worker.rules
+    cdef const BeliefModel* model = run.evaluator.beliefs
+    cdef int ply = run.state.ply
+    cdef Reading reading
+    cdef bint tells = open_reading(worker, model, &run.clues, &run.state, play, &reading)
+    run.plays[ply - rules.round_start[ply]] = play
+    advance(rules, &run.state, play.kind, play.taken)
+    if tells and teaching:
+        teach_reader(&run.school, rules, model, &reading, &run.clues, &run.state)
+    if tells:
+        add_evidence(model.term, model.reader, &reading, run.clues.evidence[rules.seat_at[ply]])
 
 
-cdef inline void set_targets(const RuleSet* rules, Step* steps, int end, const int* endings) noexcept nogil:
-    """TD(1/2), backward along each seat's moves in the round before ply `end`. Its own slips are added back.
+cdef inline int windfall_after(const RuleSet* rules, const Step* steps, int at, int count) noexcept nogil:
+    """What the noise in the other seats' next moves gave the side that made step `at`."""
+    cdef int other, loss, windfall = 0
+    for other in range(at + 1, min(at + rules.players, count)):
+        loss = steps[other].best - steps[other].chosen
+        windfall += -loss if (other - at) % rules.sides == 0 else loss // (rules.sides - 1)
+    return windfall
 
-    `endings` has each side's value at `end`.
-    """
-    cdef int ply, seat, outcome, start = rules.round_start[end - 1]
+
+cdef inline void study_round(const RuleSet* rules, SelfPlay* run, int count, const int* endings) noexcept nogil:
+    """TD(1/2) without the noise, backward along each seat's moves. `endings` has each side's value after them."""
+    cdef int at, seat, outcome, windfall
     cdef Step* step
     for seat in range(rules.players):
-        ply, outcome = end - rules.players + seat, endings[rules.side_of[seat]]
-        while ply >= start:
-            step = &steps[ply]
-            step.lesson[2] = <uint16_t><int16_t>min(max((outcome - step.lead) // (POINT // LESSON_UNIT), -32000), 32000)
+        at, outcome = count - rules.players + seat, endings[rules.side_of[seat]]
+        while at >= 0:
+            step, windfall = &run.steps[at], windfall_after(rules, run.steps, at, count)
+            outcome -= windfall
+            step.lessons[0].target = outcome
+            if step.has_rival:
+                step.lessons[1].target = outcome + step.after_rival - (step[rules.players].best - windfall)
+            if run.state.ply - count + at < PLIES - 1:
+                teach_evaluator(&run.school, &step.shared, step.lessons, 1 + step.has_rival)
             outcome = step.best + (outcome - step.chosen) // 2
-            ply -= rules.players
+            at -= rules.players
 
 
 cdef inline void search_next_round(
@@ -143,33 +201,6 @@ cdef inline void search_next_round(
         values[1] = -values[0]
 
 
-cdef inline void study_beliefs(
-    Worker* worker, SelfPlay* run, const State* state, const Clues* clues, const Step* steps, Rng* rng
-) noexcept nogil:
-    """Holds the last mover's real hand against one drawn from the beliefs: the gradient of their log-likelihood."""
-    cdef const RuleSet* rules = worker.rules
-    cdef int viewer = rules.seat_at[state.ply], seat = rules.seat_at[state.ply - 1], rank, ply, term, miss
-    cdef Knowledge knowledge
-    cdef Sampler sampler
-    cdef State world
-    memset(&knowledge, 0, sizeof(Knowledge))
-    knowledge.state, knowledge.clues, knowledge.seat = state[0], clues[0], viewer
-    knowledge.knows_last_capture = True
-    knowledge.state.stock = hidden_from(state, viewer)
-    for term in range(MAX_SEATS):
-        knowledge.state.hands[term] *= term == viewer
-    open_sampler(&sampler, rules, &knowledge, run.evaluator.beliefs, next_word(rng))
-    sample_world(&sampler, 0, &world)
-    for rank in range(RANKS):
-        miss = (count_of(state.hands[seat], rank) != 0) - (count_of(world.hands[seat], rank) != 0)
-        ply = state.ply - 1
-        while count_of(knowledge.state.stock, rank) and ply >= rules.round_start[state.ply]:
-            for term in range(3):
-                run.surprise[steps[ply].terms.index[rank][term]] += miss
-                run.uses[steps[ply].terms.index[rank][term]] += 1
-            ply = -1 if KIND_RANK[steps[ply].play.kind] == rank else ply - rules.players
-
-
 cdef inline void start_deal(const RuleSet* rules, State* state, Clues* clues, Rng* rng) noexcept nogil:
     cdef uint8_t deck[CARDS]
     cdef Clues first_round
@@ -184,31 +215,34 @@ cdef inline void start_deal(const RuleSet* rules, State* state, Clues* clues, Rn
     state.stock += clues.known_stock
 
 
-cdef inline void play_deal(Worker* worker, SelfPlay* run, int index) noexcept nogil:
+cdef inline void end_round(Worker* worker, SelfPlay* run) noexcept nogil:
+    cdef int seat, ply = run.state.ply
+    note_habits(worker, run.clues.habits, run.plays, run.opening, ply - worker.rules.round_start[ply - 1])
+    for seat in range(worker.rules.players):
+        if below(&run.rng, UNKNOWN_EVERY * PLIES // worker.rules.round_end[0]) == 0:
+            memset(&run.clues.habits[seat], 0, sizeof(run.clues.habits[0]))
+
+
+cdef inline void play_deal(Worker* worker, SelfPlay* run) noexcept nogil:
     cdef const RuleSet* rules = worker.rules
-    cdef Rng rng = stream(run.seed, index)
-    cdef Step steps[PLIES]
-    cdef State state
-    cdef Clues clues
-    cdef int side, ply, edge
+    cdef State* state = &run.state
+    cdef int side, at, count, edge
     cdef int endings[MAX_SIDES]
-    cdef bint study = index % STUDIED_EVERY == 1
-    start_deal(rules, &state, &clues, &rng)
-    for ply in range(PLIES):
-        make_step(worker, run, &state, &clues, &rng, &steps[ply])
-        if study:
-            find_terms(worker, &state, steps[ply].play, &steps[ply].terms)
-        observe(worker, run.evaluator.beliefs, &clues, &state, steps[ply].play)
-        advance(rules, &state, steps[ply].play.kind, steps[ply].play.taken)
-        if study and state.hands[rules.seat_at[ply]]:
-            study_beliefs(worker, run, &state, &clues, steps, &rng)
-        if state.ply == PLIES or not deal_is_due(rules, state.ply):
-            continue
-        search_next_round(worker, run.evaluator, &state, &clues, &rng, endings)
-        set_targets(rules, steps, state.ply, endings)
-        if is_open_endgame(rules, &state) and index % FINISHED_EVERY:
+    cdef Play play
+    start_deal(rules, state, &run.clues, &run.rng)
+    while True:
+        run.opening, count = state.table, rules.round_end[state.ply] - state.ply
+        for at in range(count):
+            play = make_step(worker, run, &run.steps[at])
+            show_move(worker, run, play, below(&run.rng, READ_EVERY) == 0)
+        if state.ply == PLIES:
+            break
+        end_round(worker, run)
+        search_next_round(worker, run.evaluator, state, &run.clues, &run.rng, endings)
+        study_round(rules, run, count, endings)
+        if is_open_endgame(rules, state) and below(&run.rng, FINISHED_EVERY):
             return
-        deal_round(rules, &state, &clues, &rng)
+        deal_round(rules, state, &run.clues, &run.rng)
 
     settle(rules, &state.score, state.table)
     edge = state.score.points[dealer_side(rules)] - state.score.points[0]
@@ -218,12 +252,4 @@ cdef inline void play_deal(Worker* worker, SelfPlay* run, int index) noexcept no
     for side in range(rules.sides):
         run.total += state.score.points[side]
         endings[side] = POINT * lead_of(rules, &state.score, side)
-    set_targets(rules, steps, PLIES, endings)
-
-
-cdef inline void self_play(Worker* worker, SelfPlay* run) noexcept nogil:
-    cdef int index
-    for index in range(run.deals):
-        if watch_clock(&worker.budget):
-            return
-        play_deal(worker, run, index)
+    study_round(rules, run, count, endings)

@@ -1,5 +1,4 @@
-/* The network's inner loops. Inference is all in integers, and training never reorders a sum, so every vector width
-   gives the same bits. */
+/* The networks' inner loops. They are all in integers, so every vector width gives the same bits. */
 #ifndef TABLIC_VECTORS_H
 #define TABLIC_VECTORS_H
 #include <stdint.h>
@@ -8,13 +7,14 @@
 #include "../base/platform.h"
 #include "../base/simd.h"
 
-#define TB_BLOCK 128 /* widths are multiples of this */
+#define TB_NARROW 32
+#define TB_BLOCK 128 /* all other widths are multiples of this */
 #define TB_HIDDEN 32
 
 /* The inputs that are on. Whole ones count 1, and the others their share out of 32768. */
 typedef struct {
     int whole_count, partial_count;
-    uint16_t whole[64], partial[16], share[16];
+    uint16_t whole[112], partial[64], share[64];
 } tb_inputs;
 
 #ifdef TB_WHOLE
@@ -22,32 +22,31 @@ typedef struct {
 #define TB_LOAD(at) TB_WHOLE(loadu)((const tb_vector *)(at))
 #define TB_SPAN (TB_LANES * 8 < TB_BLOCK ? TB_LANES * 8 : TB_BLOCK) /* as many lanes as stay in registers */
 
-/* out = start - minus + the inputs' rows, cut off below at `least`. */
-static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
-                               const tb_inputs *inputs, int width, int16_t least) {
-    for (int at = 0; at < width; at += TB_SPAN) {
+TB_INLINE void tb_add_by(const int span, int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+                         const tb_inputs *inputs, int width, int16_t least) {
+    for (int at = 0; at < width; at += span) {
         tb_vector sum[TB_SPAN / TB_LANES];
-        for (int v = 0; v < TB_SPAN / TB_LANES; v++)
+        for (int v = 0; v < span / TB_LANES; v++)
             sum[v] = TB_OP(sub_epi16)(TB_LOAD(start + at + v * TB_LANES), TB_LOAD(minus + at + v * TB_LANES));
         for (int i = 0; i < inputs->whole_count; i++) {
             const int16_t *row = rows + (size_t)inputs->whole[i] * width + at;
-            for (int v = 0; v < TB_SPAN / TB_LANES; v++) sum[v] = TB_OP(add_epi16)(sum[v], TB_LOAD(row + v * TB_LANES));
+            for (int v = 0; v < span / TB_LANES; v++) sum[v] = TB_OP(add_epi16)(sum[v], TB_LOAD(row + v * TB_LANES));
         }
         for (int i = 0; i < inputs->partial_count; i++) {
             const int16_t *row = rows + (size_t)inputs->partial[i] * width + at;
             tb_vector share = TB_OP(set1_epi16)((int16_t)inputs->share[i]);
-            for (int v = 0; v < TB_SPAN / TB_LANES; v++) {
+            for (int v = 0; v < span / TB_LANES; v++) {
                 tb_vector doubled = TB_OP(slli_epi16)(TB_LOAD(row + v * TB_LANES), 1);
                 sum[v] = TB_OP(add_epi16)(sum[v], TB_OP(mulhi_epi16)(doubled, share));
             }
         }
-        for (int v = 0; v < TB_SPAN / TB_LANES; v++)
+        for (int v = 0; v < span / TB_LANES; v++)
             TB_WHOLE(storeu)((tb_vector *)(out + at + v * TB_LANES), TB_OP(max_epi16)(sum[v], TB_OP(set1_epi16)(least)));
     }
 }
 
-/* out = bias + weights x inputs. The weights of two neighbouring inputs alternate, as the instruction wants them. */
-static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+/* The weights of two neighbouring inputs alternate, as the instruction wants them. */
+TB_INLINE void tb_dense_by(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
     enum { COUNT = 2 * TB_HIDDEN / TB_LANES };
     tb_vector sum[COUNT];
     for (int v = 0; v < COUNT; v++) sum[v] = TB_LOAD(bias + v * TB_LANES / 2);
@@ -64,12 +63,43 @@ static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *we
     }
     for (int v = 0; v < COUNT; v++) TB_WHOLE(storeu)((tb_vector *)(out + v * TB_LANES / 2), sum[v]);
 }
-#elif defined(TB_NEON)
+#else
+#define TB_SPAN TB_BLOCK
+
+TB_INLINE void tb_add_by(const int span, int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+                         const tb_inputs *inputs, int width, int16_t least) {
+    for (int at = 0; at < width; at += span) {
+        int16_t sum[TB_BLOCK];
+        for (int j = 0; j < span; j++) sum[j] = (int16_t)(start[at + j] - minus[at + j]);
+        for (int i = 0; i < inputs->whole_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->whole[i] * width + at;
+            for (int j = 0; j < span; j++) sum[j] = (int16_t)(sum[j] + row[j]);
+        }
+        for (int i = 0; i < inputs->partial_count; i++) {
+            const int16_t *row = rows + (size_t)inputs->partial[i] * width + at, share = (int16_t)inputs->share[i];
+            for (int j = 0; j < span; j++) sum[j] = (int16_t)(sum[j] + (((int16_t)(2 * row[j]) * share) >> 16));
+        }
+        for (int j = 0; j < span; j++) out[at + j] = sum[j] > least ? sum[j] : least;
+    }
+}
+
+TB_INLINE void tb_dense_by(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+    uint32_t sum[TB_HIDDEN];
+    memcpy(sum, bias, sizeof sum);
+    for (int at = 0; at < width; at += 2)
+        for (int j = 0; j < TB_HIDDEN; j++)
+            sum[j] += (uint32_t)(inputs[at] * weights[at * TB_HIDDEN + 2 * j])
+                    + (uint32_t)(inputs[at + 1] * weights[at * TB_HIDDEN + 2 * j + 1]);
+    memcpy(out, sum, sizeof sum);
+}
+#endif
+
+#ifdef TB_NEON
 /* Written out, so that the sums stay in 16 of the 32 registers whatever the compiler would unroll. */
 #define TB_EACH_OF_8(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
 #define TB_EACH_OF_16(step) TB_EACH_OF_8(step) step(8) step(9) step(10) step(11) step(12) step(13) step(14) step(15)
 
-static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
+static inline void tb_add_wide(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
                                const tb_inputs *inputs, int width, int16_t least) {
     for (int at = 0; at < width; at += TB_BLOCK, out += TB_BLOCK, start += TB_BLOCK, minus += TB_BLOCK, rows += TB_BLOCK) {
 #define TB_START(v) int16x8_t sum##v = vsubq_s16(vld1q_s16(start + 8 * v), vld1q_s16(minus + 8 * v));
@@ -112,7 +142,8 @@ TB_INLINE uint64_t tb_active_pairs(const int16_t *inputs) {
 
 /* A unit's two products for a pair of inputs are summed in neighbouring lanes, and joined at the end. A pair costs 16
    multiplications here, so it pays to skip those that were cut off to zero. */
-static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
+static inline void tb_dense_wide(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs,
+                                 int width) {
 #define TB_CLEAR(v) int32x4_t low##v = vdupq_n_s32(0), high##v = vdupq_n_s32(0);
     TB_EACH_OF_8(TB_CLEAR)
     for (int at = 0; at < width; at += TB_BLOCK, inputs += TB_BLOCK, weights += TB_BLOCK * TB_HIDDEN) {
@@ -136,74 +167,27 @@ static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *we
     TB_EACH_OF_8(TB_JOIN)
 }
 #else
+#define tb_add_wide(...) tb_add_by(TB_SPAN, __VA_ARGS__)
+#define tb_dense_wide tb_dense_by
+#endif
+
+/* out = start - minus + the inputs' rows, cut off below at `least`. */
 static inline void tb_add_rows(int16_t *out, const int16_t *start, const int16_t *minus, const int16_t *rows,
                                const tb_inputs *inputs, int width, int16_t least) {
-    for (int at = 0; at < width; at += TB_BLOCK) {
-        int16_t sum[TB_BLOCK];
-        for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(start[at + j] - minus[at + j]);
-        for (int i = 0; i < inputs->whole_count; i++) {
-            const int16_t *row = rows + (size_t)inputs->whole[i] * width + at;
-            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + row[j]);
-        }
-        for (int i = 0; i < inputs->partial_count; i++) {
-            const int16_t *row = rows + (size_t)inputs->partial[i] * width + at, share = (int16_t)inputs->share[i];
-            for (int j = 0; j < TB_BLOCK; j++) sum[j] = (int16_t)(sum[j] + (((int16_t)(2 * row[j]) * share) >> 16));
-        }
-        for (int j = 0; j < TB_BLOCK; j++) out[at + j] = sum[j] > least ? sum[j] : least;
-    }
+    if (width == TB_NARROW) tb_add_by(TB_NARROW, out, start, minus, rows, inputs, TB_NARROW, least);
+    else tb_add_wide(out, start, minus, rows, inputs, width, least);
 }
 
+/* out = bias + weights x inputs. */
 static inline void tb_dense(int32_t *out, const int32_t *bias, const int16_t *weights, const int16_t *inputs, int width) {
-    uint32_t sum[TB_HIDDEN];
-    memcpy(sum, bias, sizeof sum);
-    for (int at = 0; at < width; at += 2)
-        for (int j = 0; j < TB_HIDDEN; j++)
-            sum[j] += (uint32_t)(inputs[at] * weights[at * TB_HIDDEN + 2 * j])
-                    + (uint32_t)(inputs[at + 1] * weights[at * TB_HIDDEN + 2 * j + 1]);
-    memcpy(out, sum, sizeof sum);
+    if (width == TB_NARROW) tb_dense_by(out, bias, weights, inputs, TB_NARROW);
+    else tb_dense_wide(out, bias, weights, inputs, width);
 }
-#endif
 
 /* The sum of weights[j] * max(hidden[j], 0) / 1024, wrapping like the vector instructions. */
 static inline int32_t tb_output(const int32_t *hidden, const int32_t *weights) {
     uint32_t sum = 0;
     for (int j = 0; j < TB_HIDDEN; j++) sum += ((uint32_t)(hidden[j] > 0 ? hidden[j] : 0) >> 10) * (uint32_t)weights[j];
     return (int32_t)sum;
-}
-
-#define TB_FLOAT_SPAN (8 * TB_FLOATS)
-
-/* out += the chosen rows, each times its factor, SPAN columns at a time. */
-#define TB_DEFINE_MIX(name, SPAN)                                                                                  \
-    static inline void name(float *out, const float *rows, const uint16_t *chosen, const float *factors, int count, \
-                            int width) {                                                                           \
-        for (int at = 0; at < width; at += (SPAN)) {                                                               \
-            tb_floats sum[(SPAN) / TB_FLOATS];                                                                     \
-            for (int v = 0; v < (SPAN) / TB_FLOATS; v++) sum[v] = TB_OP(loadu_ps)(out + at + v * TB_FLOATS);       \
-            for (int i = 0; i < count; i++) {                                                                      \
-                const float *row = rows + (size_t)chosen[i] * width + at;                                          \
-                tb_floats factor = TB_OP(set1_ps)(factors[i]);                                                     \
-                for (int v = 0; v < (SPAN) / TB_FLOATS; v++)                                                       \
-                    sum[v] = TB_OP(add_ps)(sum[v], TB_OP(mul_ps)(factor, TB_OP(loadu_ps)(row + v * TB_FLOATS)));   \
-            }                                                                                                      \
-            for (int v = 0; v < (SPAN) / TB_FLOATS; v++) TB_OP(storeu_ps)(out + at + v * TB_FLOATS, sum[v]);       \
-        }                                                                                                          \
-    }
-TB_DEFINE_MIX(tb_mix_wide_rows, TB_FLOAT_SPAN)
-TB_DEFINE_MIX(tb_mix_hidden_rows, TB_FLOAT_SPAN < TB_HIDDEN ? TB_FLOAT_SPAN : TB_HIDDEN)
-
-/* Each chosen row += its factor times `source`. */
-static inline void tb_scatter_rows(float *rows, const float *source, const uint16_t *chosen, const float *factors,
-                                   int count, int width) {
-    for (int at = 0; at < width; at += TB_FLOAT_SPAN) {
-        tb_floats part[8];
-        for (int v = 0; v < 8; v++) part[v] = TB_OP(loadu_ps)(source + at + v * TB_FLOATS);
-        for (int i = 0; i < count; i++) {
-            float *row = rows + (size_t)chosen[i] * width + at;
-            tb_floats factor = TB_OP(set1_ps)(factors[i]);
-            for (int v = 0; v < 8; v++, row += TB_FLOATS)
-                TB_OP(storeu_ps)(row, TB_OP(add_ps)(TB_OP(loadu_ps)(row), TB_OP(mul_ps)(factor, part[v])));
-        }
-    }
 }
 #endif

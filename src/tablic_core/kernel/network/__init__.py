@@ -1,0 +1,1 @@
+"""Small networks in whole numbers, and how their arrays lie."""
