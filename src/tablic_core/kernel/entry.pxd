@@ -1,9 +1,11 @@
 # The way into one build of the kernel. These are the calls that gain from the processor's vectors; the
 # Python-facing modules compile the other kernel functions that they use into themselves.
-from libc.stdint cimport uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t
 
 from .base.counts cimport Counts
 from .base.rng cimport Rng
+from .belief.worlds cimport Sampler
+from .eval.evaluator cimport Evaluator
 from .game.state cimport State
 from .movegen.worker cimport Play, Worker
 from .playout.playout cimport Policy
@@ -20,6 +22,9 @@ cdef struct Kernel:
         Threads* threads, const State* state, bint every_move, int bits, Answer* answer
     ) noexcept nogil
     void (*play_series)(Threads* threads, Series* series) noexcept nogil
+    void (*play_to_end)(
+        Worker* worker, Evaluator evaluator, const Sampler* sampler, Play play, int64_t first, int count, int32_t* leads
+    ) noexcept nogil
     Play (*policy_play)(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances, uint16_t* next_ranks) noexcept nogil
     int (*likeliest_line)(Worker* worker, const Query* query, Play* line) noexcept nogil

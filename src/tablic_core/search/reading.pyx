@@ -1,23 +1,27 @@
-"""Inference without a search: the other seats' styles, and deals drawn by the beliefs."""
+"""Inference without a search: the other seats' styles, deals drawn by the beliefs, and how moves end in them."""
 
 cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport free
 
-from ..kernel.base.counts cimport ALL_CARDS, CARDS, KIND_COUNTS, KIND_OF_CARD, Mask, card_bit, is_part
+from ..cards cimport Move
+from ..kernel.base.counts cimport ALL_CARDS, CARDS, KIND_COUNTS, KIND_OF_CARD, Mask, card_bit, is_part, to_counts
 from ..kernel.base.rng cimport Rng, shuffle
 from ..kernel.belief.worlds cimport Sampler, gather_knowledge, open_sampler, sample_world
 from ..kernel.game.ruleset cimport MAX_SEATS
 from ..kernel.game.sample_deal cimport spread_cards
 from ..kernel.game.state cimport State
+from ..kernel.movegen.worker cimport Play, new_play
 from ..kernel.opponent.styles cimport SLIP_RATES, TASTES
 from ..kernel.search.query cimport Query
-from ..kernel.threads.thread_pool cimport Threads
+from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport View, as_view
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool
 from ..weights.evaluation cimport Evaluation, evaluation_for
 from .steering cimport set_styles
 
+from array import array
 from functools import lru_cache
 
 from ..checks import seed_or_fresh, switch
@@ -36,8 +40,8 @@ cdef class Reading:
     cdef Query query
     cdef Evaluation evaluation  # keeps alive what `query` points to
 
-    def __cinit__(self, View view not None, known, int nodes):
-        self.evaluation = evaluation_for(view.rules, None, False)
+    def __cinit__(self, View view not None, known, int nodes, weights=None):
+        self.evaluation = evaluation_for(view.rules, weights, False)
         cdef ThreadPool pool = local_pool()
         set_styles(&self.query, view.rules, known)
         self.query.evaluator = self.query.others = self.evaluation.evaluator
@@ -70,8 +74,27 @@ def fit_styles(position, known):
 
 
 @lru_cache(maxsize=8)
-def _reading_of(position):
-    return Reading(position, "auto", SAMPLING_NODES)
+def _reading_of(position, weights=None):
+    return Reading(position, "auto", SAMPLING_NODES, weights)
+
+
+def final_leads(View position not None, Move move not None, worlds, uint64_t seed, weights=None):
+    """The mover's lead at the deal's end after a legal `move`, in each of a range of worlds drawn by the beliefs."""
+    cdef Reading reading = _reading_of(position, weights)
+    cdef Query* query = &reading.query
+    cdef Play play = new_play(KIND_OF_CARD[move.card_index], to_counts(move.taken_mask))
+    cdef int64_t first = worlds.start
+    cdef int count = len(worlds)
+    cdef Sampler sampler
+    cdef ThreadPool pool = local_pool()
+    leads = array("i", [0]) * count
+    cdef int32_t* written = <int32_t*><size_t>leads.buffer_info()[0]
+    open_sampler(&sampler, &position.rules.compiled, &query.knowledge, query.evaluator.beliefs, seed)
+    cdef Threads* workers = pool.open(&position.rules.compiled, 1, 0, -1)
+    with nogil:
+        kernel().play_to_end(leader(workers), query.evaluator, &sampler, play, first, count, written)
+    pool.close()
+    return leads
 
 
 def _sample(position, seed, weighted):
