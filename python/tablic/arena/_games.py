@@ -123,7 +123,7 @@ def play_game(state: Deal | Match, players: Sequence[Callable[[Position], Move]]
         try:
             move = players[turn](position)
         except Exception as error:
-            forfeit = owner, _one_line(str(error) if isinstance(error, BotError) else describe_crash(error))
+            forfeit = owner, forfeit_reason(error)
             break
         elapsed = perf_counter() - start
         try:
@@ -146,6 +146,10 @@ def play_game(state: Deal | Match, players: Sequence[Callable[[Position], Move]]
     else:
         result = lead_of(scores, side), 1, (scores[side] == max(scores)) / scores.count(max(scores))
     return Game(*result, tuple(moves), tuple(seconds), forfeit, tuple(searches), tuple(nodes), tuple(depth))
+
+
+def forfeit_reason(error: Exception) -> str:
+    return _one_line(str(error) if isinstance(error, BotError) else describe_crash(error))
 
 
 def _one_line(reason: str) -> str:

@@ -24,14 +24,14 @@ class Lineup:
     def seated(self, pair: tuple[int, int], side: int) -> list[Bot]:
         """The players in order, with the pair's first bot on `side`."""
         bots = [pair[player % self._rules.sides != 0] for player in range(self._rules.players)]
-        players = [self._copy(bot, bots[:player].count(bot)) for player, bot in enumerate(bots)]
+        players = [self.copy_of(bot, bots[:player].count(bot)) for player, bot in enumerate(bots)]
         return players[-side:] + players[:-side]
 
     def close(self) -> None:
         for player in self._copies.values():
             player.close()
 
-    def _copy(self, bot: int, number: int) -> Bot:
+    def copy_of(self, bot: int, number: int = 0) -> Bot:
         if (bot, number) not in self._copies:
             self._copies[bot, number] = copy.deepcopy(self._bots[bot])
         return self._copies[bot, number]

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 from types import UnionType
 from typing import Any, Protocol, TypeVar
 
-from tablic._executors import MAX_WORKERS, interrupts_held, open_executor, run_in_order, workers_of
+from tablic._executors import interrupts_held, run_in_order
 from tablic.arena._files import Files
 from tablic.arena._forfeits import check_all_can_play
 from tablic.arena._games import Deck, Setup, play_decks
@@ -19,6 +19,7 @@ from tablic.arena._lineup import close_idle
 from tablic.arena._report import Comparison, Interrupted, Report, Sweep
 from tablic.arena._statistics import SequentialTest
 from tablic.arena._tally import FieldTally, Tally
+from tablic.arena._workers import Workers
 from tablic.bots._base import Bot
 from tablic.bots._builtin import EngineBot, PolicyBot
 from tablic.bots._function import Chooser
@@ -100,7 +101,7 @@ def compare(
     """
     if isinstance(bots, str | bytes) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise wrong_type("bots", bots, "a list of two or more bots")
-    rules, swept = as_rules(rules), None if sweep is None else _read_sweep(sweep)
+    rules, swept = as_rules(rules), None if sweep is None else read_sweep(sweep)
     variants = [{}] if swept is None else [{swept.option: value} for value in swept.values]
     specs = [*((bots[0], options) for options in variants), *((bot, {}) for bot in bots[1:])]
     if len(specs) > MAX_BOTS:
@@ -117,7 +118,7 @@ def compare(
     return _play(setup, entrants, FieldTally(setup, swept), decks, results, records, workers, executor, progress)
 
 
-def _read_sweep(sweep: Mapping[str, Iterable[Any]]) -> Sweep:
+def read_sweep(sweep: Mapping[str, Iterable[Any]]) -> Sweep:
     if isinstance(sweep, Mapping) and len(sweep) == 1:
         [(option, values)] = sweep.items()
         if isinstance(option, str) and isinstance(values, Iterable) and not isinstance(values, str):
@@ -139,7 +140,7 @@ def _set_up(
 ) -> Setup:
     rules, seed = as_rules(rules), whole_number("seed", seed, 0, MAX_SEED)
     matches, remove_luck = switch("matches", matches), switch("remove_luck", remove_luck)
-    bots = tuple(_enter(bot, rules, matches, timeout) for bot in entrants)
+    bots = tuple(enter(bot, rules, matches, timeout) for bot in entrants)
     return Setup(uuid.uuid4().hex, bots, tuple(pairs), rules, seed, matches, remove_luck, records is not None)
 
 
@@ -163,13 +164,9 @@ def _play(
     progress: Callable[[ResultT_co], object] | None,
 ) -> ResultT_co:
     decks = whole_number("decks", decks, 1, MAX_DECKS)
-    if workers is not None:
-        workers = whole_number("workers", workers, 1, MAX_WORKERS)
-    _check_type("executor", executor, Executor | None, "a concurrent.futures.Executor")
+    pool = Workers(workers, executor, progress)
     _check_type("results", results, str | os.PathLike | None, "a path")
     _check_type("records", records, str | os.PathLike | None, "a path")
-    if progress is not None and not callable(progress):
-        raise wrong_type("progress", progress, "a callable")
     files = Files(setup, entrants, results, records)
 
     def is_finished() -> bool:
@@ -190,9 +187,7 @@ def _play(
             progress(tally.report())
         with ExitStack() as stack:
             stack.callback(close_idle, setup.run_id)
-            if executor is None and workers != 1:
-                executor = stack.enter_context(open_executor(workers))
-            workers = workers or (1 if executor is None else workers_of(executor))
+            executor, workers = stack.enter_context(pool.open())
             numbers = range(tally.decks, decks)
             batches = _Batches(setup, numbers, workers)
             for batch in stack.enter_context(closing(run_in_order(executor, play_decks, batches, 4 * workers))):
@@ -216,7 +211,7 @@ def _check_type(name: str, value: object, kind: type | UnionType, words: str) ->
         raise wrong_type(name, value, words)
 
 
-def _enter(bot: Bot, rules: Rules, matches: bool, timeout: float) -> Bot:
+def enter(bot: Bot, rules: Rules, matches: bool, timeout: float) -> Bot:
     """The bot in the form in which it goes to the workers. Only the package's own code runs beside the Deal."""
     if isinstance(bot, EngineBot):
         bot.check((Match.new(rules, 0) if matches else Deal.new(rules, 0)).view())

@@ -5,20 +5,33 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from tablic_core.cards import Move, to_mask
 from tablic_core.checks import seed_or_fresh
 from tablic_core.errors import NotationError, TablicError, shown
+from tablic_core.game.deal import Deal
 from tablic_core.notation.parser import parse_move
 from tablic_core.position.position import Position
 from tablic_core.weights.weights import Weights
 
 BotT = TypeVar("BotT", bound="Bot")
 
+_MAX_COUNT = 10**15
+
 
 class BotError(TablicError):
     """A bot could not be started, crashed, ran out of time or answered with something that is not a move."""
+
+
+class Answer(NamedTuple):
+    """A move, and what the bot tells about it."""
+
+    move: Move
+    nodes: int | None = None
+    exact_value: float | None = None
+    seconds: float | None = None
+    """What it took in another process."""
 
 
 class _Fresh(random.Random):
@@ -42,6 +55,10 @@ class Bot(ABC):
     def __call__(self, position: Position) -> Move:
         """The move that the bot plays in `position`."""
 
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer:
+        """The same for a suite, which gives the whole `deal` where all its cards are open."""
+        return Answer(self(position))
+
     def reseed(self, seed: int | None) -> None:
         """Restart the bot's random choices, from fresh randomness if `seed` is None."""
         self._random = random.Random(seed_or_fresh(seed))
@@ -63,6 +80,21 @@ def name_with(name: str, options: Mapping[str, Any]) -> str:
     """A bot's name with its options, as a spec has them."""
     labels = (f"{key}={'own' if isinstance(value, Weights) else value}" for key, value in options.items())
     return f"{name}:{','.join(labels)}" if options else name
+
+
+def is_count(value: object) -> TypeGuard[int]:
+    return type(value) is int and 0 <= value < _MAX_COUNT
+
+
+def as_answer(reply: object, position: Position) -> Answer:
+    """From a move, or from a mapping with the keys of the protocol's reply."""
+    if not isinstance(reply, Mapping):
+        return Answer(as_move(reply, position))
+    if "best" not in reply:
+        raise BotError('answered without the key "best"')
+    nodes, value = reply.get("nodes"), reply.get("value")
+    is_claim = reply.get("exact") is True and isinstance(value, int | float)
+    return Answer(as_move(reply["best"], position), nodes if is_count(nodes) else None, value if is_claim else None)
 
 
 def as_move(answer: object, position: Position) -> Move:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from tablic.bots._base import Bot
+from tablic.bots._base import Answer, Bot
 from tablic_core.cards import Move
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
+from tablic_core.search.analysis import Analysis
 from tablic_core.search.engine import Engine, last_search, thread_engine
 from tablic_core.search.limits import SEARCH_KEYWORDS, checked_keyword
 from tablic_core.weights.shipped import weights_for
@@ -48,10 +50,15 @@ class EngineBot(Bot):
         self._lapsed = bool(self._lapses) and self._random.random() < self._lapses
         if self._lapsed:
             return self._engine().policy_move(position)
-        options = self._search_options
-        if self._untrained and weights_for(position.rules) is None:
-            options = {**options, **self._untrained}
-        return self._engine().best_move(position, seed=self._random.getrandbits(64), **options)
+        return self._engine().best_move(position, seed=self._random.getrandbits(64), **self._options_in(position))
+
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer:
+        move = self(position)
+        return Answer(move, (self.last_search or (0, 0))[0])
+
+    def analyse(self, position: Position) -> Analysis:
+        """Its search, with the values."""
+        return self._engine().analyse(position, seed=self._random.getrandbits(64), **self._options_in(position))
 
     @property
     def last_search(self) -> tuple[int, int] | None:
@@ -64,6 +71,11 @@ class EngineBot(Bot):
             checked_keyword(name, value)
         trial: dict[str, Any] = {**self._search_options, "time": None, "nodes": 1}
         self._engine().best_move(position, **trial)
+
+    def _options_in(self, position: Position) -> Mapping[str, Any]:
+        if self._untrained and weights_for(position.rules) is None:
+            return {**self._search_options, **self._untrained}
+        return self._search_options
 
     def _engine(self) -> Engine:
         if self._own_engine is None and self._engine_options:

@@ -13,13 +13,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tablic.bots._base import Bot, BotError, as_move, name_with
+from tablic.bots._base import Answer, Bot, BotError, as_answer, name_with
 from tablic.bots._imports import OwnImports
 from tablic_core.cards import Move
 from tablic_core.errors import shown
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
 
-Chooser = Callable[..., Move | str]
+Chooser = Callable[..., Move | str | Mapping[str, Any]]
 
 
 class FunctionBot(Bot):
@@ -37,9 +38,13 @@ class FunctionBot(Bot):
             self._check_parameters(function)
 
     def __call__(self, position: Position) -> Move:
+        return self.answer(position).move
+
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer:
         function = self.load()
+        opened = {"deal": deal} if deal is not None and _takes_deal(function) else {}
         with self._own_imports():
-            return as_move(function(position, **self._parameters), position)
+            return as_answer(function(position, **{**opened, **self._parameters}), position)
 
     def load(self, is_alone: bool = False) -> Chooser:
         """The callable itself. A bot that `is_alone` in its process need not keep its imports apart."""
@@ -85,11 +90,19 @@ class FunctionBot(Bot):
         """A misspelt one would otherwise forfeit every game."""
         if self._parameters:
             try:
-                with suppress(ValueError):  # A compiled function may not tell its signature.
-                    inspect.signature(function).bind(None, **self._parameters)
+                opened = {"deal": None} if _takes_deal(function) else {}
+                with suppress(ValueError):
+                    inspect.signature(function).bind(None, **{**opened, **self._parameters})
             except TypeError as error:
                 raise BotError(f"cannot call {shown(self.name)}: {error}") from None
         return function
+
+
+def _takes_deal(function: Chooser) -> bool:
+    """After the position, whatever that is called."""
+    with suppress(ValueError):  # A compiled function may not tell its signature.
+        return "deal" in list(inspect.signature(function).parameters)[1:]
+    return False
 
 
 def _name_of(function: Chooser) -> str:

@@ -1,6 +1,6 @@
 """A Python bot in a process of its own, where it can be timed out, and can neither harm the arena nor reach the Deal.
 
-Each request is a pickle on one line: first the bot, then a seed and a position for each move.
+Each request is a pickle on one line: first the bot, then a seed, a position and any open deal for each move.
 """
 
 from __future__ import annotations
@@ -11,17 +11,19 @@ import os
 import pickle
 import random
 import sys
+import time
 import traceback
 from functools import lru_cache
 from typing import Any
 
-from tablic.bots._base import Bot, BotError, as_move
+from tablic.bots._base import Answer, Bot, BotError, as_move
 from tablic.bots._child import Child, python_calling
 from tablic.bots._function import FunctionBot
 from tablic.bots._program import ProcessBot, read_reply
 from tablic_core import checks
 from tablic_core.cards import Move
 from tablic_core.errors import shown
+from tablic_core.game.deal import Deal
 from tablic_core.position.facts import Facts
 from tablic_core.position.position import Position
 from tablic_core.position.view import facts_of, load_facts
@@ -51,14 +53,14 @@ class HostedBot(ProcessBot):
     def reseed(self, seed: int | None) -> None:
         self._new_seed = seed
 
-    def __call__(self, position: Position) -> Move:
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer:
         seed, self._new_seed = self._new_seed, None
         # A Position's own pickle is text that must be parsed and checked, which would dwarf a simple bot's time.
-        request = seed, _pickle_rules(position.rules), facts_of(position)
+        request = seed, _pickle_rules(position.rules), facts_of(position), deal
         reply = self._ask(base64.b64encode(pickle.dumps(request)))
         if "error" in reply:
             raise BotError(reply["error"])
-        return Move.from_masks(*reply["move"])
+        return Answer(Move.from_masks(*reply["move"]), *reply["told"])
 
     def _launch(self) -> Child:
         child = Child(python_calling(serve), self._timeout, {"PYTHONHASHSEED": "0", **os.environ})
@@ -103,19 +105,21 @@ def serve() -> None:
                 send(_answer(bot, *pickle.loads(base64.b64decode(line))))
 
 
-def _answer(bot: Bot, seed: int | None, rules: bytes, facts: Facts) -> dict[str, Any]:
+def _answer(bot: Bot, seed: int | None, rules: bytes, facts: Facts, deal: Deal | None) -> dict[str, Any]:
     position = Position.__new__(Position)
     load_facts(position, _unpickle_rules(rules), facts)
     try:
         if seed is not None:
             bot.reseed(seed)
             _seed_everything(seed)
-        move = as_move(bot(position), position)
+        start = time.process_time()
+        answer = bot.answer(position, deal)
+        seconds, move = time.process_time() - start, as_move(answer.move, position)
     except BotError as error:
         return {"error": str(error)}
     except Exception as error:
         return {"error": describe_crash(error)}
-    return {"move": (move.card.index, move.taken_mask)}
+    return {"move": (move.card.index, move.taken_mask), "told": (answer.nodes, answer.exact_value, seconds)}
 
 
 def _seed_everything(seed: int) -> None:

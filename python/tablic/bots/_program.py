@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 import shlex
 import sys
+import time
 from abc import abstractmethod
-from typing import Any, TypeGuard
+from typing import Any
 
-from tablic.bots._base import Bot, BotError, as_move
+from tablic.bots._base import Answer, Bot, BotError, as_answer, is_count
 from tablic.bots._child import Child
 from tablic_core.cards import Move
 from tablic_core.errors import ArgumentError, shown
+from tablic_core.game.deal import Deal
 from tablic_core.position.position import Position
-
-_MAX_COUNT = 10**15
 
 
 class ProcessBot(Bot):
@@ -24,6 +24,12 @@ class ProcessBot(Bot):
         super().__init__(name)
         self._timeout = timeout
         self._child: Child | None = None
+
+    def __call__(self, position: Position) -> Move:
+        return self.answer(position).move
+
+    @abstractmethod
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer: ...
 
     def start(self) -> Child:
         """The running process. BotError here means that the bot cannot be started at all."""
@@ -65,10 +71,6 @@ def read_reply(line: bytes) -> dict[str, Any]:
     return reply
 
 
-def _is_count(value: object) -> TypeGuard[int]:
-    return type(value) is int and 0 <= value < _MAX_COUNT
-
-
 class ProgramBot(ProcessBot):
     """An outside program that speaks the `tablic engine` protocol."""
 
@@ -85,18 +87,20 @@ class ProgramBot(ProcessBot):
             raise ArgumentError(f"cannot read the command {shown(command)}: {error}") from error
         self._requests = 0
 
-    def __call__(self, position: Position) -> Move:
+    def answer(self, position: Position, deal: Deal | None = None) -> Answer:
         self._requests += 1
         # Every JSON library holds a 31-bit number exactly.
         request = {"id": self._requests, **position.to_dict(), "seed": self._random.getrandbits(31)}
+        if deal is not None and deal.stock:  # in the order in which it will be dealt
+            request["known"] = {**request["known"], "stock": " ".join(map(str, deal.stock))}
+        start = time.perf_counter()
         reply = self._ask(json.dumps(request).encode(), self._requests)
+        seconds = time.perf_counter() - start
         if reply.get("error") is not None:
             raise BotError(f"reported the error: {reply['error']}")
-        if "best" not in reply:
-            raise BotError('answered without the key "best"')
-        nodes, depth = reply.get("nodes"), reply.get("depth", 0)
-        self.last_search = (nodes, depth) if _is_count(nodes) and _is_count(depth) else None
-        return as_move(reply["best"], position)
+        answer, depth = as_answer(reply, position), reply.get("depth", 0)
+        self.last_search = (answer.nodes, depth) if answer.nodes is not None and is_count(depth) else None
+        return answer._replace(seconds=seconds)
 
     @property
     def words(self) -> list[str]:

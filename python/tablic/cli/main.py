@@ -21,7 +21,8 @@ COMMANDS = {
     "engine": "answer JSON lines, for programs in any language",
     "arena": "measure bots against each other",
     "train": "train the evaluator, for house rules too",
-    "bench": "measure the speed of the search",
+    "bench": "measure the points that bots lose on known positions, or the search's speed",
+    "suite": "make such positions, for house rules too",
 }
 
 EXAMPLES = """\

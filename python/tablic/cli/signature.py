@@ -1,8 +1,7 @@
-"""`tablic bench`: a fixed set of searches, for their speed and for a signature of what they do."""
+"""A fixed set of searches, for their speed and for a signature of what they do."""
 
 from __future__ import annotations
 
-import argparse
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -10,19 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 import tablic
-from tablic.cli.flags import options
 from tablic.cli.output.console import make_console, plain_table, plural
 from tablic_core.runtime import dispatch
-from tablic_core.search.limits import RANGES
-
-DESCRIPTION = (
-    "Run a fixed set of searches and print their speed. The signature is their node count: it is the same on every "
-    "machine and with any number of threads, and changes only when the search does."
-)
-
-EXAMPLES = """\
-tablic bench
-tablic bench --rules tablanette --threads 2 --json"""
 
 _SEEDS = range(8)
 _PLIES = (0, 9, 18, 27)
@@ -42,31 +30,21 @@ class _Result(NamedTuple):
         return round(self.nodes / self.seconds)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add this command's flags."""
-    threads = options.whole(*RANGES["threads"])
-    parser.add_argument("--threads", type=threads, default=1, metavar="N", help="threads in one search (default: 1)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    options.add_rule_options(parser)
-
-
-def run(args: argparse.Namespace) -> int:
+def show_speed(rules: tablic.Rules, threads: int, as_json: bool) -> None:
     """Run the searches and print the figures."""
-    rules = options.rules_from(args)
-    results = list(_measure(rules, args.threads))
+    results = list(_measure(rules, threads))
     total = _Result(
         "all",
         sum(result.positions for result in results),
         sum(result.nodes for result in results),
         sum(result.seconds for result in results),
     )
-    if args.json:
+    if as_json:
         summary = {"signature": total.nodes, "nodes_per_second": total.nodes_per_second}
-        setting = {"rules": str(rules), "threads": args.threads, "kernel": dispatch.KERNEL}
+        setting = {"rules": str(rules), "threads": threads, "kernel": dispatch.KERNEL}
         print(json.dumps({**summary, **setting, "searches": [result._asdict() for result in results]}))
     else:
-        _show(results, total, rules, args.threads)
-    return 0
+        _show(results, total, rules, threads)
 
 
 def _show(results: list[_Result], total: _Result, rules: tablic.Rules, threads: int) -> None:

@@ -6,36 +6,24 @@ import argparse
 import json
 import math
 import warnings
-from contextlib import nullcontext
 from pathlib import Path
 
 from tablic import arena
-from tablic._executors import open_executor
 from tablic.arena._plot import plot_format
 from tablic.arena._run import DEFAULT_DECKS, MAX_DECKS
 from tablic.arena._writing import check_writable
-from tablic.bots import LEVELS, describe_level
-from tablic.bots._spec import DEFAULT_TIMEOUT, read_option
+from tablic.bots._spec import DEFAULT_TIMEOUT
 from tablic.cli.flags import options
-from tablic.cli.flags.workers import add_worker_options
+from tablic.cli.flags.bots import BOT_FORMS, sweep_from
+from tablic.cli.flags.workers import add_worker_options, cluster_from
 from tablic.cli.output import streams
 from tablic.cli.output.arena_report import show_comparison, show_report
 from tablic.cli.output.console import make_console, plural, progress
 from tablic_core.errors import ArgumentError
 
-_BOT_FORMS = {
-    "random, greedy": "the two simple policies",
-    **{level: describe_level(level) for level in LEVELS},
-    "engine:KEY=VALUE,...": "the search, with keywords of analyse or weights=FILE",
-    "module:function": "a Python function from a Position to a move",
-    "file.py:function": "the same, from a file; add :KEY=VALUE,... for its keywords",
-    "run:COMMAND": "a program that speaks the protocol of `tablic engine`",
-}
-
 DESCRIPTION = (
     "Play bots against each other, each deck from every seat. For two bots it reports the first one's lead, and for "
-    "more, or a sweep, a table of ratings.\n\nbots:\n"
-    + "\n".join(f"  {form:<22}{meaning}" for form, meaning in _BOT_FORMS.items())
+    f"more, or a sweep, a table of ratings.\n\n{BOT_FORMS}"
 )
 
 EXAMPLES = """\
@@ -116,26 +104,15 @@ def _play(args: argparse.Namespace) -> arena.Report | arena.Comparison:
     names = "decks", "seed", "matches", "remove_luck", "timeout", "results", "records", "workers"
     settings = {name: getattr(args, name) for name in names}
     settings["rules"] = options.rules_from(args)
-    test, sweep = _test_from(args), _sweep_from(args)
+    test, sweep = _test_from(args), sweep_from(args)
     is_duel = sweep is None and len(args.others) == 1
     if test is not None and not is_duel:
         raise ArgumentError(f"--stop-{test.measure} tests one lead, so it needs just two bots and no sweep")
-    cluster = nullcontext() if args.scheduler is None else open_executor(scheduler=args.scheduler)
-    with cluster as executor, progress("Playing", total=args.decks) as update:
+    with cluster_from(args) as executor, progress("Playing", total=args.decks) as update:
         settings |= {"executor": executor, "progress": lambda result: update(result.decks, _progress_note(result))}
         if is_duel:
             return arena.run(args.first, args.others[0], test=test, **settings)
         return arena.compare([args.first, *args.others], sweep=sweep, **settings)
-
-
-def _sweep_from(args: argparse.Namespace) -> dict[str, list[object]] | None:
-    if args.sweep is None:
-        return None
-    key, _, listed = (part.strip() for part in args.sweep[0].partition("="))
-    values = [value.strip() for value in listed.split(",")]
-    if len(args.sweep) > 1 or not key or not all(values) or "=" in listed:
-        raise ArgumentError("--sweep takes one option and its values, as in --sweep nodes=100,1000,10000")
-    return {key: [read_option(key, value) for value in values]}
 
 
 def _test_from(args: argparse.Namespace) -> arena.SequentialTest | None:

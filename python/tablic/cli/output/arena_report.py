@@ -35,7 +35,7 @@ def show_report(console: Console, report: Report) -> None:
     console.print()
     even = " Equal bots win a third." if report.rules.sides == 3 else ""
     console.print(f"Won {report.wins:,}, tied {report.ties:,}, lost {report.losses:,}.{even}")
-    console.print("Time a move: {} against {}.".format(*map(_duration, report.seconds_per_move)))
+    console.print("Time a move: {} against {}.".format(*map(duration, report.seconds_per_move)))
     if report.nodes_per_move != (None, None):
         searches = map(_search, report.nodes_per_move, report.depth_per_move)
         console.print("Search a move: {} against {}.".format(*searches))
@@ -50,7 +50,7 @@ def show_comparison(console: Console, comparison: Comparison) -> None:
     table = plain_table("Bot", ">Points a deal", ">Elo", ">Time a move", ">Nodes", ">Depth")
     for name, points, elo, seconds, nodes, depth in ranked(comparison):
         search = ("-", "-") if nodes is None else (f"{nodes:,.0f}", f"{depth:.1f}")
-        table.add_row(safe(name), _with_margin(points, 2), _with_margin(elo, 0), _duration(seconds), *search)
+        table.add_row(safe(name), with_margin(points, 2), with_margin(elo, 0), duration(seconds), *search)
     console.print(table)
     if comparison.reports[0].luck_gain is not None:
         console.print()
@@ -67,12 +67,12 @@ def _setting(reports: Sequence[Report]) -> str:
     )
 
 
-def _with_margin(estimate: Estimate, decimals: int) -> str:
+def with_margin(estimate: Estimate, decimals: int) -> str:
     value, _, high = estimate
     return "unknown" if math.isnan(value) else f"{value:+.{decimals}f} ± {high - value:.{decimals}f}"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if math.isnan(seconds):
         return "unknown"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
