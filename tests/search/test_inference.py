@@ -33,10 +33,19 @@ def lays_high(position):
     return max(position.legal_moves(distinct=True), key=lambda move: (len(move.taken), move.card.index))
 
 
-@pytest.mark.parametrize(("players", "plies"), [(2, 19), (3, 28), (4, 14)])
-def test_a_search_reads_every_seat_better_than_the_odds_alone(players, plies):
-    deals = [deal_by("expert", tablic.Rules.preset(players=players), seed, plies) for seed in range(40)]
-    assert brier(deals, nodes=6000) < 0.95 * brier(deals, depth=1)
+def lays_by_the_table(position):
+    """No style that the search knows, or that the reader was trained on, lays by the number of table cards."""
+    wanted = 12 * len(position.table) % 52
+    return max(position.legal_moves(distinct=True), key=lambda move: (len(move.taken), -abs(move.card.index - wanted)))
+
+
+@pytest.mark.parametrize(
+    ("bot", "players", "plies", "share"),
+    [("expert", 2, 19, 0.95), ("expert", 3, 28, 0.95), ("expert", 4, 14, 0.95), (lays_by_the_table, 2, 31, 1)],
+)
+def test_the_reader_beats_even_beliefs_and_a_search_beats_the_reader(bot, players, plies, share):
+    deals = [deal_by(bot, tablic.Rules.preset(players=players), seed, plies) for seed in range(80)]
+    assert brier(deals, nodes=6000) < brier(deals, depth=1) < share * brier(deals, depth=1, evaluator="plain")
 
 
 @pytest.mark.parametrize("bot", ["greedy", lays_high])

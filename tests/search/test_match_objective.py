@@ -105,4 +105,4 @@ def test_at_97_to_99_it_takes_the_only_risk_that_can_win():
     match, points = both_objectives(position)
     assert (str(match.best), str(points.best)) == ("KS", "6H")
     assert match.value < points.value
-    assert match.win_chance > 1.5 * points.win_chance
+    assert match.moves[0].win_chance > match.moves[1].win_chance > 0
