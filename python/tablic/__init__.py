@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from tablic import arena as arena
     from tablic import batch as batch
     from tablic import bots as bots
+    from tablic import suites as suites
     from tablic import training as training
     from tablic._review import Mistake, Review, review
     from tablic.record import Record
@@ -90,7 +91,7 @@ __all__ = [
 ]
 
 # These load on first use, which keeps `import tablic` quick.
-_LAZY_MODULES = ("arena", "batch", "bots", "record", "training")
+_LAZY_MODULES = ("arena", "batch", "bots", "record", "suites", "training")
 _LAZY_NAMES = {
     "Explanation": "tablic_core.search.explanation",
     "Record": "tablic.record",

@@ -38,7 +38,7 @@ def assert_works(python, folder, home=None):
     assert all(path.resolve().is_relative_to((home or python.parents[2]).resolve()) for path in (package, core))
     assert (include / "tablic_core" / "api.pxd").is_file()
     for installed, source in [(package, ROOT / "python" / "tablic"), (core, ROOT / "src" / "tablic_core")]:
-        patterns = "*.py", "*.pyi", "*.weights", "py.typed", "page/**/*.*"
+        patterns = "*.py", "*.pyi", "*.weights", "*.jsonl", "py.typed", "page/**/*.*"
         assert files(installed, *patterns) == files(source, *patterns)
 
 

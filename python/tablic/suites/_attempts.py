@@ -95,7 +95,7 @@ def _warm_up(bot: Bot, problem: Problem) -> None:
     if _warmed_up.get(bot) == rules:
         return
     deal = Deal.new(rules, seed=0)
-    while deal.ply < (0 if problem.deal is None else PLIES - 1):
+    while deal.ply < (0 if problem.deal is None else PLIES - rules.players):  # with a card in every hand
         deal.play(thread_engine().policy_move(deal.view(), seed=0))
     try:
         bot.reseed(0)

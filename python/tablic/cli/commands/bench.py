@@ -34,7 +34,7 @@ every machine and with any number of threads, and changes only when the search d
 EXAMPLES = """\
 tablic bench decisions --bot strong --bot my_bot.py:choose
 tablic bench decisions --bot engine --bot engine:search=minimax --sweep nodes=100,1000 --plot loss.png
-tablic bench open-24 --bot solve --stage hard
+tablic bench open-12 --bot solve --stage hard
 tablic bench --rules tablanette --threads 2 --json"""
 
 _KEYWORDS = "stage", "positions", "seed", "timeout", "workers"
