@@ -82,8 +82,11 @@ def test_moves_can_be_folded_and_limited():
 
 def test_effort_is_a_key():
     position = random_deal("tablic", 0, plies=5).view()
-    reply = reply_to(position.to_dict() | {"command": "analyse", "effort": 900, "seed": 0}, {})
-    assert reply["nodes"] == tablic.analyse(position, effort=900, seed=0).nodes
+    request = position.to_dict() | {"command": "analyse", "effort": 900, "seed": 0}
+    for cap in (None, 100):  # a default limit still caps the search
+        assert (
+            reply_to(request, {"nodes": cap})["nodes"] == tablic.analyse(position, effort=900, nodes=cap, seed=0).nodes
+        )
 
 
 @pytest.mark.parametrize("level", LEVELS)
