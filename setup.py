@@ -39,6 +39,7 @@ MODULES = [
     "search.engine",
     "search.reading",
     "search.steering",
+    "search.takings",
     "search.trainer",
     "weights.evaluation",
     "weights.weights",

@@ -46,7 +46,7 @@ def test_each_level_beats_the_one_below(stronger, weaker):
 
 
 def test_expert_stays_above_club_under_rules_without_weights():
-    rules = tablic.Rules.preset(clearing_bonus=5)
+    rules = tablic.Rules.preset(card_points=False, most_cards=10)
     assert tablic.analyse(tablic.Deal.new(rules).view(), nodes=1).evaluator == "plain"
     assert arena.run("expert", "club", rules=rules, decks=60, workers=1).points.low > 0
 
@@ -55,6 +55,10 @@ def test_a_limit_given_to_a_level_takes_the_place_of_its_effort():
     assert make_bot("master:nodes=1000000").options == {"nodes": 1_000_000}
     assert make_bot("expert:effort=50").options == {"effort": 50}
     assert "effort" in make_bot("strong:time=1").options
+    assert make_bot("expert:time=1").options == {"time": 1}
+    assert make_bot("expert:nodes=2000").analyse(tablic.Deal.new(seed=0).view()).nodes > 100
+    with pytest.raises(tablic.ArgumentError, match="expert does not search"):
+        make_bot("expert:search=minimax")
 
 
 def test_levels_are_described():

@@ -402,3 +402,13 @@ def test_the_programs_in_the_manual_run(capsys):
     for program in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(program, {})
     assert len(capsys.readouterr().out.splitlines()) == 5
+
+
+def test_rules_that_are_given_must_be_those_of_the_positions():
+    positions = [
+        tablic.Position("KS 9D", "AH", "tablanette"),
+        tablic.Position("KS 9D", "AH", tablic.Rules.preset(card_points=False)),
+    ]
+    assert batch.best_moves(positions, nodes=10).plain.tolist() == [False, True]
+    with pytest.raises(tablic.TablicError, match="rules"):
+        batch.best_moves(positions, rules="tablic", nodes=10)

@@ -103,7 +103,7 @@ def test_answers_keep_their_order_and_ids(jobs):
     ],
 )
 def test_a_bad_row_is_reported_and_the_others_answered(row, cause):
-    outcome = answer(f'Title\nhand,table,time\n\n9S,AH\n{row}\n8S,AH\n"7S",AH\n', "--json")
+    outcome = answer(f'Title\nhand,table,time\n\n9S,AH\n{row}\n8S,AH\n"7S",AH\n', "--json", "--use-column", "time")
     assert outcome.status == 2
     assert [reply["input_line"] for reply in outcome.objects] == [4, 6, 7]
     [message] = outcome.err.splitlines()
@@ -155,7 +155,8 @@ def test_an_empty_file_and_a_likely_typo_get_warnings():
 
 def test_flags_are_defaults_for_rows():
     rows = "hand;rules;Must Capture;depth\nJS;;;\nJS;tablic;;\nJS;;no;1,0\n"
-    replies = answer(rows, "--table", "2D 5H", "--rules", "tablanette", "--must-capture", "--json").objects
+    flags = ["--table", "2D 5H", "--rules", "tablanette", "--must-capture", "--use-column", "depth"]
+    replies = answer(rows, *flags, "--json").objects
     assert [{move for move, _ in summary_of(reply)} for reply in replies] == [{"JS:2D+5H"}, {"JS"}, {"JS", "JS:2D+5H"}]
     assert replies[2]["depth"] == 1
 
@@ -167,7 +168,7 @@ def test_flags_are_defaults_for_whole_positions():
 
 
 def test_numbers_as_spreadsheets_write_them():
-    [row] = read_rows(["hand;table;seat;players;nodes;time", "KS;;1,0;4E+00;20 000;0,5"])
+    [row] = read_rows(["hand;table;seat;players;nodes;time", "KS;;1,0;4E+00;20 000;0,5"], used=["time"])
     assert row.fields == {"hand": "KS", "table": "", "seat": 1, "players": 4, "nodes": 20000, "time": 0.5}
 
 
@@ -309,3 +310,23 @@ def test_an_endless_line_is_refused_before_it_ends():
             return super().readinto(buffer) or io.BytesIO(b"x" * len(buffer)).readinto(buffer)
 
     assert "longer than" in next(read_rows(read_lines(Endless(b"hand,table\n"), MAX_LINE))).error
+
+
+@pytest.mark.parametrize("name", ["Moves", "Time", "depth", "Effort", "Turn", "TARGET", "missed"])
+def test_a_column_with_an_everyday_name_is_refused_until_it_is_used_or_ignored(name):
+    rows, keyword = f"hand,table,{name}\nKS 9D 4C,AH 3C 6D 8S,4\n", name.lower()
+    assert re.search(
+        f"'{name}' is ambiguous.*--use-column {keyword}.*--ignore-column {keyword}", answer(rows).refusal()
+    )
+    assert answer(rows, "--ignore-column", name) == answer("hand,table\nKS 9D 4C,AH 3C 6D 8S\n")
+
+
+def test_such_a_name_keeps_its_meaning_as_a_used_column_and_as_a_json_key():
+    assert "Lay 4C" in answer("hand,table,Moves\nKS 9D 4C,AH 3C 6D 8S,4\n", "--use-column", "moves").out
+    assert "Lay 4C" in answer('{"hand": "KS 9D 4C", "table": "AH 3C 6D 8S", "moves": "4"}\n').out
+
+
+def test_answers_by_the_plain_evaluator_say_so():
+    rows = "hand,table,card_points\nKS 9D,AH,yes\nKS 9D,AH,no\nKS 9D,AH,no\n"
+    assert ["plain evaluator" in line for line in answer(rows).out.splitlines()] == [False, True, True]
+    assert re.fullmatch("tablic: warning: .*line 3.*plain evaluator.*\n", answer(rows, "--csv").err)

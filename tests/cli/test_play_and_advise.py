@@ -392,7 +392,8 @@ def test_advise_goes_on_after_missed_moves_and_says_what_it_lost(run):
     run(ADVISE, [*OPENING, "9", "missed", "Q", "undo", "missed", "3 Q", "K 4 2C 7", "1", "1"])
     printed = run(ADVISE, ["fix 3", "3 J", "K 4 2C 7", "1", "1", "ok", "moves"])
     assert "captured unseen" in printed
-    assert "holds, %" not in printed
+    assert all(20 < chance < 45 for chance in row("Opponent holds, %", printed))
+    assert "from here on" in printed
     assert row("Still out", printed) == [3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 3, 3]
     assert "gap until 5: 3 J | K 4 2C 7\n 5. " in GAME.read_text()
     run(ADVISE, ["undo", "undo"])

@@ -237,7 +237,7 @@ def test_moves_and_beliefs_steer_as_keys_flags_and_columns(moves, beliefs):
     if isinstance(moves, str):
         replies += tablic_command("best", "--json", *REPEATABLE, *(f"--{key}={keys[key]}" for key in keys)).objects
         sheet = "\n".join("\t".join(cells) for cells in (keys, keys.values()))
-        replies += tablic_command("best", "--json", *REPEATABLE, stdin=sheet.encode()).objects
+        replies += tablic_command("best", "--json", *REPEATABLE, "--use-column=moves", stdin=sheet.encode()).objects
     found = [(reply["moves"], reply["beliefs"]) for reply in replies]
     assert found == [(expected["moves"], expected["beliefs"])] * (3 if isinstance(moves, str) else 1)
 

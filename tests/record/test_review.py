@@ -1,15 +1,18 @@
 """Reviewing a record, from Python and the command line."""
 
 import io
+import itertools
 import json
 import random
 import re
+import statistics
 import sys
 from pathlib import Path
 
 import pytest
 
 import tablic
+from cli_support import answered
 from support import random_deal
 from tablic import Record
 from tablic.cli.main import main
@@ -135,10 +138,10 @@ def test_one_game_of_a_file_as_json(run):
     assert (found["game"], found["move"], found["player"], found["better"]) == (2, 1, 1, "10C:2C+8H+10D+10S")
     assert tablic.Position.parse(found["position"]) == Record.parse(BLUNDER).deals[0].view(0, 0)
     why = found["explain"]
-    assert (why["move"], why["rival"]) == (found["better"], found["played"])
-    assert why["margin"] == pytest.approx(found["cost"], abs=0.001)
-    assert f"The move played, {found['played']}, is worse" in why["text"]
-    assert f"Why    {why['text']}" in run("", "games", "--game", "2")
+    assert (why["move"], why["rival"]) == (found["played"], found["better"])
+    assert why["margin"] == pytest.approx(-found["cost"], abs=0.001)
+    assert f"{found['better']} is better by" in why["text"]
+    assert f"Why {why['text']}" in " ".join(run("", "games", "--game", "2").split())
     assert "holds 2 games" in run("", "games", "--game", "3", status=2)
 
 
@@ -176,3 +179,33 @@ def test_rule_flags_serve_a_record_that_names_no_rules(run):
     assert "tablanette" in run(text, "-", "--rules", "tablanette")
     named = text.replace("table:", "rules: tablanette\ntable:")
     assert "was played by the rules `tablanette`" in run(named, "-", "--target", "51", status=2)
+
+
+def test_a_stop_between_two_moves_ends_the_review():
+    engine = tablic.Engine()
+    with pytest.raises(tablic.LimitReachedError, match="stopped"):
+        tablic.review(Record.from_deal(last_round(1)), nodes=NODES, engine=engine, progress=lambda *_: engine.stop())
+
+
+def test_the_page_and_the_command_judge_a_move_alike(run):
+    record = str(Record.from_deal(random_deal("tablic", 6, 12)))
+    listed = {each["move"] - 1: each for each in map(json.loads, run(record, "-", "--json").splitlines())}
+    judged = {}
+    for step in answered("replay", record=record, deal=0, player=0)["steps"][:-1]:
+        verdict = answered("judge", position=step["position"], move=step["played"]["move"], nodes=NODES)
+        if verdict["mistake"]:
+            judged[step["ply"]] = verdict["mistake"]
+    assert judged.keys() == listed.keys() != set()
+    for key in ("cost", "stderr", "gave_away", "explain"):
+        assert [judged[ply][key] for ply in judged] == [listed[ply][key] for ply in judged]
+
+
+def test_the_error_of_a_cost_reaches_the_cost_of_another_seed():
+    records = [Record.from_deal(random_deal("tablic", seed, 16)) for seed in range(8)]
+    found = {}
+    for seed, (number, record) in itertools.product(range(5), enumerate(records)):
+        for mistake in tablic.review(record, nodes=1500, seed=seed).mistakes:
+            found.setdefault((number, mistake.ply, mistake.better.move), []).append(mistake)
+    pairs = [pair for mistakes in found.values() for pair in itertools.permutations(mistakes, 2)]
+    assert len(pairs) > 200
+    assert 0.9 <= statistics.fmean(abs(one.cost - other.cost) <= 1.96 * one.error for one, other in pairs) <= 0.98

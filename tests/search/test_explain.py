@@ -48,7 +48,7 @@ def test_the_facts_are_what_playing_the_move_shows(rules, seed, plies):
     for move in (analysis.best, deal.legal_moves()[-1]):
         why, after = analysis.explain(move), played(deal.copy(), str(move))
         assert 0 <= why.clear_chance <= why.capture_chance <= 1
-        assert 1 < str(why).count(". ") + 1 <= 3
+        assert 1 < str(why).count(". ") + 1 <= 4
         json.dumps(why.to_dict(), allow_nan=False)
         if not after.is_over:
             assert (why.points, why.table) == (after.scores[side] - deal.scores[side], after.table)
@@ -74,7 +74,7 @@ def test_it_names_the_capture_that_made_a_rank_unlikely():
 def test_the_sentences_contrast_the_move_with_the_next_best_and_make_up_no_suit():
     analysis = tablic.analyse(tablic.Position("K 9 4 5 7 Q", "A 3 6 8 Q"), depth=1, evaluator="plain")
     why = analysis.explain("K A 3 6 8")
-    assert str(why).startswith("K takes 4 cards and scores 2 points, and leaves Q, which sets up Q:Q. ")
+    assert str(why).startswith("K takes 4 cards and scores 2 points, and leaves Q. ")
     assert why.rival != why.move
     assert why.margin == why.value - analysis.score(why.rival).value
     assert "K:A+3+6+8" in analysis._repr_html_()

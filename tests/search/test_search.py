@@ -214,13 +214,21 @@ def test_expectimax_is_the_mean_over_every_hand_that_the_opponent_could_hold(see
         assert scored.value == pytest.approx(mean, abs=0.01)
 
 
-@pytest.mark.parametrize("search", ["rollouts", "minimax"])
-def test_the_standard_error_is_the_spread_between_seeds(search):
-    position = engine_deal("tablic", 4, 14).view()
-    move = tablic.best_move(position, depth=1)
-    runs = [tablic.analyse(position, depth=3, seed=seed, search=search).score(move) for seed in range(60)]
-    claimed = statistics.fmean(scored.error**2 for scored in runs) ** 0.5
-    assert 0.5 < statistics.stdev(scored.value for scored in runs) / claimed < 1.5
+@pytest.mark.parametrize("search", SEARCHES)
+def test_1_96_errors_reach_the_value_of_another_seed(search):
+    covered = []
+    for number in range(60):
+        position = engine_deal(tablic.Rules.preset(players=2 + number % 3), number, 3 + number // 2).view()
+        if number % 4 == 0:
+            position = tablic.Position(position.hand, position.table, position.rules)
+        move = tablic.best_move(position, depth=1, seed=0)
+        runs = [tablic.analyse(position, nodes=3000, seed=seed, search=search).score(move) for seed in range(5)]
+        if len({scored.value for scored in runs}) > 1:
+            covered += [
+                abs(one.value - other.value) <= 1.96 * one.error for one, other in itertools.permutations(runs, 2)
+            ]
+    assert len(covered) > 500
+    assert 0.9 <= statistics.fmean(covered) <= 0.98
 
 
 def test_more_nodes_make_a_smaller_error():
@@ -268,7 +276,9 @@ def test_partnerships_get_the_search_in_which_nobody_sees_a_partners_cards():
         ({"must_capture": True}, "borrowed"),
         ({"players": 3}, "learned"),
         ({"card_points": False}, "plain"),
-        ({"clearing_bonus": 10}, "plain"),
+        ({"clearing_bonus": 3}, "borrowed"),
+        ({"most_cards": 0}, "borrowed"),
+        ({"clearing_bonus": 50}, "plain"),
     ],
 )
 def test_the_analysis_says_which_evaluator_it_had(overrides, evaluator):

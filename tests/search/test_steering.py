@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import tablic
+from cli_support import answered, wait_until
 from support import PRESET_RULES, random_deal, rules_id, texts
+from tablic import batch
 
 OPENING = tablic.Position("KS 9D 4C 2C 7H 7S", "AH 3C 6D 8S", seat=0)
 SEARCHES = ["rollouts", "minimax", "expectimax"]
@@ -179,3 +181,44 @@ def test_progress_reports_change_nothing():
     watched = tablic.analyse(OPENING, nodes=30_000, seed=0, progress=reports.append)
     assert reports
     assert watched.moves == tablic.analyse(OPENING, nodes=30_000, seed=0).moves
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("K 6 8, 9", ["9D", "KS:6D+8S"]),
+        ("K 6 8", ["KS:6D+8S"]),
+        ("KS 9D", ["9D", "KS"]),
+        ("K; 9 3 6", ["9D:3C+6D", "KS"]),
+    ],
+)
+def test_one_text_is_the_same_moves_in_python_and_the_protocol(text, moves):
+    assert sorted(str(scored.move) for scored in tablic.analyse(OPENING, nodes=100, moves=text).moves) == moves
+    reply = answered("analyse", **OPENING.to_dict(), moves=text)
+    assert sorted(scored["move"] for scored in reply["moves"]) == moves
+
+
+def test_a_text_that_could_be_one_move_or_several_is_refused():
+    with pytest.raises(tablic.AmbiguousError, match="one move or 3"):
+        tablic.analyse(tablic.Position("9S 4C 5C", "4D 5D"), moves="9 4 5")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda engine: batch.best_moves([OPENING] * 3, nodes=10**15, depth=48, search="minimax", engine=engine),
+        lambda engine: engine.playouts(10**7, "learned"),
+        lambda engine: engine.rollouts(OPENING, 10**7, "learned", threads=2),
+        lambda engine: tablic.review(tablic.Record.from_deal(random_deal("tablic", 0, 9)), nodes=10**12, engine=engine),
+    ],
+    ids=["best_moves", "playouts", "rollouts", "review"],
+)
+def test_work_that_is_no_use_in_part_ends_and_says_that_it_was_stopped(work):
+    engine = tablic.Engine()
+    stopper = threading.Thread(target=wait_until, args=[engine.stop])
+    stopper.start()
+    with pytest.raises(tablic.LimitReachedError, match="stopped"):
+        work(engine)
+    stopper.join()
+    assert not engine.stop()
+    assert engine.playouts(5).tolist() == tablic.playouts(5).tolist()

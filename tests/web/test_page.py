@@ -158,7 +158,9 @@ def test_review_finds_a_mistake_and_keeps_names_as_text(page):
     tap(page, "Next move")
     expect(page.locator("#prompt")).to_contain_text("2. Bora: 5")
     tap(page, starting("Deal 1 Move 1"))
-    expect(page.locator(".mistake")).to_contain_text(re.compile("Better: .* takes A.*Expected lead"))
+    expect(page.locator(".mistake")).to_contain_text(
+        re.compile("is about .* better. That is chiefly because.*Better: .* takes A")
+    )
     expect(page.locator(".chart circle").first).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
     expect_usable(page)

@@ -15,6 +15,7 @@ from tablic_core.checks import one_of, seconds
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.game.deal import Deal
 from tablic_core.search import levels
+from tablic_core.search.limits import LIMITS
 from tablic_core.weights.weights import Weights
 
 DEFAULT_TIMEOUT = 10.0
@@ -121,18 +122,19 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
         one_of("a bot option", key, SEARCH_OPTIONS + ENGINE_OPTIONS)
     given = {key: value for key, value in given.items() if value is not None}
     _, limits, lapses, _ = _SEARCHES[kind]
+    # Beside the level's own, a limit could only make it think less. Time stays a mere cap on a level's effort.
+    if given.keys() & (set(LIMITS) - {"time"} if "effort" in limits else LIMITS):
+        limits = {}
+    elif "depth" in limits and (idle := [key for key in ("search", "opponent") if given.get(key, "auto") != "auto"]):
+        raise ArgumentError(f"{kind} does not search, so {idle[0]} needs a limit beside it, such as nodes=2000")
+    untrained = {"depth": None, "nodes": levels.UNTRAINED_NODES} if "depth" in limits else None
     if not given:
-        untrained = {"depth": None, "nodes": levels.UNTRAINED_NODES} if "depth" in limits else None
         return EngineBot(kind, limits, untrained, lapses)
 
-    if "nodes" in given or "depth" in given:  # beside the level's effort, they could only make it think less
-        limits = {key: value for key, value in limits.items() if key != "effort"}
-    elif "effort" in given:
-        limits = {}
     name = name_with(kind, given)
     if isinstance(given.get("weights"), str | os.PathLike):
         given["weights"] = Weights.load(given["weights"])
-    bot = EngineBot(name, {**limits, **given}, lapses=lapses)
+    bot = EngineBot(name, {**limits, **given}, None if "weights" in given else untrained, lapses)
     deal = Deal.new(getattr(given.get("weights"), "rules", "tablic"), seed=0)
     bot.check(deal.view(match_scores=(0,) * deal.rules.sides))
     return bot

@@ -27,10 +27,6 @@ class RequestLines:
         self._at_work: object = None
         self._stop: bytes | None = None
 
-    def is_stopping(self) -> bool:
-        """Whether a `stop` has come after the request at work."""
-        return self._stop is not None
-
     def __iter__(self) -> Iterator[bytes]:
         threading.Thread(target=self._watch, daemon=True).start()
         while (line := self._next()) is not None:

@@ -51,28 +51,12 @@ class Step(NamedTuple):
         return step._replace(table=table, gone=gone, last_capture=self.ply % self.rules.sides)
 
     def view(self, seat: int, match_scores: tuple[int, ...] | None) -> Position:
-        """After a gap. A Position knows either every card that is gone or none, so a few unseen ones are guessed."""
-        rules, hand = self.rules, self.hand or ()
-        played, captured = None, None
-        if self.unknown <= self.gone.bit_count():
-            unseen = list(self.unseen(hand))
-            played = list(from_mask(self.gone))
-            for _ in range(self.unknown):
-                # From the commonest kind, so that no guess rules a card out until it must.
-                counts = kinds_of(unseen)
-                played.append(max(unseen, key=lambda card: counts[kind_of(card.index)]))
-                unseen.remove(played[-1])
-        else:
-            # Only to tell the moment of the deal. The last to move gets the odd cards, having had the most to take.
-            gone, sides = self.gone.bit_count() + self.unknown, rules.sides
-            sharing = max(1, min(sides, gone // 2, self.ply))
-            first = (self.ply - 1) % sides if self.last_capture is None else self.last_capture
-            places = [(first - side) % sides for side in range(sides)]
-            captured = [(gone + sharing - 1 - place) // sharing if place < sharing else 0 for place in places]
-        guessed = set(self.guessed) & {*hand, *self.table, *(played or ())}
+        """After a gap."""
+        hand, played = self.hand or (), from_mask(self.gone)
+        guessed = set(self.guessed) & {*hand, *self.table, *played}
         return Position(
-            hand, self.table, rules, seat=seat, turn=self.ply % rules.players, played=played, captured=captured,
-            last_capture=self.last_capture, match_scores=match_scores, guessed=sorted(guessed),
+            hand, self.table, self.rules, seat=seat, turn=self.ply % self.rules.players, played=played,
+            missed=self.unknown, last_capture=self.last_capture, match_scores=match_scores, guessed=sorted(guessed),
         )  # fmt: skip
 
 

@@ -80,9 +80,7 @@ def _playable(position: Position) -> tuple[list[Card], tuple[Card, ...]]:
     """The hand, or on another's turn one card of each kind that they may hold; and the cards with made-up suits."""
     if position.turn == position.seat:
         return [*position.hand], position.guessed
-    # After a gap some of the cards that are gone may be guesses, so only a history rules any out.
-    unseen = position.unseen if position.history else set(from_mask(DECK)) - {*position.hand, *position.table}
-    cards = list({kind_of(card.index): card for card in sorted(unseen)}.values())
+    cards = list({kind_of(card.index): card for card in position.unseen}.values())
     return cards, (*position.guessed, *(card for card in cards if not card.mask & SPECIAL))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -40,12 +40,7 @@ _ERROR_KINDS = (
 )
 
 
-def answer(
-    line: bytes | str,
-    engine: tablic.Engine | None = None,
-    defaults: Mapping[str, Any] | None = None,
-    is_stopping: Callable[[], bool] = lambda: False,
-) -> str:
+def answer(line: bytes | str, engine: tablic.Engine | None = None, defaults: Mapping[str, Any] | None = None) -> str:
     """The reply to one request, without a line end. Whatever is wrong with the line, the reply says so."""
     echo: Fields = {}
     try:
@@ -53,7 +48,7 @@ def answer(
         if "id" in request:
             echo["id"] = json_lines.checked_id(request.pop("id"))
         command = _command_of(request)
-        context = Context(engine or thread_engine(), defaults or {}, is_stopping)
+        context = Context(engine or thread_engine(), defaults or {})
         return json_lines.dump(echo | command.run(request, context))
     except errors.TablicError as error:
         kind = next((kind for cause, kind in _ERROR_KINDS if isinstance(error, cause)), "argument")

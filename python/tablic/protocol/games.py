@@ -92,7 +92,7 @@ def _review(request: Fields, context: Context) -> Fields:
     settings = {key: as_whole(keywords[key]) for key in _REVIEW_SETTINGS if key in keywords}
     player = request.get("player")
     players, engine = None if player is None else [player_number(player, game)], context.engine
-    found = review(game, players=players, engine=engine, progress=lambda *_: context.refuse_if_stopped(), **settings)
+    found = review(game, players=players, engine=engine, **settings)
     mistakes = [
         {"deal": mistake.deal, "ply": mistake.ply, "player": mistake.player} | mistake_fields(mistake, engine)
         for mistake in found.mistakes

@@ -61,10 +61,10 @@ def _analyse(request: Fields, context: Context) -> Fields:
 
 
 def _explain(request: Fields, context: Context) -> Fields:
-    text = request.pop("move", None)
+    named = request.pop("move", None), request.pop("against", None)
     position, search = read_request(request, context.defaults)
-    move = None if text is None else legal_move(text, position.hand, position, position.unseen)
-    return explanation_fields(context.engine.analyse(position, **search).explain(move))
+    moves = [None if text is None else legal_move(text, position.hand, position, position.unseen) for text in named]
+    return explanation_fields(context.engine.analyse(position, **search).explain(*moves))
 
 
 def _moves(request: Fields, context: Context) -> Fields:
@@ -105,7 +105,7 @@ def _check(request: Fields, context: Context) -> Fields:
 COMMANDS = {
     "best": Command(_best, KEYWORDS | {"level"}),
     "analyse": Command(_analyse, KEYWORDS | {"line", "explain", "details"}),
-    "explain": Command(_explain, KEYWORDS | {"move"}),
+    "explain": Command(_explain, KEYWORDS | {"move", "against"}),
     "moves": Command(_moves, KEYWORDS | {"distinct", "limit", "details"}),
     "check": Command(_check, KEYWORDS | {"move"}),
 }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import random
 from contextlib import suppress
 
 from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Judge
@@ -78,15 +77,17 @@ def _judge(request: Fields, context: Context) -> Fields:
     position, search = read_request(request, context.defaults)
     move = legal_move(text, position.hand, position, position.unseen)
     nodes = whole_number("nodes", search.get("nodes", DEFAULT_NODES), 1, MAX_NODES)
-    judge = Judge(context.engine, DEFAULT_MIN_COST, nodes, search.get("threads", 1))
-    suspect, is_mistake = judge.weigh(position, move, random.Random(seed_or_fresh(search.get("seed", 0))))
-    context.refuse_if_stopped()
+    seed = seed_or_fresh(search.get("seed", 0))
+    suspect, is_mistake = Judge(context.engine, DEFAULT_MIN_COST, nodes, search.get("threads", 1), seed).weigh(
+        position, move
+    )
     mistake = None
     if is_mistake:
         mistake = mistake_fields(suspect, context.engine) | {
             "better_details": shown_move(suspect.better.move, position)
         }
-    values = {"value": round(suspect.played.value, 4), "best_value": round(suspect.better.value, 4)}
+    values: Fields = {"value": round(suspect.played.value, 4), "best_value": round(suspect.better.value, 4)}
+    values["points_known"] = position.points is not None
     return values | {"mistake": mistake} | guess_fields(position)
 
 

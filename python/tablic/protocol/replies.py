@@ -40,7 +40,7 @@ def move_fields(move: Move, before: Before, bare: Collection[Card] = ()) -> Fiel
 
 def mistake_fields(mistake: Mistake, engine: Engine) -> Fields:
     """A mistake, short of its place in the game."""
-    from tablic._review import in_words, reasons_of  # An engine that only searches never imports the review.
+    from tablic._review import reasons_of  # An engine that only searches never imports the review.
 
     why, missed, threat = reasons_of(mistake, engine)
     return {
@@ -52,7 +52,7 @@ def mistake_fields(mistake: Mistake, engine: Engine) -> Fields:
         "chance_lost": None if mistake.chance_lost is None else round(mistake.chance_lost, 4),
         "gave_away": {"points": missed, "threat": threat and threat._asdict() | {"taken": texts(threat.taken)}},
         "position": str(mistake.position),
-        "explain": why.to_dict() | {"text": in_words(why)},
+        "explain": explanation_fields(why),
     }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Set
 from typing import Any, NamedTuple
 
 from tablic import Engine, Position, Rules
-from tablic_core.errors import ArgumentError, LimitReachedError, did_you_mean, shown
+from tablic_core.errors import ArgumentError, did_you_mean, shown
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.notation.strict_json import read_json, unique_keys
 from tablic_core.position.forms import POSITION_FIELDS, read_mapping, read_text
@@ -34,12 +34,6 @@ class Context(NamedTuple):
     engine: Engine
     defaults: Mapping[str, Any]
     """Rules and search keywords, for the requests that leave them out."""
-    is_stopping: Callable[[], bool]
-
-    def refuse_if_stopped(self) -> None:
-        """For a command whose answer a search that was cut short would spoil."""
-        if self.is_stopping():
-            raise LimitReachedError("the request was stopped")
 
 
 class Command(NamedTuple):
@@ -56,8 +50,7 @@ def read_request(fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> tupl
     for name in RANGES.keys() & search:
         search[name] = as_whole(search[name])
     if (moves := keywords.pop("moves", None)) is not None:
-        is_parted = isinstance(moves, str) and re.search("[,;]", moves)
-        search["moves"] = [move for move in re.split("[,;]", moves) if move.strip()] if is_parted else moves
+        search["moves"] = moves
     if (beliefs := keywords.pop("beliefs", None)) is not None:
         search["beliefs"] = _read_beliefs(beliefs) if isinstance(beliefs, str) else beliefs
     return Position.from_dict(keywords), search

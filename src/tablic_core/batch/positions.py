@@ -20,6 +20,15 @@ from tablic_core.search.limits import RANGES
 _MAX_POINTS = 5000
 
 
+class _Default(str):
+    """A default that can be told from the same text when a caller gives it."""
+
+    __slots__ = ()
+
+
+DEFAULT_RULES: str = _Default("tablic")
+
+
 def read_positions(hands: Any, facts: Mapping[str, object]) -> list[Any] | None:
     """The rows of a call that is given Positions in place of `hands` and `tables`, or else None."""
     if facts["tables"] is None:
@@ -58,6 +67,7 @@ def read_arguments(rules: Rules, hands_in_a_row: int | None, **given: object) ->
         columns.masks(name, given.get(name), width)
     for name, low, high, width in (
         ("captured", 0, 52, rules.sides),
+        ("missed", 0, 52, None),
         ("points", 0, _MAX_POINTS, rules.sides),
         ("match_scores", 0, MAX_SCORE, rules.sides),
         ("last_capture", -1, rules.sides - 1, None),
@@ -104,7 +114,7 @@ def _keywords(columns: Columns, row: int) -> dict[str, Any]:
     for name in ("captured", "points", "match_scores"):
         if cells := columns.row(name, row):
             keywords[name] = cells
-    for name in ("seat", "last_capture"):
+    for name in ("seat", "last_capture", "missed"):
         if (cells := columns.row(name, row)) and cells[0] >= 0:
             keywords[name] = cells[0]
     if cells := columns.row("unseen", row):

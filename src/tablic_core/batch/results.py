@@ -8,9 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 
-class BestMoves(NamedTuple):
-    """The best move of each position, and what `Analysis` says about it."""
-
+class _BestMoves(NamedTuple):
     card: npt.NDArray[np.int8]
     """The bit number of the card to play."""
     taken: npt.NDArray[np.uint64]
@@ -21,6 +19,13 @@ class BestMoves(NamedTuple):
     win_chance: npt.NDArray[np.float64]
     """NaN without match scores."""
     nodes: npt.NDArray[np.int64]
+
+
+class BestMoves(_BestMoves):
+    """The best move of each position, and what `Analysis` says about it."""
+
+    plain: npt.NDArray[np.bool_] | None = None
+    """The plain evaluator judged the row, and no network. It is not one of the tuple's items."""
 
 
 class Solutions(NamedTuple):

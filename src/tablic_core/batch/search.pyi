@@ -9,13 +9,14 @@ from tablic_core.search.engine import Engine
 from tablic_core.search.levels import Level
 from tablic_core.search.opponents import Opponents
 
+DEFAULT_RULES: str
 LEVELS: dict[str, Level]
 UNTRAINED_NODES: int
 
 def best_moves(
     hands: ArrayLike | Iterable[Position],
     tables: ArrayLike | None = None,
-    rules: Rules | str = "tablic",
+    rules: Rules | str = ...,
     *,
     unseen: ArrayLike | None = None,
     captured: ArrayLike | None = None,
@@ -37,6 +38,7 @@ def best_moves(
     engine: Engine | None = None,
     effort: ArrayLike | None = None,
     level: str | Iterable[str] | None = None,
+    missed: ArrayLike | None = None,
 ) -> BestMoves: ...
 def solve(
     hands: ArrayLike,

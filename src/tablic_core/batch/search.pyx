@@ -31,9 +31,10 @@ from .arrays cimport Column, address_of, cell_or, cells, column_of
 
 import numpy
 
-from .positions import read_arguments, read_limits, read_positions, refusal
+from .positions import DEFAULT_RULES, read_arguments, read_limits, read_positions, refusal
 from .results import BestMoves, Solutions
 from ..checks import whole_number, wrong_type
+from ..search.engine import Errand
 from ..search.levels import LEVELS, UNTRAINED_NODES
 from ..search.limits import checked_keyword
 from ..errors import ArgumentError, PositionError, TablicError, TooManyMovesError
@@ -58,6 +59,7 @@ cdef struct Task:
     const PositionRow* positions  # NULL where the columns from `hands` to `match_scores` stand for them
     bint open_hands  # solve: `hands` has every seat's
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
+    Column missed
     Column time, effort, nodes, depth, seed, level
     Level levels[MAX_LEVELS]
     Query query  # all that the rows share
@@ -68,6 +70,7 @@ cdef struct Task:
     double* error
     double* chance
     uint8_t* exact
+    uint8_t* plain
     int64_t* spent
 
 
@@ -105,6 +108,8 @@ cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, SeatView*
             seen.known[at] = cells(task.known, row)[at]
     if task.open_hands and not read_open_hands(rules, cells(task.hands, row), seen):
         return UNKNOWN
+    seen.missed = cell_or(task.missed, row, 0)
+    seen.has_played |= seen.missed > 0
     if task.unseen.values:
         unseen = cells(task.unseen, row)[0]
         if unseen & (seen.hand | seen.table):
@@ -171,6 +176,7 @@ cdef void search_row(
     if not has_failed(&worker.budget):
         write_row(task, row, seen, answer.plays)
         task.error[row], task.chance[row] = answer.plays.error, answer.plays.chance if query.match.known else NAN
+        task.plain[row] = not query.evaluator.network
 
 
 cdef void solve_row(
@@ -228,10 +234,12 @@ cdef int run_rows(
     task.captured, task.points = column_of(columns, "captured"), column_of(columns, "points")
     task.last_capture, task.match_scores = column_of(columns, "last_capture"), column_of(columns, "match_scores")
     task.known, task.known_stock = column_of(columns, "known"), column_of(columns, "known_stock")
+    task.missed = column_of(columns, "missed")
     task.time, task.nodes = column_of(columns, "time"), column_of(columns, "nodes")
     task.depth, task.seed = column_of(columns, "depth"), column_of(columns, "seed")
     task.effort, task.level = column_of(columns, "effort"), column_of(columns, "level")
     cdef Threads* workers = engine.pool.open(&rules.compiled, size, 0, -1)
+    engine.allow_stop()
     with nogil:
         task.searches = leader(workers).searches
         if not task.positions:
@@ -273,7 +281,7 @@ cdef class Group:
 
 cdef list group_positions(list positions, object rules, object objective):
     """The groups point into `positions`, which must outlive them."""
-    cdef CompiledRules required = None if type(rules) is str and rules == "tablic" else compiled_rules(rules)
+    cdef CompiledRules required = None if rules is DEFAULT_RULES else compiled_rules(rules)
     cdef bint needs_match = checked_keyword("objective", objective) == "match"
     cdef View view
     cdef Group group
@@ -304,13 +312,14 @@ cdef list group_positions(list positions, object rules, object objective):
 
 
 def best_moves(
-    hands, tables=None, rules="tablic", *, unseen=None, captured=None, points=None, last_capture=None, seat=None,
+    hands, tables=None, rules=DEFAULT_RULES, *, unseen=None, captured=None, points=None, last_capture=None, seat=None,
     known=None, known_stock=None, match_scores=None, time=None, nodes=None, depth=None, seed=None, threads=1,
     search="auto", objective="auto", evaluator="auto", opponent="auto", engine=None, effort=None, level=None,
+    missed=None,
 ):
     """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
 
-    Each argument from `hands` to `seed` except `rules`, and `effort` and `level`, has a row for each position, or one
+    Each argument from `hands` to `seed` except `rules`, and from `effort` on, has a row for each position, or one
     value for all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
 
     Args:
@@ -322,7 +331,7 @@ def best_moves(
         known_stock: The cards known to be in the stock.
         threads: How many rows are searched at once.
         engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
-        level: The move is that of this level of play, which has its own effort, nodes and depth.
+        level: The move is that of this level of play, which has limits of its own.
     """
     cdef CompiledRules book
     cdef Engine used = engine_or_own(engine)
@@ -330,11 +339,11 @@ def best_moves(
     whole_number("threads", threads, 1, MAX_THREADS)
     limits = {"time": time, "effort": effort, "nodes": nodes, "depth": depth, "seed": seed, "level": level}
     counted = [name for name in ("effort", "nodes", "depth") if limits[name] is not None]
-    if counted and level is not None:
-        raise ArgumentError(f"a level has limits of its own, so {counted[0]} cannot be given with it")
+    if level is not None and (counted or time is not None):
+        raise ArgumentError(f"a level has limits of its own, so {[*counted, 'time'][0]} cannot be given with it")
     facts = {
         "tables": tables, "unseen": unseen, "captured": captured, "points": points, "last_capture": last_capture,
-        "seat": seat, "known": known, "known_stock": known_stock, "match_scores": match_scores,
+        "seat": seat, "known": known, "known_stock": known_stock, "match_scores": match_scores, "missed": missed,
     }
     positions = read_positions(hands, facts)
     if positions is None:
@@ -346,6 +355,7 @@ def best_moves(
         groups = group_positions(positions, rules, objective)
 
     found = BestMoves(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "f8", "?", "f8", "i8")])
+    found.plain = numpy.empty(columns.rows, "?")
     shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
     for group in groups:
         group.evaluation = used.evaluation(group.rules, evaluator)
@@ -358,8 +368,10 @@ def best_moves(
         set_levels(&group.task, group.evaluation.weights is not None)
         point_at(&group.task, found, found.exact)
         group.task.error, group.task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
-    for group in groups:
-        run_rows(used, group.rules, columns, &group.task, group.count, threads)
+        group.task.plain = <uint8_t*>address_of(found.plain)
+    with Errand(used, "the batch"):
+        for group in groups:
+            run_rows(used, group.rules, columns, &group.task, group.count, threads)
     return found
 
 
@@ -386,7 +398,8 @@ def solve(
     task.open_hands, task.query.seconds, task.query.hash_bits = True, -1, used.hash_bits
     found = Solutions(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "?", "i8")])
     point_at(&task, found, found.solved)
-    run_rows(used, book, columns, &task, columns.rows, threads)
+    with Errand(used, "the batch"):
+        run_rows(used, book, columns, &task, columns.rows, threads)
     return found
 
 

@@ -326,7 +326,7 @@ def sample_deal(position, seed=None, hands=None):
     deal.rules, deal.board, deal.origin = view.rules, deal.start, (position, seed)
     deal.knows_piles = view.seen.has_piles
     # Cards drawn to stand for an unknown past need not be worth the points that were given for it.
-    deal.knows_played = view.seen.has_played or not view.seen.has_points
+    deal.knows_played = view.seen.has_played and not view.seen.missed or not view.seen.has_points
     return deal
 
 

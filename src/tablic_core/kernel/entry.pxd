@@ -6,7 +6,7 @@ from .base.counts cimport Counts
 from .base.rng cimport Rng
 from .belief.worlds cimport Sampler
 from .eval.evaluator cimport Evaluator
-from .game.state cimport State
+from .game.state cimport Score, State
 from .movegen.worker cimport Play, Worker
 from .playout.playout cimport Policy
 from .playout.series cimport Series
@@ -28,5 +28,8 @@ cdef struct Kernel:
     Play (*policy_play)(Worker* worker, Policy policy, Counts hand, Counts table, Rng* rng) noexcept nogil
     void (*holding_chances)(Worker* worker, const Query* query, double* chances, uint16_t* next_ranks) noexcept nogil
     int (*likeliest_line)(Worker* worker, const Query* query, Play* line) noexcept nogil
+    void (*play_worlds)(
+        Worker* worker, const Query* query, Play first, int worlds, int end, bint solves, Score* scores, Play* lines
+    ) noexcept nogil
     int (*estimate_plays)(Worker* worker, const Query* query, ScoredPlay* plays, int count) noexcept nogil
     void (*train)(Worker* worker, Training* training) noexcept nogil

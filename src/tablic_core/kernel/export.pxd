@@ -3,7 +3,7 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from .entry cimport Kernel
 from .playout.series cimport play_series, policy_play
-from .search.explain cimport holding_chances, likeliest_line
+from .search.explain cimport holding_chances, likeliest_line, play_worlds
 from .search.play_to_end cimport play_to_end
 from .search.root cimport estimate_plays
 from .search.search cimport read_position, search
@@ -14,6 +14,6 @@ from .train.training cimport train
 cdef inline object export(Kernel* kernel):
     kernel[0] = Kernel(
         search, read_position, solve_deal, solve_together, play_series, play_to_end, policy_play, holding_chances,
-        likeliest_line, estimate_plays, train,
+        likeliest_line, play_worlds, estimate_plays, train,
     )
     return PyCapsule_New(kernel, b"tablic.kernel", NULL)

@@ -47,6 +47,7 @@ def load_keywords(
     history: object,
     match_scores: object,
     guessed: object,
+    missed: object,
 ) -> None:
     """Sets up a new position from its keywords, of which None was left out."""
     if hand is None:
@@ -72,6 +73,7 @@ def load_keywords(
         None if points is None else read_by_side(points, "points", rules, MAX_SCORE),
         None if last_capture is None else read_number(last_capture, "last_capture", rules.sides - 1),
         None if match_scores is None else read_match_scores(match_scores, rules),
+        None if missed is None else read_number(missed, "missed", 52),
     )
     lists, chosen = choose_suits(rules, lists) if lists.has_bare_ranks() else (lists, 0)
     try:
@@ -89,6 +91,7 @@ def _derive(
     points: tuple[int, ...] | None,
     last_capture: int | None,
     match_scores: tuple[int, ...] | None,
+    missed: int | None,
     guessed: int,
 ) -> Facts:
     """Works down from the fullest account to the barest: history, piles, the cards gone. The kernel does the counts."""
@@ -138,6 +141,11 @@ def _derive(
             raise PositionError(f"neither unseen nor {played_from} accounts for {mask_text(rest ^ played)}")
         played, played_from = rest, "unseen" if played is None else played_from
 
+    if missed:
+        if piles:
+            raise PositionError(f"none can be, since all that are gone are in the {played_from}").in_field("missed")
+        played = played or 0
+
     if piles and points is None:
         points = tuple([card_points(rules, pile) for pile in piles])
 
@@ -146,7 +154,7 @@ def _derive(
         known_hands, known_stock = _known_masks(lists.known, hand, ((table_from, table), (played_from, played or 0)))
     return Facts(
         hand, table, seat, turn, None, played, piles, captured, points, last_capture,
-        known_hands, known_stock, history, match_scores, guessed,
+        known_hands, known_stock, history, match_scores, guessed, missed or 0,
     )  # fmt: skip
 
 

@@ -30,6 +30,8 @@ class Facts(NamedTuple):
     match_scores: tuple[int, ...] | None = None
     guessed: int = 0
     """The cards that were typed as bare ranks, whose suits are made up."""
+    missed: int = 0
+    """How many more cards than `played` have been captured."""
 
 
 class Outcome(NamedTuple):

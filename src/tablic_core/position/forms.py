@@ -25,6 +25,7 @@ POSITION_FIELDS = {
     "turn": "The seat to move, if it is not yours",
     "played": "Every card that has been captured",
     "unseen": "Every card that is still in another hand or in the stock",
+    "missed": "How many of the unseen cards were in fact captured, while you were not looking",
     "piles": "The cards that each side has captured: 'AH 3C | 5D 5S'",
     "captured": "How many cards each side has captured: '20 18'",
     "points": "Each side's points in this deal, with bonuses: '9 7'",
@@ -58,6 +59,8 @@ def write_keywords(
         else:
             if facts.played is not None:
                 keywords["played"] = write_cards(facts.played)
+            if facts.missed:
+                keywords["missed"] = facts.missed
             if facts.captured:
                 keywords["captured"] = list(facts.captured)
         if facts.points:

@@ -50,6 +50,7 @@ class Position(View):
         turn: The seat to move, for the view of a seat that is waiting.
         played: Every card that has been captured.
         unseen: Every card that is still in another hand or in the stock.
+        missed: How many more cards are gone than `played` names. They are among the `unseen`, but nobody knows which.
         piles: The cards that each side has captured: `"AH 3C | 5D 5S"`.
         captured: How many cards each side has captured: `"20 18"`.
         points: Each side's points in this deal, with bonuses.
@@ -81,15 +82,16 @@ class Position(View):
         history: str | tuple[Cards, str | Iterable[Move | str]] | Iterable[Card | Move | str] | None = None,
         match_scores: str | Iterable[int] | None = None,
         guessed: Cards | None = None,
+        missed: int | str | None = None,
     ) -> None:
         has_no_past = (
             seat is turn is played is unseen is piles is captured is points is last_capture
-            is known is history is match_scores is guessed is None
+            is known is history is match_scores is guessed is missed is None
         )  # fmt: skip
         if not (has_no_past and load_plain(self, rules, hand, table)):
             load_keywords(
                 self, as_rules(rules), hand, table, seat, turn, played, unseen, piles, captured, points, last_capture,
-                known, history, match_scores, guessed,
+                known, history, match_scores, guessed, missed,
             )  # fmt: skip
 
     @staticmethod
@@ -115,9 +117,14 @@ class Position(View):
 
     @property
     def played(self) -> tuple[Card, ...] | None:
-        """Every card that has been captured."""
+        """Every card that has been captured, but for those `missed`."""
         played = facts_of(self).played
         return None if played is None else from_mask(played)
+
+    @property
+    def missed(self) -> int:
+        """How many more cards are gone than `played` names."""
+        return facts_of(self).missed
 
     @property
     def seat(self) -> int | None:

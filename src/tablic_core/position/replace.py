@@ -11,8 +11,8 @@ from tablic_core.position.forms import write_keywords
 
 # A new value for a key drops these other accounts of the same thing.
 _SUPERSEDES = {
-    "history": ("table", "seat", "turn", "piles", "played", "captured", "points", "last_capture"),
-    "piles": ("played", "captured"),
+    "history": ("table", "seat", "turn", "piles", "played", "missed", "captured", "points", "last_capture"),
+    "piles": ("played", "missed", "captured"),
     "unseen": ("played",),
 }
 

@@ -57,7 +57,7 @@ def load_facts(View position not None, rules, facts):
     cdef Flaw flaw
     (
         hand, table, seat, turn, _, played, piles, captured, points, last_capture, known_hands, known_stock,
-        history, match_scores, guessed,
+        history, match_scores, guessed, missed,
     ) = facts
     memset(&seen, 0, sizeof(SeatView))
     seen.hand, seen.table = checked_mask("hand", hand), checked_mask("table", table)
@@ -67,6 +67,7 @@ def load_facts(View position not None, rules, facts):
     seen.has_played, seen.has_piles = played is not None, piles is not None
     seen.has_captured, seen.has_points = captured is not None, points is not None
     seen.played = checked_mask("played", played) if seen.has_played else 0
+    seen.missed = bounded("missed", missed, CARDS)
     for at in range(sides):
         seen.piles[at] = checked_mask("piles", piles[at]) if seen.has_piles else 0
         seen.captured[at] = bounded("captured", captured[at], CARDS) if seen.has_captured else 0
@@ -203,6 +204,7 @@ cdef object new_facts(const SeatView* seen, int sides):
         if seen.has_history else None,
         tuple([seen.match_scores[at] for at in range(sides)]) if seen.has_match_scores else None,
         seen.guessed,
+        seen.missed,
     )
 
 

@@ -33,8 +33,12 @@ cdef class Analysis:
     cdef object recall(self, str name)
     cdef tuple list_moves(self)
     cdef tuple survey_worlds(self)
+    cdef bint is_open(self) noexcept
+    cdef bint has_value(self, int at) noexcept
     cdef object scored(self, Move move, const ScoredPlay* found)
     cdef list estimate(self, list moves)
+    cdef Board open_board(self) noexcept
+    cdef dict solve_moves(self)
     cdef list exact_line(self, Move move)
     cdef list likeliest_line(self)
 
@@ -43,3 +47,4 @@ cdef class Analysis:
 cdef Analysis analyse_view(View view, Evaluation evaluation)
 cdef Analysis analyse_deal(Deal deal)
 cdef Move name_play(Play play, Mask hand, Mask table)
+cdef Play play_of(Move move) noexcept

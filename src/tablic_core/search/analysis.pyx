@@ -8,33 +8,36 @@ from libc.string cimport memset
 from ..cards cimport as_move, new_move
 from ..kernel.base.counts cimport ALL_CARDS, KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, count_of, name_cards, to_counts
 from ..kernel.base.platform cimport count_bits, lowest_bit
-from ..kernel.belief.worlds cimport gather_knowledge
+from ..kernel.belief.worlds cimport Knowledge, gather_knowledge, hands_are_known, past_is_known
 from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, state_of
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.state cimport State
+from ..kernel.game.view cimport UNKNOWN
 from ..kernel.movegen.named cimport DISTINCT
 from ..kernel.movegen.worker cimport new_play, same_play
-from ..kernel.playout.playout cimport GREEDY
 from ..kernel.search.explain cimport BELIEF_WORLDS, LINE_CARDS
 from ..kernel.search.query cimport EXACT, Method
 from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport as_mover
 from ..rules.movegen cimport named_moves
-from ..rules.queries cimport compiled_rules, illegal
+from ..rules.queries cimport illegal
 from ..runtime.dispatch cimport kernel
 from ..runtime.thread_pool cimport ThreadPool, local_pool
 from ..weights.evaluation cimport evaluation_for
+from .steering cimport set_styles
+from .takings cimport greedy_play, tally_lines, tally_worlds
 
 from operator import attrgetter
 
 from ..errors import ArgumentError, FormatError, TooManyMovesError
 from ..notation.parser import card_text
 from .forms import analysis_fields, analysis_html
-from .scored import ScoredMove
+from .scored import BoundedMove, ScoredMove
 
 cdef enum:
     PICKLE_FORMAT = 1
     DEFAULT_HASH_BITS = 19
+    PICKLED_TAKINGS = 64  # moves
 
 cdef object PRIVATE = object()
 cdef tuple SEARCHES = ("rollouts", "minimax", "expectimax", "exact")
@@ -105,8 +108,35 @@ cdef class Analysis:
         return self.evaluation.label if self.query.evaluator.network else "plain"
 
     @property
+    def points_known(self):
+        """Whether the points so far were given. If not, a value is the lead that the rest of the deal brings."""
+        cdef View given = told(self)
+        return given is None or given.seen.has_points
+
+    @property
+    def missing(self):
+        """The keywords of Position whose lack keeps a last round's values from being exact."""
+        cdef const RuleSet* rules = &self.rules.compiled
+        cdef View given = told(self)
+        cdef Knowledge known
+        cdef int at
+        if given is None or given.seen.ply == UNKNOWN or rules.sides == 3 and self.board.ply < PLIES - 1:
+            return ()
+        gather_knowledge(rules, &given.seen, given.assumed_ply, &known)
+        lacks = {"unseen": known.lost, "captured": not known.knows_counts, "last_capture": not known.knows_last_capture}
+        known.lost = 0
+        if not hands_are_known(rules, &known):
+            return ()
+        if self.evaluation is not None and all([self.answer.plays[at].exact for at in range(self.answer.count)]):
+            return ()
+        return tuple([name for name in lacks if lacks[name]])
+
+    @property
     def moves(self):
-        """A ScoredMove for each distinct move, best first. With over a million moves, only for those searched."""
+        """A ScoredMove for each distinct move, best first, and last those that have only a bound.
+
+        With over a million moves, only for those searched.
+        """
         return self.recall("moves")
 
     @property
@@ -130,21 +160,18 @@ cdef class Analysis:
         if fault != LEGAL:
             raise illegal(rules, fault, named.card_index, named.taken_mask, self.board.table)
         for at in range(self.answer.count):
-            if self.answer.plays[at].play.kind == play.kind and self.answer.plays[at].play.taken == play.taken:
+            if same_play(self.answer.plays[at].play, play) and self.has_value(at):
                 return self.scored(named, &self.answer.plays[at])
         return self.estimate([named])[0]
 
-    def explain(self, move=None):
-        """The facts behind any legal move, by default the best. `str()` of them is plain sentences."""
-        from .explanation import Scene
+    def explain(self, move=None, against=None):
+        """The facts behind any legal move, by default the best, weighed `against` another, by default the best other.
 
-        scored = self.score(self.best if move is None else move)
-        rival = next((other for other in self.moves if not other.move.is_equivalent(scored.move)), None)
-        position = self.source if self.evaluation is not None else self.source.view()
-        beliefs, next_ranks = self.recall("worlds")
-        scene = Scene(position, self.board.ply, beliefs, next_ranks, best_capture)
-        is_best = scored.move.is_equivalent(self.best)
-        return scene.explain(scored, rival, is_best, self.exact_line(scored.move) if scored.exact else ())
+        `str()` of them is plain sentences.
+        """
+        from .explaining import explain
+
+        return explain(self, Evidence(self), move, against)
 
     def to_dict(self, *, line=True, beliefs=True):
         """As JSON values: the protocol's reply to `analyse`. Leaving out the line and the beliefs saves their time."""
@@ -153,11 +180,18 @@ cdef class Analysis:
     def __reduce__(self):
         cdef int at
         cdef const ScoredPlay* searched = self.answer.plays
-        plays = [self.scored(self.named(searched[at].play), &searched[at]) for at in range(self.answer.count)]
+        plays = [
+            self.scored(self.named(searched[at].play), &searched[at])
+            for at in range(self.answer.count) if self.has_value(at)
+        ]
+        if not (self.exact and self.is_open()):  # the search's worlds are not stored
+            for scored in self.moves[:PICKLED_TAKINGS]:
+                Evidence(self).takings_after(scored.move)
         state = {
             "source": self.source, "plays": plays, "asked": self.asked, "every_move": self.every_move,
             **{name: getattr(self, name) for name in ("nodes", "depth", "elapsed", "search", "objective", "evaluator")},
             **{name: self.recall(name) for name in ("moves", "line", "worlds")},
+            "takings": dict(self.recall("takings")),
         }
         return _unpickle, (PICKLE_FORMAT, state)
 
@@ -197,15 +231,20 @@ cdef class Analysis:
             return self.found[name]
         if name == "line":
             found = tuple(self.exact_line(self.best) if self.answer.method == EXACT else self.likeliest_line())
+        elif name == "moves":
+            found = self.list_moves()
+        elif name == "worlds":
+            found = self.survey_worlds()
         else:
-            found = self.list_moves() if name == "moves" else self.survey_worlds()
+            found = self.solve_moves() if name == "exact values" else {}
         return self.found.setdefault(name, found)
 
     cdef tuple list_moves(self):
         cdef const RuleSet* rules = &self.rules.compiled
         cdef int at
         searched = {
-            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at for at in range(self.answer.count)
+            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at
+            for at in range(self.answer.count) if self.has_value(at)
         }
         try:
             legal = self.asked or named_moves(rules, self.hand(), self.board.table, 0)
@@ -250,8 +289,21 @@ cdef class Analysis:
         }
         return beliefs, next_ranks
 
+    cdef bint is_open(self) noexcept:
+        """Whether the position leaves nothing to chance, and the solver can serve it."""
+        cdef const RuleSet* rules = &self.rules.compiled
+        return self.evaluation is None or (
+            hands_are_known(rules, &self.query.knowledge) and past_is_known(&self.query.knowledge)
+            and (rules.sides == 2 or self.board.ply == PLIES - 1)
+        )
+
+    cdef bint has_value(self, int at) noexcept:
+        """A bound from a narrow solve, or for one of several pasts, does not hold. Such a move is estimated."""
+        return not self.answer.plays[at].bound or self.answer.method == EXACT and self.is_open()
+
     cdef object scored(self, Move move, const ScoredPlay* found):
-        return ScoredMove(move, found.value, found.error, found.exact, found.chance if self.query.match.known else None)
+        kind = BoundedMove if found.bound else ScoredMove
+        return kind(move, found.value, found.error, found.exact, found.chance if self.query.match.known else None)
 
     cdef list estimate(self, list moves):
         """The evaluator's values for moves that the search passed over, never above the best of all moves."""
@@ -276,19 +328,46 @@ cdef class Analysis:
         finally:
             free(plays)
 
+    cdef Board open_board(self) noexcept:
+        """With every hand filled in, for a position that settles them."""
+        cdef Board board = self.board
+        cdef int seat
+        for seat in range(self.rules.compiled.players):
+            if count_bits(board.hands[seat]) < self.rules.compiled.held[board.ply][seat]:
+                board.hands[seat] |= self.unseen & ~self.pinned
+        return board
+
+    cdef dict solve_moves(self):
+        """The exact value of every distinct move, or of none if they are too many."""
+        cdef Board board = self.open_board()
+        cdef State state = state_of(&board)
+        cdef ThreadPool pool = local_pool()
+        cdef Answer answer
+        cdef int at
+        memset(&answer, 0, sizeof(Answer))
+        cdef Threads* workers = pool.open(&self.rules.compiled, 1, 0, -1)
+        try:
+            with nogil:
+                kernel().solve_deal(leader(workers), &state, True, self.query.hash_bits, &answer)
+            pool.close()
+            return {
+                (answer.plays[at].play.kind, answer.plays[at].play.taken): answer.plays[at].value
+                for at in range(answer.count)
+            }
+        except TooManyMovesError:
+            return {}
+        finally:
+            free(answer.plays)
+
     cdef list exact_line(self, Move move):
         """The move, and best play for points after it."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef ThreadPool pool = local_pool()
-        cdef Board board = self.board
-        cdef int seat
+        cdef Board board = self.open_board()
         cdef Answer answer
         cdef State state
         cdef Threads* workers
         line = [move]
-        for seat in range(rules.players):
-            if count_bits(board.hands[seat]) < rules.held[board.ply][seat]:
-                board.hands[seat] |= self.unseen & ~self.pinned
         while board.ply < PLIES - 1:
             make_move(rules, &board, NULL, move.card_index, move.taken_mask)
             state = state_of(&board)
@@ -326,11 +405,69 @@ cdef class Analysis:
                 held = unseen & ~self.pinned
             if not name_cards(KIND_COUNTS[plays[at].kind], held) & held:
                 break
-            move = name_play(plays[at], held, table)
+            move = name_play(plays[at], held, table) if at else self.best_move()
             hand, unseen = hand & ~card_bit(move.card_index), unseen & ~card_bit(move.card_index)
             table ^= move.taken_mask if move.taken_mask else card_bit(move.card_index)
             line.append(move)
         return line
+
+
+@cython.final
+cdef class Evidence:
+    """What an explanation reads off an Analysis, beside its public fields."""
+
+    cdef Analysis analysis
+    cdef const RuleSet* rules
+    cdef readonly object position
+    cdef readonly int ply
+    cdef readonly bint is_open
+
+    def __cinit__(self, Analysis analysis not None):
+        self.analysis, self.rules = analysis, &analysis.rules.compiled
+        self.position = analysis.source if analysis.evaluation is not None else analysis.source.view()
+        self.ply, self.is_open = analysis.board.ply, analysis.is_open()
+
+    @property
+    def next_ranks(self):
+        """The chance of each set of ranks that the next seat may hold at its turn, a bit for each rank."""
+        return self.analysis.recall("worlds")[1]
+
+    def exact_value(self, Move move not None):
+        """Solves what the search left unproven, where it proved the best move. Otherwise None."""
+        return self.analysis.recall("exact values").get(key_of(move)) if self.analysis.exact and self.is_open else None
+
+    def exact_line(self, Move move not None):
+        return tuple(self.analysis.exact_line(move))
+
+    def best_capture(self, int card, Mask table):
+        """The capture with the most points, and then cards, that `card` has on `table`; None if it has none."""
+        cdef Play play = greedy_play(self.rules, to_counts(card_bit(card)), to_counts(table))
+        return name_play(play, card_bit(card), table) if play.taken else None
+
+    def takings_of_line(self, tuple moves):
+        cdef Play line[PLIES]
+        cdef int at, length = min(len(moves), PLIES)
+        for at in range(length):
+            line[at] = play_of(<Move?>moves[at])
+        return tally_lines(self.rules, &self.analysis.board, &self.analysis.board.score, line, 1, length)
+
+    def takings_after(self, Move move not None):
+        cdef Analysis analysis = self.analysis
+        cdef dict found = analysis.recall("takings")
+        cdef bint solves = analysis.answer.method == EXACT or not self.is_open  # else the limits allowed no solve
+        if key_of(move) not in found:
+            found[key_of(move)] = tally_worlds(
+                self.rules, &analysis.board, &analysis.query, play_of(move), analysis.answer.nodes, solves
+            )
+        return found[key_of(move)]
+
+
+cdef View told(Analysis analysis):
+    """The Position that the caller gave, or that the Deal was set up from. None for a Deal from a whole deck."""
+    if analysis.evaluation is not None:
+        return analysis.source
+    origin = (<Deal>analysis.source).origin
+    return origin[0] if origin else None
 
 
 cdef Analysis analyse_view(View view, Evaluation evaluation):
@@ -373,30 +510,24 @@ def _unpickle(version, state):
     else:
         view = as_mover(state["source"])
         analysis = analyse_view(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"))
-        analysis.query.evaluator = analysis.evaluation.evaluator
+        analysis.query.evaluator = analysis.query.others = analysis.evaluation.evaluator
+        set_styles(&analysis.query, view.rules, "auto")
         analysis.query.match.known = view.seen.has_match_scores
         analysis.query.match.deals = analysis.evaluation.statistics
     analysis.answer.plays = <ScoredPlay*>calloc(len(state["plays"]), sizeof(ScoredPlay))
     if not analysis.answer.plays:
         raise MemoryError
-    for at, (move, value, error, exact, chance) in enumerate(state["plays"]):
-        analysis.answer.plays[at] = ScoredPlay(play_of(<Move?>move), at, value, error, chance or 0, 0, exact)
+    for at, scored in enumerate(state["plays"]):
+        move, value, error, exact, chance = scored
+        analysis.answer.plays[at] = ScoredPlay(
+            play_of(<Move?>move), at, value, error, chance or 0, 0, exact, scored.bound
+        )
     analysis.answer.count, analysis.answer.method = len(state["plays"]), <Method><int>SEARCHES.index(state["search"])
     analysis.answer.nodes, analysis.answer.depth, analysis.elapsed = state["nodes"], state["depth"], state["elapsed"]
     analysis.query.for_match, analysis.query.hash_bits = state["objective"] == "match", DEFAULT_HASH_BITS
     analysis.label, analysis.asked, analysis.every_move = state["evaluator"], state["asked"], state["every_move"]
-    analysis.found = {name: state[name] for name in ("moves", "line", "worlds")}
+    analysis.found = {name: state[name] for name in ("moves", "line", "worlds", "takings") if name in state}
     return analysis
-
-
-def best_capture(rules, int card, Mask table):
-    """The capture with the most points, and then cards, that `card` has on `table`; None if it has none."""
-    cdef CompiledRules book = compiled_rules(rules)
-    cdef ThreadPool pool = local_pool()
-    cdef Threads* workers = pool.open(&book.compiled, 1, 0, -1)
-    cdef Play play = kernel().policy_play(leader(workers), GREEDY, to_counts(card_bit(card)), to_counts(table), NULL)
-    pool.close()
-    return name_play(play, card_bit(card), table) if play.taken else None
 
 
 cdef Move name_play(Play play, Mask hand, Mask table):

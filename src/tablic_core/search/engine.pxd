@@ -23,7 +23,12 @@ cdef class Engine:
     cdef Evaluation plain
     cdef int64_t last_nodes
     cdef int last_depth
+    # These two change only in the Engine's critical section.
+    cdef int errands
+    cdef bint errand_stopped
 
+    # After `pool.open`: lets `stop` end the work, also one that came earlier in the same Errand.
+    cdef void allow_stop(self) noexcept
     cdef uint64_t next_seed(self, object seed) except? 0
     cdef Evaluation evaluation(self, CompiledRules rules, object evaluator)
     # Fills all of `query` but its knowledge and the match score, from the keywords of `analyse`.

@@ -106,11 +106,13 @@ cdef class Engine:
         ).best_move()
 
     def stop(self):
-        """From another thread, ends the running `analyse` or `best_move` with its best so far, or a `solve`.
+        """From another thread, ends the running work, and returns whether there was any.
 
-        Returns whether one was running.
+        `analyse` and `best_move` return their best so far. Any other call raises LimitReachedError.
         """
-        return self.pool.stop()
+        with cython.critical_section(self):
+            stopped = self.errand_stopped = self.errands > 0
+        return self.pool.stop() or stopped
 
     def solve(self, deal, every_move=False, time=None, nodes=None, threads=1):
         """The exact result of a last round with all hands open. See `tablic.solve`."""
@@ -127,7 +129,7 @@ cdef class Engine:
         if nodes is not None:
             size = 1  # how many nodes threads need is down to chance, and whether a node limit is met must not be
         cdef Threads* workers = self.pool.open(rules, size, started, -1 if time is None else seconds("time", time))
-        self.pool.allow_stop()
+        self.allow_stop()
         with nogil:
             allow_nodes(&leader(workers).budget, node_limit)
             kernel().solve_together(workers, &state, analysis.every_move, self.hash_bits, &analysis.answer)
@@ -183,6 +185,12 @@ cdef class Engine:
 
     def __repr__(self):
         return f"Engine(hash_mb={self.hash_mb}{'' if self.weights is None else f', weights={self.weights!r}'})"
+
+    cdef void allow_stop(self) noexcept:
+        self.pool.allow_stop()
+        with cython.critical_section(self):
+            if self.errand_stopped:
+                self.pool.stop()
 
     cdef uint64_t next_seed(self, object seed) except? 0:
         if seed is not None:
@@ -267,7 +275,7 @@ cdef class Engine:
         # An exception can only be handed on from the calling thread, and the GIL would hold up any other.
         cdef int size = min(thread_count(threads), 1) if calls_python else thread_count(threads)
         cdef Threads* workers = self.pool.open(&view.rules.compiled, size, started, query.seconds)
-        self.pool.allow_stop()
+        self.allow_stop()
         with nogil:
             kernel().search(workers, query, &analysis.answer)
         self.pool.close()
@@ -293,13 +301,47 @@ cdef class Engine:
         PyObject_GetBuffer(scores, &buffer, PyBUF_WRITABLE)
         try:
             series.scores = <int32_t*>buffer.buf
-            workers = self.pool.open(&rules.compiled, size, 0, -1)
-            with nogil:
-                kernel().play_series(workers, series)
-            self.pool.close()
+            with Errand(self, "the playouts"):
+                workers = self.pool.open(&rules.compiled, size, 0, -1)
+                self.allow_stop()
+                with nogil:
+                    kernel().play_series(workers, series)
+                self.pool.close()
         finally:
             PyBuffer_Release(&buffer)
         return scores
+
+
+@cython.final
+cdef class Errand:
+    """A context for work that is of no use in part. `engine.stop()` ends it, also between two of its searches."""
+
+    cdef Engine engine
+    cdef str name
+
+    def __cinit__(self, Engine engine not None, str name):
+        self.engine, self.name = engine, name
+
+    def __enter__(self):
+        with cython.critical_section(self.engine):
+            self.engine.errands += 1
+        return self
+
+    def __exit__(self, kind, error, trace):
+        with cython.critical_section(self.engine):
+            stopped = self.engine.errand_stopped
+            self.engine.errands -= 1
+            self.engine.errand_stopped = stopped and self.engine.errands > 0
+        if stopped and kind is None:
+            raise self.failure()
+
+    def check(self):
+        """Raises LimitReachedError if the work was stopped."""
+        if self.engine.errand_stopped:
+            raise self.failure()
+
+    cdef object failure(self):
+        return LimitReachedError(f"the engine was stopped before the end of {self.name}")
 
 
 cdef int64_t checked_count(str name, object value, int64_t surely_allowed) except -1:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from tablic_core.search.analysis import Analysis
     from tablic_core.search.scored import ScoredMove
 
+PLAIN_NOTE = "The plain evaluator is in use: it counts only points and cards, and is weaker than a trained one."
+
 _MOVES_DRAWN = 12
 
 
@@ -21,7 +23,7 @@ def analysis_fields(analysis: Analysis, line: bool, beliefs: bool) -> dict[str, 
     fields = {
         "best": str(analysis.best),
         **_worth(analysis),
-        "moves": [{"move": str(scored.move), **_worth(scored)} for scored in analysis.moves],
+        "moves": [{"move": str(scored.move), **_worth(scored), "bound": scored.bound} for scored in analysis.moves],
     }
     if line:
         fields["line"] = [str(move) for move in analysis.line]
@@ -37,6 +39,8 @@ def analysis_fields(analysis: Analysis, line: bool, beliefs: bool) -> dict[str, 
         "search": analysis.search,
         "objective": analysis.objective,
         "evaluator": analysis.evaluator,
+        "points_known": analysis.points_known,
+        "missing": list(analysis.missing),
     }
 
 
@@ -44,11 +48,20 @@ def analysis_html(analysis: Analysis, source: Position | Deal) -> str:
     from tablic_core.notation.markup import html_table
 
     guessed = to_mask(getattr(source, "guessed", ()))
-    rows = {
-        hide_guesses(str(move), guessed): f"{value:+g}, exact" if exact else f"{value:+.2f} ± {error:.2f}"
-        for move, value, error, exact, _ in analysis.moves[:_MOVES_DRAWN]
-    }
-    return html_table(str(analysis.explain()), rows)
+    rows = {hide_guesses(str(scored.move), guessed): _shown(scored) for scored in analysis.moves[:_MOVES_DRAWN]}
+    note = f" {PLAIN_NOTE}" if is_plain_guess(analysis) else ""
+    return html_table(f"{analysis.explain()}{note}", rows)
+
+
+def is_plain_guess(analysis: Analysis) -> bool:
+    """Whether its values rest on the plain evaluator."""
+    return analysis.evaluator == "plain" and not analysis.exact
+
+
+def _shown(scored: ScoredMove) -> str:
+    if scored.exact or scored.bound:
+        return f"at most {scored.value:+g}" if scored.bound else f"{scored.value:+g}, exact"
+    return f"{scored.value:+.2f} ± {scored.error:.2f}" if scored.error else f"about {scored.value:+.2f}"
 
 
 def _worth(scored: Analysis | ScoredMove) -> dict[str, Any]:

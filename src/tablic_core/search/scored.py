@@ -14,8 +14,23 @@ class ScoredMove(NamedTuple):
     value: float
     """The side's final lead in this deal, in points, those already scored included."""
     error: float
-    """The standard error of `value`; 0 where the search sampled nothing."""
+    """The sampling error of `value`; 0 where the search sampled nothing."""
     exact: bool
     """No sampling, estimate or bound went into `value`."""
     win_chance: float | None
     """The side's chance of winning the match, or None where the match score is unknown."""
+
+    @property
+    def bound(self) -> bool:
+        """Whether `value` is only the most that the move can be worth."""
+        return False
+
+
+class BoundedMove(ScoredMove):
+    """A move that a solve showed to be no better than the best, without finding its value."""
+
+    __slots__ = ()
+
+    @property
+    def bound(self) -> bool:
+        return True

@@ -20,6 +20,7 @@ from collections.abc import Mapping
 from ..checks import whole_number, wrong_type
 from ..errors import ArgumentError, shown
 from ..notation.codes import card_text, counted, rank_of
+from ..notation.move_lists import split_moves
 from ..notation.parser import read_card, read_items
 
 cdef enum:
@@ -86,26 +87,25 @@ cdef void set_judges(Query* query, object evaluator, object opponent) noexcept:
     use_judges(query, judge_for(evaluator), judge_for(opponent))
 
 
+cdef Move legal_move(View view, object text):
+    cdef Move move = as_move(text, view.seen.hand, view.seen.table, view.seen.guessed)
+    cdef Fault fault = fault_on_table(&view.rules.compiled, move.card_index, move.taken_mask, view.seen.table)
+    if not view.seen.hand & card_bit(move.card_index):
+        fault = NOT_IN_HAND
+    if fault != LEGAL:
+        raise illegal(&view.rules.compiled, fault, move.card_index, move.taken_mask, view.seen.table)
+    return move
+
+
 cdef tuple read_moves(View view, object moves):
-    cdef Move move
-    cdef Fault fault
-    if isinstance(moves, (str, Move)):
-        moves = str(moves).replace(",", " ").split()
-    found = {}
-    items = read_items(moves, "moves", "a list of moves", MAX_ASKED_MOVES + 1)
+    if isinstance(moves, str):
+        moves = split_moves(moves, lambda text: legal_move(view, text))
+    items = [moves] if isinstance(moves, Move) else read_items(moves, "moves", "a list of moves", MAX_ASKED_MOVES + 1)
     if len(items) > MAX_ASKED_MOVES:
         raise ArgumentError(f"moves may name at most {MAX_ASKED_MOVES:,} moves")
-    for item in items:
-        move = as_move(item, view.seen.hand, view.seen.table, view.seen.guessed)
-        fault = fault_on_table(&view.rules.compiled, move.card_index, move.taken_mask, view.seen.table)
-        if not view.seen.hand & card_bit(move.card_index):
-            fault = NOT_IN_HAND
-        if fault != LEGAL:
-            raise illegal(&view.rules.compiled, fault, move.card_index, move.taken_mask, view.seen.table)
-        found[move] = None
-    if not found:
+    if not items:
         raise ArgumentError("moves is empty: name at least one, or leave it out")
-    return tuple(found)
+    return tuple({legal_move(view, item): None for item in items})
 
 
 cdef int read_beliefs(Query* query, CompiledRules rules, object beliefs, GivenBeliefs* given) except -1:

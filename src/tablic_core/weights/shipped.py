@@ -11,6 +11,9 @@ from tablic_core.weights.weights import Weights
 FOLDER = os.path.join(os.path.dirname(__file__), "networks")
 SHIPPED = {f"{preset}-{players}": (preset, players) for preset in PRESETS for players in (2, 3, 4)}
 
+_MOST_FOR_CARDS = 20
+_MOST_BONUS = 10
+
 
 def differences(rules: Rules, other: Rules) -> int:
     """In how many rules the play of a deal differs."""
@@ -20,13 +23,13 @@ def differences(rules: Rules, other: Rules) -> int:
 
 
 def _has_like_stakes(rules: Rules, trained: Rules) -> bool:
-    """Whether values learned under `trained` mean about the same under `rules`."""
+    """Whether a network trained under `trained` plays better under `rules` than the plain evaluator, as measured."""
     bonus, trained_bonus = rules.clearing_bonus, trained.clearing_bonus
     return (
         rules.players == trained.players
         and rules.card_points
-        and abs(rules.most_cards - trained.most_cards) <= 2
-        and (bonus == trained_bonus or (trained_bonus == 1 and bonus in (0, 2)))
+        and rules.most_cards <= _MOST_FOR_CARDS
+        and (bonus == trained_bonus or (trained_bonus == 1 and bonus in range(_MOST_BONUS + 1)))
     )
 
 

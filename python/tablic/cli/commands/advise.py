@@ -44,8 +44,8 @@ tablic advise --players 4 --scores 48,61"""
 
 _LOSSES = {
     "history": "what the others' earlier moves told of their hands",
-    "points": "the points and cards taken in this deal, which count as level",
-    "cards": "which cards were captured unseen, so that the advice has to guess and `Still out` counts them too",
+    "points": "the points and cards taken in this deal, so that values are from here on",
+    "cards": "which cards were captured unseen, so that any unseen card may be gone, and `Still out` counts them too",
     "last_capture": "who captured last",
 }
 _ENTRY_NAMES = {"table": "the table", "bottom": "the bottom card", "hand": "your hand", "totals": "the match score"}

@@ -36,6 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's flags."""
     parser.add_argument("file", nargs="?", metavar="FILE", help="many positions; - is standard input")
     add_encoding_option(parser)
+    for flag, meaning in (
+        ("--use-column", "read a CSV column with an everyday name, such as time or moves, as the flag of that name"),
+        ("--ignore-column", "pass over a column or key of FILE"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar="NAME", help=f"{meaning}; may be repeated")
     position = parser.add_argument_group("position")
     for keyword in _POSITION_FLAGS:
         position.add_argument(options.flag_of(keyword), help=options.as_help(POSITION_FIELDS[keyword]))

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     lines = RequestLines(io.BufferedReader(unbuffered), engine.stop)
     try:
         for line in lines:
-            replies.write(answer(line, engine, defaults, lines.is_stopping).encode() + b"\n")
+            replies.write(answer(line, engine, defaults).encode() + b"\n")
             replies.flush()
     except OSError as error:
         if not is_closed_pipe(error):  # A client that hangs up has simply finished.

@@ -14,7 +14,7 @@ from tablic.bots import LEVELS, describe_level
 from tablic.cli.flags import options
 from tablic.cli.flags.game import add_game_options, file_from, refuse_change, setup_from
 from tablic.cli.output import table_view
-from tablic.cli.output.analysis import show_ranking, show_unseen
+from tablic.cli.output.analysis import note_plain_rules, show_ranking, show_unseen
 from tablic.cli.output.cards import draw_card, move_in_words
 from tablic.cli.prompt import Command, Prompt
 from tablic.game.script import YOU
@@ -73,13 +73,15 @@ class _Play(Prompt):
             raise FormatError(f"{file.path}: {error}") from None
         if args.seed is not None:
             refuse_change(file, "--seed", args.seed, match.seed)
-        self.game, self._bot = started(match, setup, self._level), level_bot(self._level, options.weights_from(args))
+        self._weights = options.weights_from(args)
+        self.game, self._bot = started(match, setup, self._level), level_bot(self._level, self._weights)
         self._menu: MoveMenu | None = None
         """None unless it is the player's turn."""
         self._analysed: tuple[Position, Analysis] | None = None
 
     def begin(self) -> None:
         self.greet(f"Level: {self._level}. Type `help` for help.")
+        note_plain_rules(self.console, self.game.rules, self._weights)
         deal = self.game.deals[-1]
         if self.game.is_over:
             table_view.show_count(self.console, self.game, len(self.game.deals) - 1)

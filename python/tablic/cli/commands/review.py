@@ -10,21 +10,11 @@ from rich.console import Console
 from rich.text import Text
 
 from tablic import Engine
-from tablic._review import (
-    DEFAULT_MIN_COST,
-    DEFAULT_NODES,
-    MAX_NODES,
-    Mistake,
-    Reasons,
-    Review,
-    in_words,
-    reasons_of,
-    review,
-)
+from tablic._review import DEFAULT_MIN_COST, DEFAULT_NODES, MAX_NODES, Mistake, Reasons, Review, reasons_of, review
 from tablic.cli.flags import options
 from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output import table_view
-from tablic.cli.output.analysis import certainty, percent
+from tablic.cli.output.analysis import certainty, note_plain_rules, percent
 from tablic.cli.output.cards import draw_cards, move_in_words
 from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
 from tablic.game.game import Game
@@ -152,6 +142,7 @@ def _show_review(console: Console, engine: Engine, number: int, game: Game, foun
     for name, skipped in zip(game.names, found.skipped, strict=True):
         if skipped:
             console.print(f"Not judged, since the hand is unknown: {plural(skipped, 'move')} by {name}.", style="dim")
+    note_plain_rules(console, game.rules, engine.weights)
     console.print()
 
 
@@ -179,7 +170,7 @@ def _show_mistake(console: Console, game: Game, mistake: Mistake, reasons: Reaso
         ("Played", move_in_words(mistake.played.move, position)),
         ("Better", move_in_words(mistake.better.move, position)),
         ("Gave", _given_away(mistake, reasons)),
-        ("Why", Text(in_words(reasons.why))),
+        ("Why", Text(str(reasons.why))),
     ):
         show_labelled(console, Text(f"  {label:<7}", "green" if label == "Better" else "dim"), text)
     console.print()

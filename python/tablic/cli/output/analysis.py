@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from tablic import Analysis, Move, Position, Rules, ScoredMove
+from tablic import Analysis, Move, Position, Rules, ScoredMove, Weights
 from tablic.cli.output.cards import draw_cards, draw_choice, draw_move, move_in_words
 from tablic.cli.output.console import does, plain_table, plural
 from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
+from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
+from tablic_core.weights.shipped import weights_for
 
 if TYPE_CHECKING:
     from tablic import Mistake
@@ -29,9 +31,9 @@ _ONE_BLOCK, _TWO_BLOCKS = [slice(None)], [slice(7), slice(7, None)]
 def verdict(position: Position, analysis: Analysis) -> Text:
     """The best move and its worth, on one line."""
     chance = "" if analysis.win_chance is None else f", win chance {analysis.win_chance:.1%}"
-    return Text.assemble(
-        move_in_words(analysis.best, position), f". Value {analysis.value:+.2f} ({certainty(analysis)}){chance}"
-    )
+    value = f"{analysis.value:+.2f}{'' if analysis.points_known else ' from here on'} ({certainty(analysis)})"
+    judge = ", by the plain evaluator" if is_plain_guess(analysis) else ""
+    return Text.assemble(move_in_words(analysis.best, position), f". Value {value}{chance}{judge}")
 
 
 def show_analysis(console: Console, position: Position, analysis: Analysis, top: int) -> None:
@@ -56,6 +58,14 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, top:
     if analysis.evaluator == "borrowed":
         note = "These rules have no trained evaluator, so the nearest one was borrowed. `tablic train` makes one."
         console.print(note, style="dim")
+    elif is_plain_guess(analysis):
+        console.print(PLAIN_NOTE, style="dim")
+
+
+def note_plain_rules(console: Console, rules: Rules, weights: Weights | None) -> None:
+    """Say so if no network serves a whole game."""
+    if weights is None and weights_for(rules) is None:
+        console.print(f"{PLAIN_NOTE} `tablic train` makes one for these rules.", style="dim")
 
 
 def show_ranking(
@@ -71,8 +81,8 @@ def show_ranking(
             str(place) if tag is None else tag(scored.move),
             draw_choice(scored.move, position.guessed),
             str(sum(move_points(scored.move, position))) if scored.move.is_capture else "",
-            f"{scored.value:+.2f}",
-            f"{analysis.value - scored.value:.2f}" if place > 1 else "",
+            f"{'<=' if scored.bound else ''}{scored.value:+.2f}",
+            f"{'>=' if scored.bound else ''}{analysis.value - scored.value:.2f}" if place > 1 else "",
             certainty(scored),
             f"{scored.win_chance or 0:.1%}",
         )
@@ -82,7 +92,12 @@ def show_ranking(
         console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
     lead = "lead" if analysis.exact else "average lead"
     rival = " over the best other player" if position.rules.sides > 2 else ""
-    console.print(f"Value is your side's {lead}{rival} at the end of the deal, in points.", style="dim")
+    when = "at the end of the deal, in points" if analysis.points_known else "in the points still to be scored"
+    console.print(f"Value is your side's {lead}{rival} {when}.", style="dim")
+    if any(scored.bound for scored in analysis.moves[:top]):
+        console.print("A move that is `unproven` is worth at most its value, and is listed last.", style="dim")
+    if analysis.win_chance is not None and not analysis.points_known:
+        console.print("Win chances take the points so far in this deal as level.", style="dim")
     if analysis.objective == "match":
         console.print("Moves are ranked by the chance of winning the match.", style="dim")
 
@@ -93,24 +108,35 @@ def show_advice(console: Console, position: Position, advice: Analysis) -> None:
     console.print(str(advice.explain()))
     outcome = "With best play" if advice.exact else "On average"
     chance = "" if advice.win_chance is None else f", with {advice.win_chance:.0%} to win the match"
-    console.print(f"{outcome} you end this deal at {advice.value:+.1f}{chance}.", style="dim")
+    if advice.points_known:
+        console.print(f"{outcome} you end this deal at {advice.value:+.1f}{chance}.", style="dim")
+    else:
+        chance += " if the points so far are level" if chance else ""
+        console.print(f"{outcome} you net {advice.value:+.1f} from here on{chance}.", style="dim")
+    if is_plain_guess(advice):
+        console.print(PLAIN_NOTE, style="dim")
     others = [
-        Text.assemble(draw_choice(other.move, position.guessed), (f" ({_loss(advice.value - other.value)})", "dim"))
+        Text.assemble(draw_choice(other.move, position.guessed), (f" ({_loss(advice, other)})", "dim"))
         for other in advice.moves[1 : 1 + _RUNNERS_UP]
     ]
     if others:
-        console.print(Text.assemble(("Next best: ", "dim"), Text(", ").join(others)))
+        console.print(
+            Text.assemble(("Others: " if advice.moves[1].bound else "Next best: ", "dim"), Text(", ").join(others))
+        )
 
 
-def _loss(points: float) -> str:
+def _loss(advice: Analysis, other: ScoredMove) -> str:
     """A move that is worse for the match can be better in points."""
-    return f"{'loses' if round(points, 1) >= 0 else 'gains'} {abs(points):.1f}"
+    points = round(advice.value - other.value, 1)
+    return f"{'loses' if points >= 0 else 'gains'} {'at least ' if other.bound else ''}{abs(points):.1f}"
 
 
 def certainty(scored: Analysis | ScoredMove | Mistake, digits: int = 2) -> str:
     """How far a value can be trusted."""
     if scored.exact:
         return "exact"
+    if isinstance(scored, ScoredMove) and scored.bound:
+        return "unproven"
     return f"±{max(scored.error, 0.1**digits):.{digits}f}" if scored.error else "estimate"
 
 
@@ -123,7 +149,7 @@ def show_unseen(console: Console, game: Game, position: Position, analysis: Anal
     for player in range(1, len(game.names)):
         seat = deal.seating.seat_of(player)
         chances = analysis.beliefs.get(seat, {}) if analysis else {}
-        if any(chances.values()) and not deal.steps[-1].unknown:
+        if any(chances.values()):
             label = f"{does(game.names[player], 'hold')}, %"
             rows.append((label, [_chance_cell(chances.get(rank, 0)) for rank in RANKS]))
     blocks = _ONE_BLOCK if console.width >= _WIDE else _TWO_BLOCKS

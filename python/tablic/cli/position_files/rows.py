@@ -24,6 +24,16 @@ MAX_LINES_IN_ROW = 100
 _COLUMNS = KEYWORDS | {"id"}
 _COLUMN_OF_LETTERS = {name.replace("_", ""): name for name in _COLUMNS}
 _NUMBER_COLUMNS = {"seat", "turn", "last_capture", *(name for name, rule in RULE_FIELDS.items() if rule.numbers)}
+# In a spreadsheet these names mostly mean something else, and their values would pass unnoticed.
+_EVERYDAY_COLUMNS = {
+    "moves": "the only moves to value",
+    "time": "the seconds to search for",
+    "depth": "the cards to look ahead",
+    "effort": "the nodes to search",
+    "missed": "how many cards were captured unseen",
+    "turn": "the seat to move",
+    "target": "the score that wins the match",
+}
 _DELIMITERS = "\t;,|"
 _NO_VALUE = frozenset({"na", "n/a", "#n/a", "null", "\\n"})
 _MAX_IGNORED_NAMES_CHECKED = 100
@@ -42,14 +52,19 @@ class Row(NamedTuple):
 
 
 def read_rows(
-    texts: Iterable[str], given: Collection[str] = (), warn: Callable[[str], None] = lambda message: None
+    texts: Iterable[str],
+    given: Collection[str] = (),
+    warn: Callable[[str], None] = lambda message: None,
+    used: Iterable[str] = (),
+    ignored: Iterable[str] = (),
 ) -> Iterator[Row]:
     """Yield each row as it arrives. The content tells the format, and `given` names the columns that flags supply.
 
-    Raises FormatError only where no row can be read at all.
+    A CSV column with an everyday name must be among those `used` or `ignored`. Raises FormatError only where no row
+    can be read at all.
     """
     lines = enumerate(texts, start=1)
-    names = _Names(warn)
+    names = _Names(warn, used, ignored)
     above: list[_Line] = []
     for number, text in islice(filter(_has_content, lines), MAX_LINES_ABOVE_HEADER + 1):
         if text.strip() in ("[", "{") or re.match(r"\s*\[\s*\{", text):
@@ -88,9 +103,21 @@ def _keyword_of(name: str) -> str | None:
 class _Names:
     """Turns names into keywords. Others are ignored, but one that looks like a typo gets a warning, once."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self, warn: Callable[[str], None], used: Iterable[str], ignored: Iterable[str]) -> None:
         self._warn = warn
+        self._used, self._unwanted = set(map(_keyword_of, used)), set(map(_keyword_of, ignored))
         self._ignored: set[str] = set()
+        if both := (self._used & self._unwanted) - {None}:
+            raise ArgumentError(f"the column {both.pop()} cannot be both used and ignored")
+
+    def column(self, name: str, line: int) -> str | None:
+        keyword = self.keyword(name)
+        if keyword in _EVERYDAY_COLUMNS and keyword not in self._used:
+            raise FormatError(
+                f"line {line}: the column {shown(name.strip())} is ambiguous: add --use-column {keyword} if it holds "
+                f"{_EVERYDAY_COLUMNS[keyword]}, or else --ignore-column {keyword}"
+            )
+        return keyword
 
     def keyword(self, name: str) -> str | None:
         keyword = name if name in _COLUMNS else _keyword_of(name)
@@ -98,7 +125,7 @@ class _Names:
             self._ignored.add(name)
             if hint := did_you_mean(name, _COLUMNS, cutoff=0.8):
                 self._warn(f"{shown(name)} is ignored; {hint}")
-        return keyword
+        return None if keyword in self._unwanted else keyword
 
 
 def _row(number: int, fields: dict[str, Any]) -> Row:
@@ -163,7 +190,7 @@ class _Sheet:
 
     def set_header(self, number: int, cells: list[str], delimiter: str) -> None:
         self._header, self._delimiter = cells, delimiter
-        self._keywords = [self._names.keyword(cell) for cell in cells]
+        self._keywords = [self._names.column(cell, number) for cell in cells]
         for keyword in filter(None, self._keywords):
             if self._keywords.count(keyword) > 1:
                 raise FormatError(f"line {number}: the header has two columns named {keyword}")

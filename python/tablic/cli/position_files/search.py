@@ -22,6 +22,7 @@ from tablic.cli.position_files.rows import Row, read_rows
 from tablic.protocol.json_lines import MAX_LINE
 from tablic.protocol.request import read_request
 from tablic_core.errors import ArgumentError, TablicError
+from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
 
 
 class _RowSearcher(threading.local):
@@ -32,14 +33,17 @@ class _RowSearcher(threading.local):
         self._defaults = defaults
         self._write = write
 
-    def __call__(self, row: Row) -> tuple[Row, str]:
+    def __call__(self, row: Row) -> tuple[Row, str, bool]:
+        """The row, its answer, and whether that rests on the plain evaluator unasked."""
         if row.error is not None:
-            return row, ""
+            return row, "", False
         try:
             position, search = read_request(row.fields, self._defaults)
-            return row, self._write(row, position, self._engine.analyse(position, **search))
+            analysis = self._engine.analyse(position, **search)
+            fell_back = is_plain_guess(analysis) and search.get("evaluator") != "plain"
+            return row, self._write(row, position, analysis), fell_back
         except TablicError as error:
-            return row._replace(error=str(error)), ""
+            return row._replace(error=str(error)), "", False
 
 
 def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
@@ -51,17 +55,22 @@ def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
     searcher = _RowSearcher(settings, defaults, write)
     jobs = args.jobs or max(1, usable_cores() // defaults.get("threads", 1))
     answered = refused = 0
+    must_name_plain = args.csv  # The other forms say it in each answer.
     with (
         InputFile("-" if args.file is None else args.file, args.encoding) as file,
         _progress(file.stream) as show_progress,
     ):
-        for row, text in map_in_order(searcher, read_rows(file.lines(MAX_LINE), defaults, file.warn), jobs):
+        rows = read_rows(file.lines(MAX_LINE), defaults, file.warn, args.use_column, args.ignore_column)
+        for row, text, fell_back in map_in_order(searcher, rows, jobs):
             if row.error is None:
                 file.check_echo(str(row.id))
                 if args.csv and not answered:
                     print(answers.CSV_HEADER)
                 print(text, flush=True)
                 answered += 1
+                if fell_back and must_name_plain:
+                    file.warn(f"{answers.place_of(row)}, and perhaps later ones: {PLAIN_NOTE}")
+                    must_name_plain = False
             else:
                 file.report(row.error, answers.place_of(row))
                 refused += 1

@@ -132,12 +132,29 @@ interface Facts {
   capture_chance: number;
   clear_chance: number;
   threats: Threat[];
-  follow_ups: Move[];
+  sets_up: { move: Move; chance: number }[];
   unlikely: { seat: number; rank: string; chance: number; passed_up: Card[] }[];
   line: Move[];
   rival: Move | null;
+  rival_was_asked: boolean;
+  is_best: boolean;
   margin: number;
+  card_margin: number;
+  chance_margin: number | null;
+  reasons: Cause[];
+  rival_line: Move[];
+  parting: number | null;
   guessed: Card[];
+  points_known: boolean;
+  missing: ("unseen" | "captured" | "last_capture")[];
+  unproven: boolean;
+  evaluator: string;
+}
+
+interface Cause {
+  name: "now" | "reply" | "own_captures" | "other_captures" | "clearings" | "leftovers" | "most_cards" | "rest";
+  points: number;
+  cards: Card[];
 }
 
 interface Analysis {
@@ -145,7 +162,7 @@ interface Analysis {
   value: number;
   exact: boolean;
   win_chance: number | null;
-  moves: { move: Move; value: number; exact: boolean }[];
+  moves: { move: Move; value: number; exact: boolean; bound: boolean }[];
   explain: Facts;
 }
 
@@ -215,6 +232,7 @@ interface Mistake {
   better: Move;
   cost: number;
   chance_lost: number | null;
+  better_details: Details;
   gave_away: { points: number; threat: Threat | null };
   explain: Facts;
 }
@@ -222,6 +240,7 @@ interface Mistake {
 interface Verdict {
   value: number;
   best_value: number;
+  points_known: boolean;
   mistake: Mistake | null;
 }
 

@@ -61,3 +61,9 @@ cdef extern from * nogil:
     const double ENDING_TRUST "0.33"  # how sharply a sound player follows the scout in the ending; by play
     const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
     const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible
+
+    # Errors, so that 1.96 of them reach the value that another seed gives, which has its own luck, over 9 times in 10.
+    const double WIDENING "1.5"  # times the spread of eight strands
+    const double ROLLOUT_WIDENING "1.2"  # their error holds the evaluator's already
+    const double READING_ERROR "0.75"  # typical spreads, times the root of the replay's noise
+    const double LEAST_NOISE "0.00003"  # of one seat's replay

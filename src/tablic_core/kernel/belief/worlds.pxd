@@ -19,6 +19,7 @@ from ..game.state cimport NOBODY, State
 from ..game.view cimport UNKNOWN, SeatView, likely_score
 from ..movegen.worker cimport Play, new_play
 from .beliefs cimport BeliefModel, Clues, odds_of, stock_stays_known, unplaced
+from .piles cimport PileBounds, bound_piles, draw_piles
 
 cdef enum:
     STRANDS = 8
@@ -50,8 +51,9 @@ cdef struct Knowledge:
     Clues clues
     int seat
     int lost  # how many of those cards were in fact captured earlier
-    bint knows_counts
+    bint knows_counts  # or they do not matter, like the next
     bint knows_last_capture
+    PileBounds piles
     bint has_history
     Counts opening
     Play history[PLIES]
@@ -128,6 +130,10 @@ cdef inline bint hands_are_known(const RuleSet* rules, const Knowledge* knowledg
     for seat in range(rules.players):
         open_hands += seat != knowledge.seat and rules.held[ply][seat] > size_of(knowledge.clues.known[seat])
     return open_hands <= 1 and in_last_round(rules, ply) and not knowledge.lost
+
+
+cdef inline bint past_is_known(const Knowledge* knowledge) noexcept nogil:
+    return not knowledge.lost and knowledge.knows_counts and knowledge.knows_last_capture
 
 
 cdef inline double ways_to_draw(Counts pool, Counts hand) noexcept nogil:
@@ -265,8 +271,12 @@ cdef inline Rng sample_world(const Sampler* sampler, int64_t index, State* world
     if knowledge.lost:
         left = spread_kinds(world.stock - knowledge.clues.known_stock, kinds)
         world.stock -= draw_cards(&rng, kinds, &left, knowledge.lost)
+    if not knowledge.knows_counts:
+        draw_piles(sampler.rules, &knowledge.piles, &world.score, &rng)
     if not knowledge.knows_last_capture and world.score.last_capture != NOBODY:
         world.score.last_capture = below(&rng, sampler.rules.sides)
+        while not world.score.cards[world.score.last_capture]:
+            world.score.last_capture = below(&rng, sampler.rules.sides)
     return rng
 
 
@@ -300,8 +310,10 @@ cdef inline void gather_knowledge(
     for at in range(rules.players):
         knowledge.clues.known[at] = to_counts(seen.known[at])
     knowledge.clues.known_stock = to_counts(seen.known_stock)
-    knowledge.seat, knowledge.lost = seat, 0 if seen.has_played else gone
-    knowledge.knows_counts = seen.has_captured or not gone
+    knowledge.seat, knowledge.lost = seat, gone - count_bits(seen.played)
+    knowledge.knows_counts = seen.has_captured or not gone or not rules.most_cards
+    if not knowledge.knows_counts:
+        bound_piles(rules, seen, ply, &knowledge.piles)
     knowledge.knows_last_capture = seen.last_capture != UNKNOWN or not gone or rules.leftovers_to_dealer
     knowledge.state.hands[seat], knowledge.state.table = to_counts(seen.hand), to_counts(seen.table)
     knowledge.state.stock = to_counts(ALL_CARDS & ~(seen.hand | seen.table | seen.played))

@@ -43,7 +43,8 @@ cdef inline int most_bonus(const RuleSet* rules, int cards, int moves) noexcept 
 
 cdef inline int most_card_points(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     """Of all the cards that may be gone."""
-    return points_of(rules, to_counts(seen.played if seen.has_played else ALL_CARDS & ~(seen.hand | seen.table)))
+    cdef bint all_named = seen.has_played and not seen.missed
+    return points_of(rules, to_counts(seen.played if all_named else ALL_CARDS & ~(seen.hand | seen.table)))
 
 
 cdef inline bint cards_fit(const RuleSet* rules, const SeatView* seen, int ply, int seat, Flaw* flaw) noexcept nogil:
@@ -114,10 +115,9 @@ cdef inline bint points_fit(const RuleSet* rules, const SeatView* seen, int ply,
         if points > most + bonus:
             return fail(flaw, b"points: side {who} cannot have {found} with {most}", side, points, cards)
         bonuses, total = bonuses + bonus, total + points
-    if seen.has_played and total < in_play:
-        return fail(
-            flaw, b"points: they add up to {found}, but the cards that are gone score {limit}", 0, total, in_play
-        )
+    least = points_of(rules, to_counts(seen.played))
+    if total < least:
+        return fail(flaw, b"points: they add up to {found}, but the cards that are gone score {limit}", 0, total, least)
     most = in_play + (rules.sides - 1 if level else 0) + min(bonuses, most_bonus(rules, gone, ply))
     return total <= most or fail(
         flaw, b"points: they add up to {found}, but the cards gone and bonuses make at most {limit}", 0, total, most
@@ -167,7 +167,7 @@ cdef inline bint places_are_apart(const RuleSet* rules, const SeatView* seen) no
 cdef inline bint count_gone(const RuleSet* rules, SeatView* seen, Flaw* flaw) noexcept nogil:
     """Fills in all that follows from the number of cards gone, where that is known."""
     cdef int side, captured = seen.captured[0] + seen.captured[1] + seen.captured[2]
-    cdef int gone = count_bits(seen.played) if seen.has_played else captured
+    cdef int gone = count_bits(seen.played) + seen.missed if seen.has_played else captured
     if not (seen.has_played or seen.has_captured):
         return True
     if seen.has_captured and captured != gone:

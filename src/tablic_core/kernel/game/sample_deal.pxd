@@ -54,8 +54,8 @@ cdef inline void sample_board(
     spread_cards(seen.known_stock, deck + CARDS - pinned)
     if rules.reshuffle or not (rules.bury_jacks or rules.show_bottom):
         shuffle(&rng, deck + stock_at, CARDS - stock_at)
-    if not seen.has_played:
-        filled.has_played, filled.played = True, mask_of(pool + drawn, ply + OPENING_CARDS - count_bits(seen.table))
+    count = ply + OPENING_CARDS - count_bits(seen.table | seen.played)
+    filled.has_played, filled.played, filled.missed = True, seen.played | mask_of(pool + drawn, count), 0
 
     spread_cards(seen.opening if seen.has_history else seen.table if ply == 0 else 0, deck)
     if seen.has_history:

@@ -26,6 +26,7 @@ cdef struct SeatView:
     bint has_history
     bint has_match_scores
     Mask played
+    int missed  # how many more cards than `played` are gone
     Mask piles[MAX_SIDES]
     uint8_t captured[MAX_SIDES]
     int16_t points[MAX_SIDES]
@@ -64,7 +65,7 @@ cdef inline Score likely_score(const RuleSet* rules, const SeatView* seen, int p
     cdef int sharing = max(1, min(rules.sides, gone // 2, ply)), latest = dealer_side(rules)
     cdef int card_points = gone * points_of(rules, WHOLE_DECK) // CARDS
     if seen.has_played:
-        card_points = points_of(rules, to_counts(seen.played))
+        card_points = points_of(rules, to_counts(seen.played)) + seen.missed * points_of(rules, WHOLE_DECK) // CARDS
     memset(&score, 0, sizeof(Score))
     if ply:
         latest = rules.side_of[rules.seat_at[ply - 1]] if seen.last_capture == UNKNOWN else seen.last_capture

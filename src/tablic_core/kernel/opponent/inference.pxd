@@ -16,7 +16,7 @@ from ..base.budget cimport NO_NODE_LIMIT, allow_nodes, watch_clock
 from ..base.counts cimport KIND_COUNTS, RANKS, WHOLE_DECK, Counts, by_kind, count_of, first_nibble, one, size_of
 from ..base.platform cimport fetch_add, now
 from ..base.rng cimport GOLDEN, Rng, stream
-from ..base.tuning cimport MOST_TRUST, ODDS_HANDS, REFIT_STEP
+from ..base.tuning cimport LEAST_NOISE, MOST_TRUST, ODDS_HANDS, REFIT_STEP
 from ..belief.beliefs cimport Clues, observe, rough_log
 from ..belief.reader cimport LEAST_EVIDENCE, MOST_EVIDENCE
 from ..belief.worlds cimport (
@@ -62,6 +62,7 @@ cdef struct Inference:
     int64_t claimed
     int64_t finished
     int64_t nodes
+    double noise  # of the hands' weights, summed over the seats read: nearly 0 once no hand can be missing
     uint16_t slots[2 * MAX_HANDS]  # open addressing: places in `cards`, from 1
     Counts cards[MAX_HANDS]  # without the known ones
     double weight[MAX_HANDS]
@@ -242,6 +243,7 @@ cdef inline void conclude(Inference* inference, Knowledge* knowledge, Styles* st
     noise /= total * total
     cdef double trust = min(1 / (1 + ODDS_HANDS * noise), MOST_TRUST)
     cdef int16_t* evidence = knowledge.clues.evidence[seat]
+    inference.noise += trust * trust * noise + LEAST_NOISE
     for rank in range(RANKS):
         held[rank], by_odds = held[rank] / total, held_by_odds[rank] / odds_total
         weight = log_odds_of(trust * held[rank] + (1 - trust) * by_odds) - log_odds_of(by_odds)

@@ -3,10 +3,11 @@ from libc.stdlib cimport qsort
 
 from ..base.budget cimport TOO_MANY_MOVES, halt
 from ..base.tuning cimport THOROUGH_EFFORT
+from ..belief.worlds cimport past_is_known
 from ..eval.evaluator cimport WORST
-from ..game.match cimport CERTAIN, win_chance
+from ..game.match cimport CERTAIN
 from ..game.ruleset cimport PLIES, RuleSet
-from ..game.state cimport POINT, State, advance
+from ..game.state cimport State, advance
 from ..movegen.captures cimport MAX_LISTED
 from ..movegen.moves cimport CANDIDATES, EVERY_CAPTURE, list_plays
 from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
@@ -19,6 +20,7 @@ from .minimax cimport minimax_after
 from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_order
 from .root cimport sort_answer
 from .solver cimport bound_after, solve_from, value_after
+from .unknown_past cimport average_over_pasts, rough_chance
 
 cdef enum:
     MAX_SORTED = 4096  # a longer sort would not be back before a deadline
@@ -48,6 +50,7 @@ cdef inline bint prove_best(Worker* worker, Solver* solver, const State* state, 
         return False
     for at in range(count):
         answer.plays[at].value = answer.plays[at].merit = min(worker.plays[at].bound, value)
+        answer.plays[at].bound = at > 0
     answer.plays[0].exact = True
     answer.method, answer.depth = EXACT, PLIES - state.ply
     worker.play_count = 0
@@ -64,24 +67,7 @@ cdef inline void prove_others(Worker* worker, Solver* solver, const State* state
         if worker.budget.stop:
             return
         answer.plays[at].value = answer.plays[at].merit = value
-        answer.plays[at].exact = True
-
-
-cdef inline void try_other_last_capture(
-    Worker* worker, Solver* solver, const State* world, Answer* answer
-) noexcept nogil:
-    """Where nobody said who captured last, a value is exact only if it is the same either way."""
-    cdef State state = world[0]
-    cdef ScoredPlay* scored
-    cdef int at, value
-    state.score.last_capture = 1 - state.score.last_capture
-    for at in range(answer.count):
-        scored = &answer.plays[at]
-        if scored.exact and not scored.play.taken:
-            value = value_after(solver, &state, scored.play, <int>scored.value, UNBOUNDED)
-            scored.exact = value == scored.value and not worker.budget.stop
-            if not worker.budget.stop:
-                scored.value = (scored.value + value) / 2
+        answer.plays[at].exact, answer.plays[at].bound = True, False
 
 
 cdef inline void find_chances(Worker* worker, const Query* query, const State* state, Answer* answer) noexcept nogil:
@@ -91,12 +77,8 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
     cdef Lookahead ahead = lookahead_for(rules, query, NULL)
     ahead.horizon, ahead.for_match = PLIES, True
     cdef ScoredPlay* scored
-    cdef State after
     for at in range(answer.count):
-        scored, after = &answer.plays[at], state[0]
-        advance(rules, &after, scored.play.kind, scored.play.taken)
-        scored.chance = win_chance(rules, &query.match, &after, ahead.side, <int>(POINT * scored.value))
-        scored.chance /= CERTAIN
+        answer.plays[at].chance = rough_chance(rules, query, state, answer.plays[at].play, answer.plays[at].value)
     sort_answer(query, answer)
     forget_positions(worker, SMALL_HASH_BITS)
     for at in range(answer.count):
@@ -168,6 +150,7 @@ cdef inline void break_tie(
             if worker.budget.stop:
                 return
             answer.plays[at].value, answer.plays[at].exact = min(gain, best), gain >= best
+            answer.plays[at].bound = gain < best
             ties += gain >= best
     if not ties:
         return
@@ -192,18 +175,14 @@ cdef inline void finish_endgame(
     Worker* worker, Solver* solver, Query* query, const State* state, Answer* answer
 ) noexcept nogil:
     """All that follows `prove_best` in an analysis."""
-    cdef int at
-    cdef bint doubtful_leftovers = not query.knowledge.knows_last_capture
     cdef bint thorough = not 0 < query.effort < THOROUGH_EFFORT
     if thorough:
         break_tie(worker, solver, query, state, answer)
-    if thorough and not query.best_only or query.for_match or doubtful_leftovers:
-        prove_others(worker, solver, state, answer)
-    if doubtful_leftovers:
-        try_other_last_capture(worker, solver, state, answer)
-    if worker.rules.most_cards and not query.knowledge.knows_counts:
-        for at in range(answer.count):
-            answer.plays[at].exact = False
-    if query.match.known and (query.for_match or not query.best_only):
-        find_chances(worker, query, state, answer)
+    if not past_is_known(&query.knowledge):
+        average_over_pasts(solver, query, state, answer)
+    else:
+        if thorough and not query.best_only or query.for_match:
+            prove_others(worker, solver, state, answer)
+        if query.match.known and (query.for_match or not query.best_only):
+            find_chances(worker, query, state, answer)
     sort_answer(query, answer)

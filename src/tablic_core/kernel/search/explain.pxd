@@ -1,16 +1,17 @@
-# What an analysis works out only when asked: the beliefs, and the line of play that it expects.
-from libc.stdint cimport uint16_t
+# What an analysis works out only when asked: the beliefs, the line of play that it expects, and how play goes on.
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from ..base.counts cimport RANKS, count_of
-from ..base.rng cimport Rng
+from ..base.rng cimport Rng, scramble
 from ..belief.beliefs cimport Clues
 from ..belief.worlds cimport NEVER, Sampler, deal_round, open_sampler, sample_world
 from ..eval.evaluator cimport choose
 from ..game.ruleset cimport MAX_SEATS, PLIES, deal_is_due
-from ..game.state cimport State
+from ..game.state cimport Score, State
 from ..movegen.worker cimport Play, Worker, same_play
-from ..opponent.styles cimport Style, choose_in_style, likeliest_taste
+from ..opponent.styles cimport Style, Styles, choose_in_style, draw_style, likeliest_taste, tabulate_styles
+from .open_hands cimport is_open_endgame, solve_endgame
 from .query cimport Query
 from .rollout cimport play_on
 
@@ -90,3 +91,38 @@ cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) n
         count = other
         length += 1
     return length
+
+
+cdef inline void play_worlds(
+    Worker* worker, const Query* query, Play first, int worlds, int end, bint solves, Score* scores, Play* lines
+) noexcept nogil:
+    """Plays on in the search's worlds as its rollouts do, up to ply `end`. Writes each one's old score and moves."""
+    cdef Sampler sampler
+    cdef Styles running[MAX_SEATS]
+    cdef State world
+    cdef Clues clues
+    cdef Rng rng
+    cdef uint64_t whims
+    cdef Style style
+    cdef int index, seat, own = query.knowledge.seat
+    open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, query.seed)
+    for seat in range(worker.rules.players):
+        tabulate_styles(&query.styles[seat], &running[seat])
+    for index in range(worlds):
+        rng = sample_world(&sampler, index, &world)
+        whims, clues, scores[index], lines[0] = scramble(rng), query.knowledge.clues, world.score, first
+        while world.ply + 1 < end:
+            play_on(worker, query.evaluator, &world, &clues, lines[0], &rng)
+            seat, lines = worker.rules.seat_at[world.ply], lines + 1
+            if solves and is_open_endgame(worker.rules, &world):
+                lines[0] = solve_endgame(worker, &world).play
+            elif seat == own:
+                lines[0] = choose(worker, query.evaluator, &world, &clues, False).play
+            else:
+                style = draw_style(&running[seat], whims << (16 * seat))
+                lines[0] = choose_in_style(
+                    worker, query.others, &world, &clues, style, scramble(whims + world.ply)
+                ).play
+            if worker.budget.stop:
+                return
+        lines += 1

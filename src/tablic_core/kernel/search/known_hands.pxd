@@ -7,6 +7,7 @@ from ..base.counts cimport size_of
 from ..base.platform cimport now
 from ..base.tuning cimport EVALUATOR_EFFORT, NARROW_FROM, SOLVER_SPEED, SOLVING_EFFORT
 from ..belief.beliefs cimport unplaced
+from ..belief.worlds cimport past_is_known
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport State
 from ..movegen.worker cimport Worker
@@ -70,7 +71,8 @@ cdef inline bint solve_known_hands(Worker* worker, Query* query, double started,
         answer.method, answer.plays[0].exact = MINIMAX, False
     if narrow and query.effort or not try_solve(worker, &solver, query, &world, False, answer):
         return narrow
-    if query.effort and not query.for_match:  # the best move is proven, and the rest may cost no more than usual
+    if query.effort and not query.for_match and past_is_known(&query.knowledge):
+        # The best move is proven, and the rest may cost no more than usual.
         allow_nodes(&worker.budget, min(query.nodes - answer.nodes, query.effort))
     finish_endgame(worker, &solver, query, &world, answer)
     answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)

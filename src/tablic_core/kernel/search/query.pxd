@@ -27,6 +27,7 @@ cdef struct ScoredPlay:
     double chance
     double merit  # what the moves are ordered by
     bint exact
+    bint bound  # a solve showed only that the move is worth no more
 
 # Told of the best move so far. Returns -1 with an exception set in the calling thread.
 ctypedef int (*Progress)(void* context, const ScoredPlay* best) noexcept nogil
@@ -107,8 +108,11 @@ cdef inline bint adopt_plays(Worker* worker, Answer* answer, int first) noexcept
 
 
 cdef inline int by_merit(const void* left, const void* right) noexcept nogil:
+    """A bound says too little to rank a move above one whose value is known."""
     cdef const ScoredPlay* first = <const ScoredPlay*>left
     cdef const ScoredPlay* second = <const ScoredPlay*>right
+    if first.bound != second.bound:
+        return first.bound - second.bound
     if first.merit != second.merit:
         return -1 if first.merit > second.merit else 1
     return first.place - second.place

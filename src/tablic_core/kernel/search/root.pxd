@@ -6,7 +6,8 @@ from libc.stdlib cimport qsort
 from ..base.budget cimport extend, spend, watch_clock
 from ..base.counts cimport KIND_RANK, Counts, by_kind, first_nibble, occupied, size_of
 from ..base.platform cimport now
-from ..belief.worlds cimport STRANDS, Knowledge, Sampler, open_sampler, sample_world
+from ..base.tuning cimport WIDENING
+from ..belief.worlds cimport STRANDS, Knowledge, Sampler, open_sampler, past_is_known, sample_world
 from ..eval.evaluator cimport evaluate, open_viewpoint
 from ..eval.inputs cimport Viewpoint
 from ..game.match cimport CERTAIN, win_chance
@@ -36,7 +37,7 @@ cdef inline int estimate_plays(Worker* worker, const Query* query, ScoredPlay* p
     """Scores moves by the evaluator alone, and returns for how many the budget lasted: at least one."""
     cdef const RuleSet* rules = worker.rules
     cdef const Knowledge* knowledge = &query.knowledge
-    cdef int at, past, value, pasts = STRANDS if knowledge.lost else 1
+    cdef int at, past, value, pasts = 1 if past_is_known(knowledge) else STRANDS
     cdef State worlds[STRANDS]
     cdef Viewpoint views[STRANDS]
     cdef State after
@@ -44,10 +45,10 @@ cdef inline int estimate_plays(Worker* worker, const Query* query, ScoredPlay* p
     cdef ScoredPlay* scored
     cdef Sampler sampler
     worlds[0] = knowledge.state
-    if knowledge.lost:
+    if pasts > 1:
         open_sampler(&sampler, rules, knowledge, query.evaluator.beliefs, query.seed)
     for past in range(pasts):
-        if knowledge.lost:
+        if pasts > 1:
             sample_world(&sampler, past, &worlds[past])
         open_viewpoint(rules, query.evaluator, &worlds[past], &knowledge.clues, &views[past])
     for at in range(count):
@@ -62,7 +63,7 @@ cdef inline int estimate_plays(Worker* worker, const Query* query, ScoredPlay* p
                 advance(rules, &after, scored.play.kind, scored.play.taken)
                 value = win_chance(rules, &query.match, &after, rules.side_of[knowledge.seat], value)
                 scored.chance += value / (<double>CERTAIN * pasts)
-        scored.error = sqrt(max(0.0, squares - scored.value ** 2) / (pasts - 1)) if pasts > 1 else 0
+        scored.error = WIDENING * sqrt(max(0.0, squares - scored.value ** 2) / (pasts - 1)) if pasts > 1 else 0
         if spend(&worker.budget, pasts) or (at & 3) == 3 and watch_clock(&worker.budget):
             return at + 1
     return count

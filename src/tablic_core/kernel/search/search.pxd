@@ -15,7 +15,7 @@ from ..base.tuning cimport DEEPENING_SHARE, HERDED_CANDIDATES, LEAST_REPLAY, MOS
 from ..belief.herding cimport open_herd
 from ..belief.history cimport read_history
 from ..belief.steering cimport correct_for_sharing, steer_beliefs
-from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler
+from ..belief.worlds cimport STRANDS, Sampler, hands_are_known, open_sampler, past_is_known
 from ..eval.evaluator cimport MOST_TRAINED_TABLE, looks_ahead
 from ..game.match cimport win_chance
 from ..game.ruleset cimport PLIES, RuleSet, in_last_round
@@ -30,7 +30,8 @@ from .plan cimport affordable, allowance, prior_worlds
 from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
-    MERIT, VALUE, Stage, adopt_stage, is_settled, open_stage, pick_contenders, run_stage, typical_spread,
+    MERIT, VALUE, Stage, add_reading_error, adopt_stage, is_settled, open_stage, pick_contenders, run_stage,
+    typical_spread,
 )
 from .trials cimport MAX_SEARCHED
 
@@ -79,7 +80,7 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
     cdef int deepest = horizon_for(rules, query, query.depth if query.depth else PLIES)
     cdef bint finished = True
     cdef int64_t goal, trusted = 1
-    cdef bint one_world = query.knowledge.lost == 0 and query.knowledge.knows_last_capture and (
+    cdef bint one_world = past_is_known(&query.knowledge) and (
         query.method == EXPECTIMAX or stage.trials.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
@@ -133,7 +134,7 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
     cdef Sampler* sampler = &stage.trials.sampler
     cdef int ply = query.knowledge.state.ply
     cdef bint open_hands = hands_are_known(rules, &query.knowledge) and (
-        rules.sides == 2 or ply == PLIES - 1 and query.knowledge.knows_last_capture
+        rules.sides == 2 or ply == PLIES - 1 and past_is_known(&query.knowledge)
     )
     cdef bint open_duel = open_hands and rules.players == 2
     answer.method = stage.trials.method = MINIMAX if open_duel and query.method == ROLLOUTS else query.method
@@ -185,7 +186,9 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
     worker.searches += 1
     stage.trials.choice_salt = scramble(worker.searches)
     stage.channel, stage.next_report = MERIT if query.for_match else VALUE, 0
+    stage.inference.noise = 0
     run_steps(threads, query, stage, answer)
+    add_reading_error(query, stage, answer)
     answer.stop = INTERRUPTED if is_interrupted(&worker.budget) else worker.budget.stop
     free(stage)
 

@@ -5,7 +5,9 @@ from libc.string cimport memcpy, memset
 
 from ..base.budget cimport interrupt
 from ..base.platform cimport now
-from ..base.tuning cimport LEAST_REACH, LEAST_SHARE, REACH_GROWTH, SETTLED_GAP
+from ..base.tuning cimport (
+    LEAST_REACH, LEAST_SHARE, REACH_GROWTH, READING_ERROR, ROLLOUT_WIDENING, SETTLED_GAP, WIDENING,
+)
 from ..belief.beliefs cimport rough_log
 from ..belief.worlds cimport STRANDS
 from ..game.match cimport CERTAIN
@@ -106,6 +108,7 @@ cdef inline int typical_spread(const Query* query) noexcept nogil:
 cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
     cdef double favourite[2]
     cdef double means[2]
+    cdef double sampled, earlier, widening = ROLLOUT_WIDENING if stage.trials.method == ROLLOUTS else WIDENING
     cdef int at, channel
     cdef ScoredPlay* scored
     for at in range(stage.count):
@@ -119,12 +122,22 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
                 favourite[channel] = means[channel]
         scored.value = means[VALUE] / POINT
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
-        scored.error = standard_error(
+        sampled = widening * stage.share * standard_error(
             &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
         ) / POINT
+        earlier = (1 - stage.share) * scored.error
+        scored.error = sqrt(sampled * sampled + sampled * earlier + earlier * earlier)  # they share some worlds
     answer.count = stage.count
     answer.depth = min(stage.trials.ahead.horizon - query.knowledge.state.ply, query.depth if query.depth else PLIES)
     sort_answer(query, answer)
+
+
+cdef inline void add_reading_error(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
+    """The beliefs rest on sampled hands too. All strands share those, so their spread does not show it."""
+    cdef double error = READING_ERROR * typical_spread(query) / POINT
+    cdef int at
+    for at in range(answer.count if stage.inference.noise else 0):
+        answer.plays[at].error = sqrt(answer.plays[at].error ** 2 + error * error * stage.inference.noise)
 
 
 cdef inline void report_progress(Worker* worker, const Query* query, Stage* stage, const Answer* answer) noexcept nogil:

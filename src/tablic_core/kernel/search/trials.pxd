@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ..base.budget cimport OUT_OF_NODES, UNKNOWN_METHOD, allow_nodes, halt, watch_clock
 from ..base.platform cimport fetch_add, shared_read
-from ..base.rng cimport Rng
+from ..base.rng cimport GOLDEN, Rng
 from ..belief.herding cimport Herd, grow_herd, herded_world
 from ..belief.worlds cimport Sampler, sample_world
 from ..eval.evaluator cimport WORST
@@ -73,7 +73,6 @@ cdef inline void work_on_trials(Worker* worker, void* task) noexcept nogil:
     cdef int64_t number
     cdef State world
     cdef Rng rng = 0
-    worker.choice_salt = trials.choice_salt
     while shared_read(&trials.nodes_spent) <= trials.node_limit:
         unit = fetch_add(&trials.next_unit, 1)
         first = unit * trials.unit_trials
@@ -84,6 +83,8 @@ cdef inline void work_on_trials(Worker* worker, void* task) noexcept nogil:
             if trial == first or trial % trials.play_count == 0:
                 number = herded_world(&trials.herd, trials.first_world + trial // trials.play_count)
                 rng = sample_world(&trials.sampler, number, &world)
+                # A choice that is recalled holds only for the card counts that it was made with.
+                worker.choice_salt = trials.choice_salt + ((world.score.cards[0] + 64 * world.score.cards[1]) * GOLDEN)
                 if trials.method == MINIMAX:
                     forget_positions(worker, SMALL_HASH_BITS)
             trials.outcomes[trial] = try_play(worker, trials, &world, trials.plays[trial % trials.play_count], rng)

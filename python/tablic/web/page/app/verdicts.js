@@ -6,7 +6,7 @@ import { searchLimits } from "./settings.js";
 /** @param {Position} position @param {Move} move @returns {Promise<Verdict>} */
 export async function judge(position, move) {
   const request = { position, move, ...searchLimits() };
-  const key = `tablic.1.verdict.${JSON.stringify(request)}`;
+  const key = `tablic.2.verdict.${JSON.stringify(request)}`;
   const kept = attempt(() => JSON.parse(sessionStorage.getItem(key) ?? "null"));
   if (kept) return kept;
   const verdict = await ask("judge", request);

@@ -7,7 +7,7 @@ import { redraw } from "../app/shell.js";
 import { withoutGuesses } from "../cards/notation.js";
 import { moveText } from "../text/phrases.js";
 import { signed, t } from "../text/translate.js";
-import { outlook, proof, reasons } from "../text/why.js";
+import { doubts, outlook, proof, reasons } from "../text/why.js";
 import { button } from "./controls.js";
 
 /** @param {Record<string, unknown>} position @param {Move | true} explain The move to explain, or else the best. */
@@ -22,7 +22,7 @@ export function advisedMove({ explain }) {
 
 /** @param {{explain: Facts, win_chance?: number | null}} analysis @param {(seat: number) => string} nameOf */
 export function whyList({ explain, win_chance }, nameOf) {
-  const sentences = [...reasons(explain, nameOf), ...proof(explain), outlook(explain, win_chance)];
+  const sentences = [...reasons(explain, nameOf), ...proof(explain), outlook(explain, win_chance), ...doubts(explain)];
   return h(
     "ul.why",
     {},
@@ -41,7 +41,7 @@ function listMore() {
 /** Every move with its value. @param {Analysis} analysis @param {(move: Move) => void} [choose] */
 export function valueList({ moves, explain }, choose) {
   const widest = moves.reduce((most, { value }) => Math.max(most, Math.abs(value)), 1);
-  const rows = moves.slice(0, listed).map(({ move, value, exact }) => {
+  const rows = moves.slice(0, listed).map(({ move, value, exact, bound }) => {
     const width = (49 * Math.abs(value)) / widest;
     const text = withoutGuesses(move, explain.guessed);
     const cells = [
@@ -52,7 +52,13 @@ export function valueList({ moves, explain }, choose) {
         svg("rect", { class: value < 0 ? "loss" : "gain", x: value < 0 ? 50 - width : 50, width, y: 1, height: 8 }),
         svg("path", { d: "M50 0v10" }),
       ),
-      h("b", {}, signed(value), exact && h("abbr", { title: t("values.exact") }, "✓")),
+      h(
+        "b",
+        {},
+        bound && h("abbr", { title: t("values.bound") }, "≤"),
+        signed(value),
+        exact && h("abbr", { title: t("values.exact") }, "✓"),
+      ),
     ];
     const isExplained = move === explain.move;
     return h(
@@ -65,7 +71,7 @@ export function valueList({ moves, explain }, choose) {
   });
   return [
     h("h3", {}, t("values.title")),
-    h("p.note", {}, t("values.note")),
+    h("p.note", {}, t(explain.points_known ? "values.note" : "values.note_to_come")),
     h("ol.values", {}, rows),
     moves.length > listed && button(t("values.more", { n: moves.length - listed }), listMore),
   ];

@@ -7,7 +7,7 @@ import { announce, openSheet } from "../app/shell.js";
 import { cardsIn } from "../cards/notation.js";
 import { cardName, cardText, moveText } from "../text/phrases.js";
 import { listed, t } from "../text/translate.js";
-import { outlook, reasons } from "../text/why.js";
+import { doubts, outlook, reasons } from "../text/why.js";
 import { advisedMove, analyse, valueList, whyList } from "./advice.js";
 import { button, mainButton } from "./controls.js";
 
@@ -42,6 +42,7 @@ export class TableAdvice {
       { "aria-label": t("advise.advice") },
       h("h2", {}, moveText(advisedMove(advice))),
       h("p", {}, reasons(advice.explain, nameOf).slice(0, 3).join(" "), " ", outlook(advice.explain)),
+      doubts(advice.explain).map((doubt) => h("p.note", {}, doubt)),
       h(
         "div.row",
         {},

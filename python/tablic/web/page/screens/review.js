@@ -9,7 +9,7 @@ import { loadGame } from "../app/store.js";
 import { judge } from "../app/verdicts.js";
 import { cardsIn, placesIn } from "../cards/notation.js";
 import { cardRow } from "../cards/rows.js";
-import { advisedMove, whyList } from "../parts/advice.js";
+import { whyList } from "../parts/advice.js";
 import { movePicture, tableRow, tableWithMove } from "../parts/board.js";
 import { leadChart } from "../parts/chart.js";
 import { button, iconButton, prompt, selectField } from "../parts/controls.js";
@@ -125,17 +125,19 @@ export function reviewScreen(saved, place) {
         {},
         h("p", {}, t(!position ? "review.unknown" : job.busy ? "thinking" : "review.unjudged")),
       );
-    const { mistake, value } = verdict;
-    if (!mistake) return h("section.panel", {}, h("p", {}, t("review.sound", { value: signed(value) })));
+    const { mistake, value, points_known } = verdict;
+    const sound = t(points_known ? "review.sound" : "review.sound_to_come", { value: signed(value) });
+    if (!mistake) return h("section.panel", {}, h("p", {}, sound));
 
+    const better = mistake.better_details.move;
     return h(
       "section.panel.mistake",
       {},
       h("h2", {}, costText(mistake)),
       h("p", {}, givenAway(mistake)),
-      h("h3", {}, t("review.better", { move: moveText(advisedMove(mistake)) })),
-      movePicture(advisedMove(mistake)),
       whyList(mistake, seatNamer(names, scene)),
+      h("h3", {}, t("review.better", { move: moveText(better) })),
+      movePicture(better),
     );
   }
 
@@ -171,7 +173,7 @@ export function reviewScreen(saved, place) {
   function chart({ steps, verdicts }) {
     // Before a mistake the lead is that of the better move, and so the line falls there.
     const points = verdicts.flatMap((verdict, index) => {
-      if (!verdict) return [];
+      if (!verdict?.points_known) return [];
       const after = { step: index, value: verdict.value, isMistake: Boolean(verdict.mistake) };
       return verdict.mistake ? [{ step: index, value: verdict.best_value, isMistake: false }, after] : after;
     });

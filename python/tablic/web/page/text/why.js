@@ -2,7 +2,7 @@
 
 import { withoutGuesses } from "../cards/notation.js";
 import { cardText, moveText, sumText } from "./phrases.js";
-import { decimal, percent, signed, t } from "./translate.js";
+import { decimal, listed, percent, signed, t } from "./translate.js";
 
 /** A chance below this is not worth a sentence. */
 const NOTABLE = 0.05;
@@ -16,9 +16,10 @@ export function reasons(facts, nameOf) {
   const sum = (cards) => sumText(cards.map((card) => withoutGuesses(card, guessed)));
   const threat = facts.threats.find(({ chance }) => chance >= NOTABLE);
   const unlikely = facts.unlikely.find(({ rank }) => facts.threats.some((each) => each.rank === rank));
-  const [followUp] = facts.follow_ups;
+  const [setUp] = facts.sets_up;
   const sentences = [
     facts.points > 0 && t("why.points", { n: facts.points }),
+    ...comparison(facts, said),
     risk(facts),
     unlikely &&
       t("why.unlikely", {
@@ -33,16 +34,28 @@ export function reasons(facts, nameOf) {
         chance: percent(threat.chance),
         cards: sum(threat.taken),
       }),
-    followUp && t("why.follow_up", { move: said(followUp) }),
-    facts.rival && comparison(said(facts.rival), facts.margin),
+    setUp && t("why.sets_up", { move: said(setUp.move), chance: percent(setUp.chance) }),
   ];
   return sentences.filter((sentence) => typeof sentence === "string");
 }
 
 /** @param {Facts} facts @param {number | null} winChance */
 export function outlook(facts, winChance = null) {
-  const lead = t(facts.exact ? "why.exact" : "why.value", { value: signed(facts.value) });
-  return winChance === null ? lead : `${lead} ${t("why.win", { chance: percent(winChance) })}`;
+  const lead = t(`why.${facts.exact ? "exact" : "value"}${facts.points_known ? "" : "_to_come"}`, {
+    value: signed(facts.value),
+  });
+  if (winChance === null) return lead;
+  return `${lead} ${t(facts.points_known ? "why.win" : "why.win_if_level", { chance: percent(winChance) })}`;
+}
+
+/** What keeps the figures from being exact, or from being the engine's best. @param {Facts} facts */
+export function doubts({ missing, unproven, evaluator, exact }) {
+  const sentences = [
+    missing.length > 0 && t("why.missing", { items: listed(missing.map((name) => t(`missing.${name}`))) }),
+    unproven && t("why.unproven"),
+    evaluator === "plain" && !exact && t("why.plain"),
+  ];
+  return sentences.filter((sentence) => typeof sentence === "string");
 }
 
 /** The best play to the end of the deal, where it is known. @param {Facts} facts */
@@ -60,10 +73,41 @@ function risk({ table, capture_chance, clear_chance, line }) {
   return t(clear_chance > 0 ? "why.risk" : "why.no_clearing", chances);
 }
 
-/** @param {string} move @param {number} margin */
-function comparison(move, margin) {
-  const gap = decimal(Math.abs(margin));
-  return t(gap === "0" ? "why.level" : margin > 0 ? "why.ahead" : "why.behind", { move, gap });
+/** How the rival compares, and why. @param {Facts} facts @param {(move: Move) => string} said */
+function comparison(facts, said) {
+  const { move, rival, margin, line, rival_line, parting, reasons } = facts;
+  if (!rival) return [];
+  const isExact = rival_line.length > 0;
+  const size = decimal(Math.abs(margin));
+  const values = { move: said(rival), gap: isExact ? size : t("why.about", { gap: size }) };
+  const [better, worse] = (margin > 0 ? [move, rival] : [rival, move]).map(said);
+  const chance = facts.chance_margin ?? 0;
+  const rank = facts.rival_was_asked ? "other" : facts.is_best ? "next" : "best";
+  const because = listed(reasons.map((cause) => causeText(cause, facts, { better, worse })));
+  return [
+    reasons.length > 0
+      ? `${t(margin > 0 ? "why.worse" : "why.better", { ...values, rival: t(`why.${rank}`, values) })} ${t("why.because", { because })}`
+      : t(isExact ? "why.level" : "why.about_level", values),
+    reasons.length > 0 &&
+      parting !== null &&
+      t("why.parting", {
+        move: said(move),
+        own: said(line[parting]),
+        rival: said(rival),
+        other: said(rival_line[parting]),
+      }),
+    Math.abs(chance) >= 0.005 &&
+      (chance * margin < 0 || reasons.length === 0) &&
+      t("why.match", { move: said(chance > 0 ? move : rival), chance: percent(Math.abs(chance)) }),
+  ];
+}
+
+/** @param {Cause} cause @param {Facts} facts @param {{better: string, worse: string}} moves */
+function causeText({ name, points, cards }, { card_margin }, moves) {
+  const isByCount = name === "most_cards" && card_margin * points > 0;
+  const behind = isByCount ? t("cause.cards", { n: decimal(Math.abs(card_margin)) }) : cards.map(cardText).join(", ");
+  const worth = t("cause.worth", { n: decimal(Math.max(Math.abs(points), 0.1)) });
+  return `${t(`cause.${name}`, moves)} (${[behind, worth].filter(Boolean).join("; ")})`;
 }
 
 /** What a mistake gave away at once. @param {Mistake} mistake */
