@@ -28,7 +28,7 @@ PYODIDE = WORK / "node_modules/pyodide"
 
 MOST_BYTES = 8_000_000
 FIRST_WEIGHTS = "tablic-2.weights"
-NOT_IN_A_BROWSER = {"adapters", "arena", "suites", "cli", "web", "batch", "api", "avx2", "avx512", "trainer"}
+NOT_IN_A_BROWSER = {"adapters", "arena", "suites", "cli", "web", "batch", "_rows", "api", "avx2", "avx512", "trainer"}
 FLAGS = ["-fPIC", "-DNDEBUG", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-w"]
 KERNEL_FLAGS = ["-O3", "-msimd128", "-msse2"]  # Without SIMD the search is seven times slower.
 

@@ -98,8 +98,8 @@ def test_no_positions_give_no_rows():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"hands": OPENING}, "must be a sequence of Positions, not Position"),
-        ({"hands": np.array(HAND)}, "must be a sequence of Positions, not ndarray"),
+        ({"hands": OPENING}, "must be a frame, or a list of Positions or mappings, not Position"),
+        ({"hands": np.array(HAND)}, "must be a frame, or a list of Positions or mappings, not ndarray"),
         ({"hands": [OPENING, tablic.Deal.new(seed=0)]}, "row 1: .* must be a Position, not Deal"),
         ({"hands": [OPENING, tablic.Deal.new(seed=0).view(1)]}, "row 1: .*it is seat 0's turn"),
         ({"hands": [OPENING, random_deal("tablic", 0, 48).view()]}, "row 1: .*the deal is over"),
@@ -401,7 +401,7 @@ def test_the_programs_in_the_manual_run(capsys):
     text = (TESTS.parent / "docs" / "batch.md").read_text(encoding="utf-8")
     for program in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(program, {})
-    assert len(capsys.readouterr().out.splitlines()) == 5
+    assert len(capsys.readouterr().out.splitlines()) == 8
 
 
 def test_rules_that_are_given_must_be_those_of_the_positions():

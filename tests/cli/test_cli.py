@@ -11,9 +11,9 @@ import pytest
 import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, tablic_command
 from support import run_python
+from tablic._rows.values import read_seconds, read_whole
 from tablic.cli.flags import options
 from tablic.cli.flags.parser import Parser
-from tablic.cli.flags.values import read_seconds, read_whole
 from tablic.cli.main import COMMANDS
 from tablic_core.errors import ArgumentError
 

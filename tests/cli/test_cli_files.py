@@ -15,8 +15,8 @@ import tablic
 from cli_support import HAND, HANG_SECONDS, REPEATABLE, TABLE, ask, child, summary, summary_of, tablic_command
 from release import FORMATS
 from support import random_deal
+from tablic._rows.ordered_map import map_in_order
 from tablic._text import read_lines
-from tablic.cli.position_files.ordered_map import map_in_order
 from tablic.cli.position_files.rows import read_rows
 from tablic.protocol.json_lines import MAX_LINE
 
@@ -138,7 +138,7 @@ def test_an_id_that_starts_like_a_comment_is_not_dropped():
     assert re.fullmatch("tablic: error: standard input, line 3: this could be a row or a comment.*\n", outcome.err)
 
 
-@pytest.mark.parametrize("failing", ["threading.Thread.start", "tablic.cli.position_files.search.read_request"])
+@pytest.mark.parametrize("failing", ["threading.Thread.start", "tablic._rows.searcher.read_request"])
 def test_running_out_of_memory_is_one_line(failing, monkeypatch):
     def fail(*arguments):
         raise RuntimeError("can't start new thread") if "Thread" in failing else MemoryError

@@ -33,7 +33,7 @@ def read_positions(hands: Any, facts: Mapping[str, object]) -> list[Any] | None:
     """The rows of a call that is given Positions in place of `hands` and `tables`, or else None."""
     if facts["tables"] is None:
         if isinstance(hands, (str, bytes, set, frozenset, Mapping)) or not _is_iterable(hands):
-            raise wrong_type("without tables, the first argument", hands, "a sequence of Positions")
+            raise wrong_type("without tables, the first argument", hands, "a frame, or a list of Positions or mappings")
         positions = []
         for row, position in enumerate(hands):
             if not isinstance(position, Position):

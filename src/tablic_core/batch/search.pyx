@@ -317,22 +317,7 @@ def best_moves(
     search="auto", objective="auto", evaluator="auto", opponent="auto", engine=None, effort=None, level=None,
     missed=None,
 ):
-    """The best move and its value for each row. With `nodes` and `seed`, a row is just what `analyse` gives.
-
-    Each argument from `hands` to `seed` except `rules`, and from `effort` on, has a row for each position, or one
-    value for all. The keywords are those of Position and `analyse`, with masks for cards. The limits are for each row.
-
-    Args:
-        hands: Or, without `tables`, a sequence of Positions. Each brings its own rules, history and counts, so the
-            arguments from `rules` to `match_scores` are left out.
-        captured, points, match_scores: Shaped (rows, sides).
-        last_capture, seat: -1 where unknown.
-        known: Shaped (rows, players): the cards known to be in each seat's hand.
-        known_stock: The cards known to be in the stock.
-        threads: How many rows are searched at once.
-        engine: The Engine whose weights, tables and threads are used; by default the calling thread's own.
-        level: The move is that of this level of play, which has limits of its own.
-    """
+    """`tablic.batch.best_moves`, for arrays or Positions."""
     cdef CompiledRules book
     cdef Engine used = engine_or_own(engine)
     cdef Group group

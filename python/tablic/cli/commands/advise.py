@@ -11,9 +11,9 @@ from rich.text import Text
 
 from tablic import Analysis
 from tablic._rounds import round_of, rounds_of
+from tablic._rows.values import read_whole
 from tablic.cli.flags import options
 from tablic.cli.flags.game import add_game_options, file_from, setup_from
-from tablic.cli.flags.values import read_whole
 from tablic.cli.output import table_view
 from tablic.cli.output.analysis import show_advice, show_ranking, show_unseen
 from tablic.cli.output.console import does, plain_table, show_labelled

@@ -90,8 +90,8 @@ def _answer_one(args: argparse.Namespace, keywords: dict[str, Any]) -> int:
     if args.json:
         print(json_lines.dump(analysis_fields(position, analysis)))
     elif args.csv:
+        from tablic._rows.columns import Row
         from tablic.cli.position_files import answers
-        from tablic.cli.position_files.rows import Row
 
         print(answers.CSV_HEADER, answers.as_csv(Row(0, {}), position, analysis), sep="\n")
     else:

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from tablic import Rules
+from tablic._rows.values import read_whole
 from tablic.cli.flags import options
-from tablic.cli.flags.values import read_whole
 from tablic.cli.output.streams import report
 from tablic.game.labels import as_label, new_script, read_player
 from tablic.game.script import Script

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import tablic
-from tablic.cli.flags.values import read_search_value, read_seconds, read_whole
+from tablic._rows.values import read_search_value, read_seconds, read_whole
 from tablic_core.errors import TablicError
 from tablic_core.rules.rules import PRESETS, RULE_FIELDS, parse_rule
 from tablic_core.search.limits import CHOICES, MEANINGS, RANGES, SEARCH_KEYWORDS

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 
 from tablic import Analysis, Position
+from tablic._rows.columns import Row
 from tablic.cli.output.streams import safe
-from tablic.cli.position_files.rows import Row
 from tablic.protocol import json_lines
 from tablic.protocol.replies import analysis_fields
 

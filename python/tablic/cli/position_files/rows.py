@@ -2,53 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
 
-from tablic.cli.flags.values import read_search_value, read_whole
+from tablic._rows.columns import Names, Row, has_position, is_missing, keyword_of, read_cells
 from tablic.protocol import json_lines
-from tablic.protocol.request import KEYWORDS
-from tablic_core.errors import ArgumentError, FormatError, TablicError, did_you_mean, shown
+from tablic_core.errors import FormatError, TablicError, shown
 from tablic_core.notation.strict_json import unique_keys
-from tablic_core.rules.rules import RULE_FIELDS
-from tablic_core.search.limits import SEARCH_KEYWORDS
 
 MAX_LINES_ABOVE_HEADER = 100
 MAX_LINES_IN_ROW = 100
 
-_COLUMNS = KEYWORDS | {"id"}
-_COLUMN_OF_LETTERS = {name.replace("_", ""): name for name in _COLUMNS}
-_NUMBER_COLUMNS = {"seat", "turn", "last_capture", *(name for name, rule in RULE_FIELDS.items() if rule.numbers)}
-# In a spreadsheet these names mostly mean something else, and their values would pass unnoticed.
-_EVERYDAY_COLUMNS = {
-    "moves": "the only moves to value",
-    "time": "the seconds to search for",
-    "depth": "the cards to look ahead",
-    "effort": "the nodes to search",
-    "missed": "how many cards were captured unseen",
-    "turn": "the seat to move",
-    "target": "the score that wins the match",
-}
 _DELIMITERS = "\t;,|"
-_NO_VALUE = frozenset({"na", "n/a", "#n/a", "null", "\\n"})
-_MAX_IGNORED_NAMES_CHECKED = 100
+_ADVICE = "add --use-column {0} if it holds {1}, or else --ignore-column {0}"
 _ROW_OR_COMMENT = "this could be a row or a comment: put its first cell in quotes, or a space after the #"
 
 _Line = tuple[int, str]
-
-
-class Row(NamedTuple):
-    """A position's keywords, or the reason why its line could not be read."""
-
-    line: int
-    fields: dict[str, Any]
-    id: json_lines.Id = None
-    error: str | None = None
 
 
 def read_rows(
@@ -64,7 +36,7 @@ def read_rows(
     can be read at all.
     """
     lines = enumerate(texts, start=1)
-    names = _Names(warn, used, ignored)
+    names = Names(warn, used, ignored)
     above: list[_Line] = []
     for number, text in islice(filter(_has_content, lines), MAX_LINES_ABOVE_HEADER + 1):
         if text.strip() in ("[", "{") or re.match(r"\s*\[\s*\{", text):
@@ -95,74 +67,15 @@ def _is_comment(text: str) -> bool:
     return text.lstrip().startswith(("#", "//"))
 
 
-def _keyword_of(name: str) -> str | None:
-    """`match_scores` for `Match scores`, `match-scores` and `matchScores`."""
-    return _COLUMN_OF_LETTERS.get(re.sub(r"[\W_]", "", name).lower())
-
-
-class _Names:
-    """Turns names into keywords. Others are ignored, but one that looks like a typo gets a warning, once."""
-
-    def __init__(self, warn: Callable[[str], None], used: Iterable[str], ignored: Iterable[str]) -> None:
-        self._warn = warn
-        self._used, self._unwanted = set(map(_keyword_of, used)), set(map(_keyword_of, ignored))
-        self._ignored: set[str] = set()
-        if both := (self._used & self._unwanted) - {None}:
-            raise ArgumentError(f"the column {both.pop()} cannot be both used and ignored")
-
-    def column(self, name: str, line: int) -> str | None:
-        keyword = self.keyword(name)
-        if keyword in _EVERYDAY_COLUMNS and keyword not in self._used:
-            raise FormatError(
-                f"line {line}: the column {shown(name.strip())} is ambiguous: add --use-column {keyword} if it holds "
-                f"{_EVERYDAY_COLUMNS[keyword]}, or else --ignore-column {keyword}"
-            )
-        return keyword
-
-    def keyword(self, name: str) -> str | None:
-        keyword = name if name in _COLUMNS else _keyword_of(name)
-        if keyword is None and name not in self._ignored and len(self._ignored) < _MAX_IGNORED_NAMES_CHECKED:
-            self._ignored.add(name)
-            if hint := did_you_mean(name, _COLUMNS, cutoff=0.8):
-                self._warn(f"{shown(name)} is ignored; {hint}")
-        return None if keyword in self._unwanted else keyword
-
-
-def _row(number: int, fields: dict[str, Any]) -> Row:
-    """Take out the id, and read the numbers that came as text."""
-    identifier = json_lines.checked_id(fields.pop("id", None))
-    if fields.get("table") == "" and (fields.get("history") or fields.get("position")):
-        del fields["table"]  # The table follows from the fuller account, and was merely not filled in.
-    for name in _NUMBER_COLUMNS.intersection(fields):
-        if isinstance(fields[name], str):
-            with contextlib.suppress(ArgumentError):  # Position knows the range, and so has the better message.
-                fields[name] = read_whole(name, fields[name], 0, 10**6)
-    try:
-        for name in SEARCH_KEYWORDS:
-            if isinstance(fields.get(name), str):
-                fields[name] = read_search_value(name, fields[name])
-    except TablicError as error:
-        return Row(number, {}, identifier, str(error))
-    return Row(number, fields, identifier)
-
-
-def _is_missing(keyword: str, value: object) -> bool:
-    """A blank or `NA` means "not given", except that a blank table is an empty one, and an id may be any word."""
-    if not isinstance(value, str):
-        return False
-    word = value.strip().lower()
-    return keyword != "id" and word in _NO_VALUE if word else keyword != "table"
-
-
-def _json_rows(lines: Iterable[_Line], names: _Names) -> Iterator[Row]:
+def _json_rows(lines: Iterable[_Line], names: Names) -> Iterator[Row]:
     for number, text in lines:
         if _is_comment(text):
             continue
         try:
             pairs = ((names.keyword(name), value) for name, value in json_lines.read_object(text).items())
-            yield _row(
+            yield read_cells(
                 number,
-                unique_keys((key, value) for key, value in pairs if key and not _is_missing(key, value)),
+                unique_keys((key, value) for key, value in pairs if key and not is_missing(key, value)),
             )
         except TablicError as error:
             yield Row(number, {}, error=str(error))
@@ -175,9 +88,7 @@ def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | N
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
             continue
-        keywords = {_keyword_of(cell) for cell in cells} - {None}
-        known = keywords.union(given)
-        if "position" in keywords or (keywords and "hand" in known and known & {"table", "history"}):
+        if has_position(set(filter(None, map(keyword_of, cells))), given):
             return cells, delimiter
     return None
 
@@ -185,15 +96,15 @@ def _find_header(text: str, given: Collection[str]) -> tuple[list[str], str] | N
 class _Sheet:
     """The rows under a header. Files get joined, so a later header sets the columns anew."""
 
-    def __init__(self, given: Collection[str], names: _Names) -> None:
+    def __init__(self, given: Collection[str], names: Names) -> None:
         self._given, self._names = given, names
 
     def set_header(self, number: int, cells: list[str], delimiter: str) -> None:
         self._header, self._delimiter = cells, delimiter
-        self._keywords = [self._names.column(cell, number) for cell in cells]
-        for keyword in filter(None, self._keywords):
-            if self._keywords.count(keyword) > 1:
-                raise FormatError(f"line {number}: the header has two columns named {keyword}")
+        try:
+            self._keywords = self._names.of_header(cells, _ADVICE)
+        except FormatError as error:
+            raise FormatError(f"line {number}: {error}") from None
 
     def rows(self, lines: Iterator[_Line]) -> Iterator[Row]:
         put_back: deque[_Line] = deque()
@@ -231,7 +142,7 @@ class _Sheet:
 
     def _is_no_row(self, cells: list[str]) -> bool:
         """One cell of a row may happen to be a column's name, as the id `position` or the objective `points` is."""
-        keywords = [keyword for keyword in map(_keyword_of, cells) if keyword]
+        keywords = [keyword for keyword in map(keyword_of, cells) if keyword]
         return len(keywords) > 1 or keywords * len(cells) == ["position"] or set(cells) == set(self._header)
 
     def _cells(self, taken: list[_Line], following: Iterator[_Line]) -> list[str]:
@@ -268,4 +179,4 @@ class _Sheet:
         if "table" in self._keywords[len(cells) :]:
             return Row(number, {}, error="the row ends before its table column; an empty table is an empty cell")
         pairs = zip(self._keywords, cells, strict=False)
-        return _row(number, {key: cell.strip() for key, cell in pairs if key and not _is_missing(key, cell)})
+        return read_cells(number, {key: cell.strip() for key, cell in pairs if key and not is_missing(key, cell)})

@@ -8,42 +8,21 @@ import importlib
 import os
 import stat
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import IO, Any
 
 import tablic
+from tablic._rows.ordered_map import map_in_order, usable_cores
+from tablic._rows.searcher import RowSearcher
 from tablic.cli.flags import options
 from tablic.cli.input_file import InputFile
 from tablic.cli.output import streams
 from tablic.cli.position_files import NO_POSITION, answers
-from tablic.cli.position_files.ordered_map import map_in_order, usable_cores
-from tablic.cli.position_files.rows import Row, read_rows
+from tablic.cli.position_files.rows import read_rows
 from tablic.protocol.json_lines import MAX_LINE
-from tablic.protocol.request import read_request
-from tablic_core.errors import ArgumentError, TablicError
-from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
-
-
-class _RowSearcher(threading.local):
-    """Answers rows, with an engine for each thread that calls it."""
-
-    def __init__(self, settings: Mapping[str, Any], defaults: Mapping[str, Any], write: answers.Writer) -> None:
-        self._engine = tablic.Engine(**settings)
-        self._defaults = defaults
-        self._write = write
-
-    def __call__(self, row: Row) -> tuple[Row, str, bool]:
-        """The row, its answer, and whether that rests on the plain evaluator unasked."""
-        if row.error is not None:
-            return row, "", False
-        try:
-            position, search = read_request(row.fields, self._defaults)
-            analysis = self._engine.analyse(position, **search)
-            fell_back = is_plain_guess(analysis) and search.get("evaluator") != "plain"
-            return row, self._write(row, position, analysis), fell_back
-        except TablicError as error:
-            return row._replace(error=str(error)), "", False
+from tablic_core.errors import ArgumentError
+from tablic_core.search.forms import PLAIN_NOTE
 
 
 def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
@@ -52,7 +31,7 @@ def answer_file(args: argparse.Namespace, defaults: Mapping[str, Any]) -> int:
     if write is answers.as_words:  # Left to a thread, this could find the memory gone, and fail as an ImportError.
         importlib.import_module("tablic.cli.output.analysis")
     settings = {"weights": options.weights_from(args), **options.given(args, ["hash_mb"])}
-    searcher = _RowSearcher(settings, defaults, write)
+    searcher = RowSearcher(partial(tablic.Engine, **settings), defaults, write)
     jobs = args.jobs or max(1, usable_cores() // defaults.get("threads", 1))
     answered = refused = 0
     must_name_plain = args.csv  # The other forms say it in each answer.
