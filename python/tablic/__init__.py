@@ -31,6 +31,7 @@ from tablic_core.search.analysis import Analysis
 from tablic_core.search.engine import Engine
 from tablic_core.search.opponents import Opponents
 from tablic_core.search.scored import ScoredMove
+from tablic_core.search.stats import Bounds, Stats
 from tablic_core.weights.weights import Weights
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ __all__ = [
     "AmbiguousError",
     "Analysis",
     "ArgumentError",
+    "Bounds",
     "Card",
     "Deal",
     "DealResult",
@@ -71,6 +73,7 @@ __all__ = [
     "Rules",
     "RulesError",
     "ScoredMove",
+    "Stats",
     "TablicError",
     "TooManyMovesError",
     "Tracker",

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tablic_core.search.analysis import Analysis
     from tablic_core.search.opponents import Opponents
     from tablic_core.search.scored import ScoredMove
+    from tablic_core.search.stats import Bounds
 
     Judge = Callable[[npt.NDArray[np.void]], npt.ArrayLike]
 
@@ -96,15 +97,20 @@ def preload(rules: Rules | str = "tablic") -> None:
 
 
 def solve(
-    deal: Deal, every_move: bool = False, time: float | None = None, nodes: int | None = None, threads: int = 1
+    deal: Deal,
+    every_move: bool = False,
+    time: float | None = None,
+    nodes: int | None = None,
+    threads: int = 1,
+    progress: Callable[[Bounds], object] | None = None,
 ) -> Analysis:
-    """The exact result of a last round between two sides, with all hands open.
+    """The exact result of the rest of a deal between two sides, with all hands and the stock's order open.
 
     With `every_move`, each legal move is listed with its exact value. Otherwise the other moves get upper bounds.
-    More `threads` speed up a partnership's round, with the same value and move. With `nodes`, one thread is used.
-    Raises PositionError before the last round, and LimitReachedError when a limit runs out.
+    More `threads` speed up a long solve, with the same value and move. With `nodes`, one thread is used.
+    `progress` is called with the Bounds on the value as they close in. Raises LimitReachedError when a limit runs out.
     """
-    return thread_engine().solve(deal, every_move, time, nodes, threads)
+    return thread_engine().solve(deal, every_move, time, nodes, threads, progress)
 
 
 def playouts(

@@ -5,7 +5,7 @@ import json
 from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
-SIGNATURE = 2829792
+SIGNATURE = 2793358
 THREE_PLAYER_SIGNATURE = 3714602
 
 

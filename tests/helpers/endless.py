@@ -17,6 +17,7 @@ ENDLESS_CALLS = {
     "expectimax": lambda: tablic.analyse(_OPENING.view(), time=_HOUR, search="expectimax"),
     "search on a huge table": lambda: tablic.analyse(_CROWDED, time=_HOUR),
     "solve": lambda: tablic.solve(_LONG_LAST_ROUND, every_move=True),
+    "solve across rounds": lambda: tablic.solve(tablic.Deal.new(_LONG_LAST_ROUND.rules, seed=1), threads=2),
     "perft": lambda: tablic.perft(_OPENING, 16),
     "playouts": lambda: tablic.playouts(10**8, "random"),
     "playouts on two threads": lambda: tablic.playouts(10**8, "random", threads=2),

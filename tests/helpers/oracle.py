@@ -283,6 +283,18 @@ def move_values(deal):
     return {move: sign * final_lead(deal.play(move)) for move in deal.legal_moves()}
 
 
+def can_force(deal, goal, known):
+    """Whether side 0 can force a final lead of `goal`. It stops at the first move that settles that."""
+    if deal.is_over:
+        return deal.scores[0] - deal.scores[1] >= goal
+    cards = tuple(kind((0, held)) for held in (deal.table, *deal.hands))
+    key = cards, deal.ply, goal - deal.scores[0] + deal.scores[1], len(deal.piles[0]), deal.last_capture
+    if key not in known:
+        moves = sorted(deal.legal_moves(), key=lambda move: -len(move[1]))
+        known[key] = (all if deal.side else any)(can_force(deal.play(move), goal, known) for move in moves)
+    return known[key]
+
+
 def greedy_moves(deal):
     """Every move that the greedy policy may choose."""
 

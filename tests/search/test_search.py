@@ -178,9 +178,12 @@ def test_of_equally_best_moves_it_picks_the_one_that_greed_answers_worst():
 
 
 def plain_lead(deal, side):
-    """The plain evaluator: the lead in points, and 3/16 for each card of lead."""
-    cards = max(-16, min(16, deal.captured[side] - deal.captured[1 - side]))
-    return deal.scores[side] - deal.scores[1 - side] + 3 / 16 * cards
+    """The plain evaluator: the lead in points, and a sixteenth of those for most cards for each card of lead."""
+
+    def lead(amounts):
+        return amounts[side] - max(amount for other, amount in enumerate(amounts) if other != side)
+
+    return lead(deal.scores) + deal.rules.most_cards / 16 * max(-16, min(16, lead(deal.captured)))
 
 
 def open_value(deal, move, side, depth):
@@ -188,20 +191,20 @@ def open_value(deal, move, side, depth):
     if depth == 1:
         value = plain_lead(deal, side)
     else:
-        best = max if deal.turn % 2 == side else min
+        best = max if deal.turn % deal.rules.sides == side else min
         value = best(open_value(deal, reply, side, depth - 1) for reply in deal.legal_moves(distinct=True))
     deal.undo()
     return value
 
 
-@pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("seed", range(4))
-def test_minimax_with_all_hands_known_is_unpruned_minimax(players, seed):
-    deal = engine_deal(tablic.Rules.preset(players=players), seed, 5)
+@given(house_rules(), seeds, st.integers(4, 7), st.integers(2, 5))
+def test_minimax_with_all_hands_known_is_unpruned_minimax(rules, seed, plies, depth):
+    deal = random_deal(rules, seed, plies)
+    assume(tablic.perft(deal, depth) <= 10_000)
     others = {seat: hand for seat, hand in enumerate(deal.hands) if seat != deal.turn}
-    analysis = tablic.analyse(deal.view().replace(known=others), depth=4, search="minimax", evaluator="plain")
+    analysis = tablic.analyse(deal.view().replace(known=others), depth=depth, search="minimax", evaluator="plain")
     for scored in analysis.moves:
-        assert scored.value == open_value(deal, scored.move, deal.turn % 2, 4)
+        assert scored.value == open_value(deal, scored.move, deal.turn % rules.sides, depth)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -17,6 +17,7 @@ COMMANDS = {
     "play": "play a match against the engine",
     "advise": "get advice during a game with real cards",
     "review": "find the moves that lost points in a recorded game",
+    "solve": "find a deal's result under best play, with every card open",
     "serve": "play, get advice and review in a browser, on a phone too",
     "engine": "answer JSON lines, for programs in any language",
     "arena": "measure bots against each other",

@@ -49,7 +49,7 @@ class DealRecord:
     """Each side's total before the deal, if it is part of a match."""
     points: tuple[int, ...] | None
     """What each side scored, or None while the deal is unfinished."""
-    # After the last move. Cards that the record does not place are in made-up places, so only views leave it.
+    # After the last move. Cards that the record does not place are in made-up places, so it leaves only checked.
     _deal: Deal = field(compare=False, repr=False)
     _after_gap: tuple[Step, ...] = field(default=(), repr=False)
 
@@ -116,6 +116,16 @@ class DealRecord:
         position = self._deal_at(ply).view(seat, match_scores=scores)
         guessed = set(self.guessed) - set(position.unseen).difference(*position.known.values())
         return position.replace(guessed=sorted(guessed)) if guessed else position
+
+    def open_deal(self, ply: int = 0) -> Deal:
+        """The Deal after `ply` moves, with seat 0 leading. The record must tell every hand from there on."""
+        if whole_number("ply", ply, 0, PLIES) > len(self.moves):
+            raise PositionError(f"the record tells only {len(self.moves)} moves of this deal in a row, not {ply}")
+        for number, hands in enumerate(self.hands):
+            if number >= round_of(self.rules, ply) and None in hands:
+                player = hands.index(None)
+                raise PositionError(f"the record does not tell what player {player} held in round {number + 1}")
+        return self._deal_at(ply)
 
     def standing(self, ply: int = PLIES) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """Each side's points and cards after `ply` moves, or else so far. They are known only up to a gap."""

@@ -17,7 +17,7 @@ from ..kernel.game.state cimport State
 from ..kernel.game.view cimport UNKNOWN, SeatView, likely_score
 from ..kernel.movegen.worker cimport Play, Worker
 from ..kernel.playout.playout cimport GREEDY, RANDOM
-from ..kernel.search.query cimport Answer, Query, ScoredPlay
+from ..kernel.search.query cimport Answer, Problem, Query, ScoredPlay
 from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
 from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport View, as_mover
@@ -182,14 +182,16 @@ cdef void search_row(
 cdef void solve_row(
     Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
 ) noexcept nogil:
-    cdef State state
+    cdef Problem problem
+    cdef State* state = &problem.state
     cdef int seat
-    memset(&state, 0, sizeof(State))
+    memset(&problem, 0, sizeof(Problem))
+    problem.hash_bits = task.query.hash_bits
     state.table, state.score, state.ply = to_counts(seen.table), likely_score(worker.rules, seen, ply), ply
     for seat in range(worker.rules.players):
         state.hands[seat] = to_counts(cells(task.hands, row)[seat])
     start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
-    kernel().solve_deal(worker, &state, False, task.query.hash_bits, answer)
+    kernel().solve_deal(worker, &problem, answer)
     if answer.stop:
         task.card[row], task.taken[row], task.value[row], task.exact[row] = -1, 0, NAN, False
     else:

@@ -6,21 +6,20 @@ from .base.counts cimport Counts
 from .base.rng cimport Rng
 from .belief.worlds cimport Sampler
 from .eval.evaluator cimport Evaluator
-from .game.state cimport Score, State
+from .game.state cimport Score
 from .movegen.worker cimport Play, Worker
 from .playout.playout cimport Policy
 from .playout.series cimport Series
-from .search.query cimport Answer, Query, ScoredPlay
+from .search.query cimport Answer, Problem, Query, ScoredPlay
 from .threads.thread_pool cimport Threads
 from .train.training cimport Training
 
 cdef struct Kernel:
     void (*search)(Threads* threads, Query* query, Answer* answer) noexcept nogil
     void (*read_position)(Threads* threads, Query* query) noexcept nogil
-    void (*solve_deal)(Worker* worker, const State* state, bint every_move, int bits, Answer* answer) noexcept nogil
-    void (*solve_together)(
-        Threads* threads, const State* state, bint every_move, int bits, Answer* answer
-    ) noexcept nogil
+    void (*solve_deal)(Worker* worker, const Problem* problem, Answer* answer) noexcept nogil
+    void (*solve_together)(Threads* threads, const Problem* problem, Answer* answer) noexcept nogil
+    int (*solve_line)(Worker* worker, const Problem* problem, int guess, Play* line) noexcept nogil
     void (*play_series)(Threads* threads, Series* series) noexcept nogil
     void (*play_to_end)(
         Worker* worker, Evaluator evaluator, const Sampler* sampler, Play play, int64_t first, int count, int32_t* leads

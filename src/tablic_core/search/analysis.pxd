@@ -1,9 +1,11 @@
+from libc.stdint cimport uint8_t
+
 from ..cards cimport Move
 from ..game.deal cimport Deal
 from ..kernel.base.counts cimport Mask
 from ..kernel.game.board cimport Board
 from ..kernel.movegen.worker cimport Play
-from ..kernel.search.query cimport Answer, Query, ScoredPlay
+from ..kernel.search.query cimport Answer, Problem, Query, ScoredPlay
 from ..position.view cimport View
 from ..rules.compiled cimport CompiledRules
 from ..weights.evaluation cimport Evaluation
@@ -38,6 +40,8 @@ cdef class Analysis:
     cdef object scored(self, Move move, const ScoredPlay* found)
     cdef list estimate(self, list moves)
     cdef Board open_board(self) noexcept
+    cdef const uint8_t* deck(self) noexcept
+    cdef void pose(self, Problem* problem, bint every_move) noexcept
     cdef dict solve_moves(self)
     cdef list exact_line(self, Move move)
     cdef list likeliest_line(self)

@@ -8,10 +8,11 @@ from libc.string cimport memset
 from ..cards cimport as_move, new_move
 from ..kernel.base.counts cimport ALL_CARDS, KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, count_of, name_cards, to_counts
 from ..kernel.base.platform cimport count_bits, lowest_bit
+from ..kernel.base.tally cimport Tally
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge, hands_are_known, past_is_known
-from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, state_of
-from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
-from ..kernel.game.state cimport State
+from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, state_of
+from ..kernel.game.dealing cimport OPENING_CARDS
+from ..kernel.game.ruleset cimport HAND_CARDS, MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.view cimport UNKNOWN
 from ..kernel.movegen.named cimport DISTINCT
 from ..kernel.movegen.worker cimport new_play, same_play
@@ -33,14 +34,16 @@ from ..errors import ArgumentError, FormatError, TooManyMovesError
 from ..notation.parser import card_text
 from .forms import analysis_fields, analysis_html
 from .scored import BoundedMove, ScoredMove
+from .stats import Stats
 
 cdef enum:
     PICKLE_FORMAT = 1
-    DEFAULT_HASH_BITS = 19
+    DEFAULT_HASH_BITS = 18
     PICKLED_TAKINGS = 64  # moves
 
 cdef object PRIVATE = object()
 cdef tuple SEARCHES = ("rollouts", "minimax", "expectimax", "exact")
+cdef tuple PHASES = ("evaluating", "reading", "sampling", "solving")
 
 
 @cython.final
@@ -149,6 +152,11 @@ cdef class Analysis:
         """For each other seat, the chance that it holds at least one card of each rank."""
         return {seat: dict(chances) for seat, chances in self.recall("worlds")[0].items()}
 
+    @property
+    def stats(self):
+        """Where the search's work went; None for an Analysis that an earlier release pickled."""
+        return self.recall("stats")
+
     def score(self, move):
         """The ScoredMove for any legal move or its text, listed or folded."""
         cdef const RuleSet* rules = &self.rules.compiled
@@ -190,7 +198,7 @@ cdef class Analysis:
         state = {
             "source": self.source, "plays": plays, "asked": self.asked, "every_move": self.every_move,
             **{name: getattr(self, name) for name in ("nodes", "depth", "elapsed", "search", "objective", "evaluator")},
-            **{name: self.recall(name) for name in ("moves", "line", "worlds")},
+            **{name: self.recall(name) for name in ("moves", "line", "worlds", "stats")},
             "takings": dict(self.recall("takings")),
         }
         return _unpickle, (PICKLE_FORMAT, state)
@@ -235,6 +243,8 @@ cdef class Analysis:
             found = self.list_moves()
         elif name == "worlds":
             found = self.survey_worlds()
+        elif name == "stats":
+            found = stats_of(&self.answer, self.board.ply)
         else:
             found = self.solve_moves() if name == "exact values" else {}
         return self.found.setdefault(name, found)
@@ -337,18 +347,30 @@ cdef class Analysis:
                 board.hands[seat] |= self.unseen & ~self.pinned
         return board
 
+    cdef const uint8_t* deck(self) noexcept:
+        """Only `solve` is shown one."""
+        return NULL if self.evaluation is not None else &(<Deal>self.source).cards[0]
+
+    cdef void pose(self, Problem* problem, bint every_move) noexcept:
+        cdef Board board = self.open_board()
+        cdef int hand
+        problem.state, problem.every_move, problem.hash_bits = state_of(&board), every_move, self.query.hash_bits
+        problem.report = NULL
+        for hand in range(self.rules.compiled.round_end[board.ply] // HAND_CARDS, PLIES // HAND_CARDS):
+            problem.dealt[hand] = to_counts(mask_of(self.deck() + OPENING_CARDS + hand * HAND_CARDS, HAND_CARDS))
+
     cdef dict solve_moves(self):
         """The exact value of every distinct move, or of none if they are too many."""
-        cdef Board board = self.open_board()
-        cdef State state = state_of(&board)
+        cdef Problem problem
         cdef ThreadPool pool = local_pool()
         cdef Answer answer
         cdef int at
+        self.pose(&problem, True)
         memset(&answer, 0, sizeof(Answer))
         cdef Threads* workers = pool.open(&self.rules.compiled, 1, 0, -1)
         try:
             with nogil:
-                kernel().solve_deal(leader(workers), &state, True, self.query.hash_bits, &answer)
+                kernel().solve_deal(leader(workers), &problem, &answer)
             pool.close()
             return {
                 (answer.plays[at].play.kind, answer.plays[at].play.taken): answer.plays[at].value
@@ -364,24 +386,21 @@ cdef class Analysis:
         cdef const RuleSet* rules = &self.rules.compiled
         cdef ThreadPool pool = local_pool()
         cdef Board board = self.open_board()
-        cdef Answer answer
-        cdef State state
-        cdef Threads* workers
-        line = [move]
-        while board.ply < PLIES - 1:
-            make_move(rules, &board, NULL, move.card_index, move.taken_mask)
-            state = state_of(&board)
-            memset(&answer, 0, sizeof(Answer))
-            workers = pool.open(rules, 1, 0, -1)
-            try:
-                with nogil:
-                    kernel().solve_deal(leader(workers), &state, False, self.query.hash_bits, &answer)
-                pool.close()
-                move = name_play(answer.plays[0].play, board.hands[rules.seat_at[board.ply]], board.table)
-            except TooManyMovesError:
-                break
-            finally:
-                free(answer.plays)
+        cdef Problem problem
+        cdef Play plays[PLIES]
+        cdef int at, length, guess = <int>self.answer.plays[0].value
+        self.pose(&problem, False)
+        plays[0], line = play_of(move), [move]
+        cdef Threads* workers = pool.open(rules, 1, 0, -1)
+        with nogil:
+            length = kernel().solve_line(leader(workers), &problem, guess, plays)
+        try:
+            pool.close()
+        except TooManyMovesError:
+            pass  # the line ends there
+        for at in range(1, length):
+            make_move(rules, &board, self.deck(), move.card_index, move.taken_mask)
+            move = name_play(plays[at], board.hands[rules.seat_at[board.ply]], board.table)
             line.append(move)
         return line
 
@@ -527,7 +546,20 @@ def _unpickle(version, state):
     analysis.query.for_match, analysis.query.hash_bits = state["objective"] == "match", DEFAULT_HASH_BITS
     analysis.label, analysis.asked, analysis.every_move = state["evaluator"], state["asked"], state["every_move"]
     analysis.found = {name: state[name] for name in ("moves", "line", "worlds", "takings") if name in state}
+    analysis.found["stats"] = state.get("stats")
     return analysis
+
+
+cdef object stats_of(const Answer* answer, int ply):
+    cdef const Tally* tally = &answer.stats.tally
+    cdef int at
+    return Stats(
+        answer.stats.worlds,
+        {name: answer.stats.by_phase[at] for at, name in enumerate(PHASES)},
+        {at: answer.stats.by_depth[at] for at in range(1, PLIES + 1) if answer.stats.by_depth[at]},
+        {at - ply: tally.nodes_at[at] for at in range(ply, PLIES + 1) if tally.nodes_at[at]},
+        tally.probes, tally.hits, tally.cutoffs, tally.first_move_cutoffs,
+    )
 
 
 cdef Move name_play(Play play, Mask hand, Mask table):

@@ -11,6 +11,7 @@ from tablic_core.rules.rules import Rules
 from tablic_core.search.analysis import Analysis
 from tablic_core.search.opponents import Opponents
 from tablic_core.search.scored import ScoredMove
+from tablic_core.search.stats import Bounds
 from tablic_core.weights.weights import Weights
 
 _Judge = Callable[[npt.NDArray[np.void]], npt.ArrayLike]
@@ -65,6 +66,7 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         threads: int = 1,
+        progress: Callable[[Bounds], object] | None = None,
     ) -> Analysis: ...
     def playouts(
         self, n: int, policy: str = "greedy", rules: Rules | str = "tablic", seed: int | None = 0, threads: int = 1

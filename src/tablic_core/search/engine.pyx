@@ -12,13 +12,11 @@ from ..kernel.base.platform cimport now
 from ..kernel.base.rng cimport next_word, stream
 from ..kernel.belief.steering cimport GivenBeliefs
 from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
-from ..kernel.game.board cimport state_of
 from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
-from ..kernel.game.state cimport State
-from ..kernel.movegen.worker cimport HashEntry, Play
+from ..kernel.game.ruleset cimport PLIES, RuleSet
+from ..kernel.movegen.worker cimport Bucket, Play
 from ..kernel.playout.playout cimport GREEDY, LEARNED, RANDOM, Playout, Policy, hand_in
-from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Progress, ScoredPlay
+from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Problem, Progress, Report, ScoredPlay
 from ..kernel.threads.thread_pool cimport Threads, leader
 from ..position.view cimport View, as_mover, as_view
 from ..rules.queries cimport compiled_rules
@@ -35,6 +33,7 @@ from ..checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole
 from ..errors import ArgumentError, LimitReachedError, PositionError
 from .limits import checked_keyword
 from .opponents import Opponents
+from .stats import Bounds
 
 cdef enum:
     MAX_HASH_MB = 4096
@@ -74,7 +73,7 @@ cdef class Engine:
         if weights is not None and not isinstance(weights, Weights):
             raise wrong_type("weights", weights, "Weights, such as Weights.load(path) gives")
         self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
-        while (<uint64_t>sizeof(HashEntry) << (self.hash_bits + 1)) <= (<uint64_t>self.hash_mb << 20):
+        while (<uint64_t>sizeof(Bucket) << (self.hash_bits + 1)) <= (<uint64_t>self.hash_mb << 20):
             self.hash_bits += 1
         self.seeded, self.rng = seed is not None, stream(0 if seed is None else checked_seed(seed), 0)
         self.pool = ThreadPool()
@@ -114,8 +113,8 @@ cdef class Engine:
             stopped = self.errand_stopped = self.errands > 0
         return self.pool.stop() or stopped
 
-    def solve(self, deal, every_move=False, time=None, nodes=None, threads=1):
-        """The exact result of a last round with all hands open. See `tablic.solve`."""
+    def solve(self, deal, every_move=False, time=None, nodes=None, threads=1, progress=None):
+        """The exact result of the rest of a deal with all cards open. See `tablic.solve`."""
         cdef double started = now()
         cdef Deal known = as_deal(deal)
         cdef const RuleSet* rules = &known.rules.compiled
@@ -124,7 +123,12 @@ cdef class Engine:
         analysis.query.hash_bits = self.hash_bits
         analysis.every_move = every_move is not False and switch("every_move", every_move)
         check_solvable(rules, analysis.board.ply)
-        cdef State state = state_of(&analysis.board)
+        cdef Problem problem
+        analysis.pose(&problem, analysis.every_move)
+        if progress is not None:
+            if not callable(progress):
+                raise wrong_type("progress", progress, "a function that takes a solve's Bounds")
+            problem.report, problem.report_context = <Report><void*>report_bounds, <void*>progress
         cdef int size = thread_count(threads)
         if nodes is not None:
             size = 1  # how many nodes threads need is down to chance, and whether a node limit is met must not be
@@ -132,12 +136,12 @@ cdef class Engine:
         self.allow_stop()
         with nogil:
             allow_nodes(&leader(workers).budget, node_limit)
-            kernel().solve_together(workers, &state, analysis.every_move, self.hash_bits, &analysis.answer)
+            kernel().solve_together(workers, &problem, &analysis.answer)
         self.pool.close()
         if analysis.answer.stop:
             limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
             cause = "it was stopped" if workers.interrupted else f"the {limit} limit ran out"
-            raise LimitReachedError(f"{cause} before the last round was solved")
+            raise LimitReachedError(f"{cause} before the deal was solved")
         if analysis.every_move:
             analysis.moves  # more than a million are refused now, not later
         analysis.elapsed = now() - started
@@ -373,11 +377,14 @@ cdef int report_progress(void* context, const ScoredPlay* best) except -1 with g
     return 0
 
 
+cdef int report_bounds(void* progress, int lower, int upper, int moves_left, int64_t nodes) except -1 with gil:
+    (<object>progress)(Bounds(lower, upper, nodes, moves_left))
+    return 0
+
+
 cdef int check_solvable(const RuleSet* rules, int ply) except -1:
     if rules.sides != 2:
         raise PositionError("solve needs two sides, and three players are three sides")
-    if not in_last_round(rules, ply):
-        raise PositionError(f"solve needs the last round, which is {rules.round_start[PLIES] - ply} cards away")
     if ply == PLIES:
         raise PositionError("there is nothing to solve: the deal is over")
     return 0

@@ -1,6 +1,6 @@
 # The memory that one thread works in. Its caches hold pure functions of the rules and the table, so what they
 # happen to contain changes the speed and never a result.
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
@@ -8,6 +8,7 @@ from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
 from ..base.counts cimport KINDS, Counts
 from ..base.platform cimport free_table, new_table, prefetch_all
 from ..base.rng cimport scramble
+from ..base.tally cimport Tally
 from ..game.ruleset cimport RuleSet
 from .captures cimport CaptureList, free_captures
 
@@ -20,7 +21,8 @@ cdef enum:
     UNION_BITS = 14
     CHOICE_BITS = 11
     HISTORY_BITS = 6
-    SMALL_HASH_BITS = 13
+    MINIMAX_BITS = 13
+    SMALL_TABLE_BITS = 14
     EPOCH_SHIFT = 57  # the bits above the counts mark the rules that a cache entry was made under
 
 # A move up to equivalence. `taken` is 0 for a lay.
@@ -75,19 +77,37 @@ cdef struct CachedHistory:
     uint64_t key
     uint8_t clues[192]  # their evidence and habits
 
-cdef struct HashEntry:
+cdef struct MinimaxEntry:
     uint64_t key
-    uint32_t detail
+    uint32_t table  # its low half, as a further check
     uint16_t generation
-    uint8_t best
-    uint8_t lock  # taken only where threads share the table
     int32_t lower
     int32_t upper
+
+# What the exact solver has proven of a position. Each bound holds for a range of the mover's card count.
+cdef struct SolverEntry:
+    Counts table
+    uint32_t detail
+    uint16_t generation
+    uint8_t hint
+    uint8_t work  # the logarithm of the nodes that it took
+    int16_t lower
+    int16_t upper
+    int8_t lower_from
+    int8_t upper_until
+
+# One cache line of the solver's large table.
+cdef struct Bucket:
+    SolverEntry dearest
+    SolverEntry newest
+    uint8_t lock  # taken only where threads share the table
+    uint8_t padding[15]
 
 cdef struct Worker:
     CachedCaptures near_entries[1 << NEAR_BITS]
     Counts near_pool[NEAR_POOL]
-    HashEntry small_hash[1 << SMALL_HASH_BITS]  # serves as `hash` until a solve needs more, and shares a large page
+    SolverEntry small_table[1 << SMALL_TABLE_BITS]
+    MinimaxEntry minimax_table[1 << MINIMAX_BITS]
     BestCaptures best_captures[1 << BEST_CAPTURES_BITS]
     Counts tables_after[1 << BEST_CAPTURES_BITS][16]  # for each of those and kind, what greedy leaves
     CachedUnion unions[1 << UNION_BITS]
@@ -95,6 +115,7 @@ cdef struct Worker:
     CachedEvidence evidence[1 << CHOICE_BITS]
     CachedHistory histories[1 << HISTORY_BITS]
     Budget budget
+    Tally tally
     const RuleSet* rules
     uint64_t rules_signature
     uint64_t epoch
@@ -102,9 +123,9 @@ cdef struct Worker:
     Play* plays  # a stack, which moves when it grows: hold places in it, not pointers
     int play_count
     int play_capacity
-    HashEntry* hash
-    int hash_bits  # allocated
-    int touched_hash_bits
+    Bucket* large_table
+    int large_bits  # allocated
+    int touched_large_bits
     uint16_t generation
     uint64_t searches
     uint64_t choice_salt  # tells the choices of this search from those of earlier ones
@@ -114,16 +135,11 @@ cdef struct Worker:
     Counts far_pool[FAR_POOL]
 
 
-cdef inline void free_hash(Worker* worker) noexcept nogil:
-    if worker.hash_bits > SMALL_HASH_BITS:
-        free_table(worker.hash, sizeof(HashEntry) << worker.hash_bits)
-
-
 cdef inline void free_worker(Worker* worker) noexcept nogil:
     if worker:
         free_captures(&worker.captures)
         free(worker.plays)
-        free_hash(worker)
+        free_table(worker.large_table, sizeof(Bucket) << worker.large_bits)
         free_table(worker, sizeof(Worker))
 
 
@@ -133,7 +149,6 @@ cdef inline Worker* new_worker() noexcept nogil:
         free_worker(worker)
         return NULL
     if worker:
-        worker.hash, worker.hash_bits = &worker.small_hash[0], SMALL_HASH_BITS
         worker.near_captures = CaptureCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_BITS, NEAR_POOL, 0)
         worker.far_captures = CaptureCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_BITS, FAR_POOL, 0)
     return worker
@@ -197,25 +212,25 @@ cdef inline uint64_t hash_play(uint64_t salt, Play play) noexcept nogil:
     return scramble(salt + play.taken + (<uint64_t>play.kind << 58))
 
 
-cdef inline bint reserve_hash(Worker* worker, int bits) noexcept nogil:
-    cdef void* block
-    if bits <= worker.hash_bits:
-        return True
-    block = new_table(sizeof(HashEntry) << bits)
-    if not block:
+cdef inline bint reserve_buckets(Worker* worker, int bits) noexcept nogil:
+    """The next search will use the first 2**bits of the large table."""
+    if bits > worker.large_bits:
+        free_table(worker.large_table, sizeof(Bucket) << worker.large_bits)
+        worker.large_table, worker.large_bits = <Bucket*>new_table(sizeof(Bucket) << bits), bits
+    if not worker.large_table:
+        worker.large_bits = worker.touched_large_bits = 0
         halt(&worker.budget, OUT_OF_MEMORY)
         return False
-    free_hash(worker)
-    worker.hash = <HashEntry*>block
-    worker.hash_bits = bits
+    worker.touched_large_bits = max(worker.touched_large_bits, bits)
     return True
 
 
-cdef inline void forget_positions(Worker* worker, int bits) noexcept nogil:
-    """Voids the transposition table, of which the next search will use the first 2**bits entries."""
+cdef inline void forget_positions(Worker* worker) noexcept nogil:
+    """Voids the transposition tables."""
     worker.generation += 1
     if worker.generation == 0:
-        memset(worker.hash, 0, sizeof(HashEntry) << worker.touched_hash_bits)
-        worker.generation = 1
-        worker.touched_hash_bits = 0
-    worker.touched_hash_bits = max(worker.touched_hash_bits, bits)
+        memset(worker.small_table, 0, sizeof(worker.small_table))
+        memset(worker.minimax_table, 0, sizeof(worker.minimax_table))
+        if worker.touched_large_bits:
+            memset(worker.large_table, 0, sizeof(Bucket) << worker.touched_large_bits)
+        worker.generation, worker.touched_large_bits = 1, 0

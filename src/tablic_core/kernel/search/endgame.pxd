@@ -10,16 +10,16 @@ from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport State, advance
 from ..movegen.captures cimport MAX_LISTED
 from ..movegen.moves cimport CANDIDATES, EVERY_CAPTURE, list_plays
-from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+from ..movegen.worker cimport Play, Worker, forget_positions
 from ..opponent.inference cimport replay_history
 from ..opponent.styles cimport GREEDY_TASTE, LAST_SOUND_TASTE, Style, choose_in_style, likeliest_taste
 from ..playout.greedy cimport greedy_play
-from .last_round cimport UNBOUNDED, Solver
+from .open_deal cimport UNBOUNDED, Solver
 from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
 from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_order
 from .root cimport sort_answer
-from .solver cimport bound_after, solve_from, value_after
+from .solver cimport bound_after, report_bounds, solve_from, value_after
 from .unknown_past cimport average_over_pasts, rough_chance
 
 cdef enum:
@@ -62,6 +62,7 @@ cdef inline void prove_others(Worker* worker, Solver* solver, const State* state
     for at in range(1, answer.count):
         if answer.plays[at].exact:
             continue
+        report_bounds(solver, <int>answer.plays[0].value, <int>answer.plays[0].value, answer.count - at)
         value = <int>answer.plays[at].value
         value = value_after(solver, state, answer.plays[at].play, value, value)
         if worker.budget.stop:
@@ -80,7 +81,7 @@ cdef inline void find_chances(Worker* worker, const Query* query, const State* s
     for at in range(answer.count):
         answer.plays[at].chance = rough_chance(rules, query, state, answer.plays[at].play, answer.plays[at].value)
     sort_answer(query, answer)
-    forget_positions(worker, SMALL_HASH_BITS)
+    forget_positions(worker)
     for at in range(answer.count):
         scored = &answer.plays[at]
         chance = minimax_after(worker, &ahead, state, &query.knowledge.clues, scored.play, best, -WORST)

@@ -12,9 +12,9 @@ from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport State
 from ..movegen.worker cimport Worker
 from .endgame cimport finish_endgame, prove_best
-from .last_round cimport Solver
+from .open_deal cimport Solver
 from .plan cimport affordable
-from .query cimport MINIMAX, Answer, Query, push_root_plays
+from .query cimport MINIMAX, SOLVING, Answer, Query, book_nodes, push_root_plays
 from .solver cimport narrow_solver, open_solver
 
 
@@ -40,11 +40,12 @@ cdef inline bint try_solve(
         worker.budget.deadline, left = deadline - (deadline - now()) / 4, left - left // 4
     allow_nodes(&worker.budget, left)
     push_root_plays(worker, query.only_plays, query.only_count)
-    cdef bint proven = open_solver(solver, worker, world, query.hash_bits)
+    cdef bint proven = open_solver(solver, worker, world, NULL, query.hash_bits)
     if narrow:
         narrow_solver(solver, world)
     proven = proven and prove_best(worker, solver, world, answer)
     answer.nodes += min(worker.budget.nodes, left)
+    book_nodes(answer, SOLVING, PLIES - world.ply)
     worker.play_count = 0
     if worker.budget.stop == TOO_MANY_MOVES:
         worker.budget.stop = RUNNING
@@ -76,4 +77,5 @@ cdef inline bint solve_known_hands(Worker* worker, Query* query, double started,
         allow_nodes(&worker.budget, min(query.nodes - answer.nodes, query.effort))
     finish_endgame(worker, &solver, query, &world, answer)
     answer.nodes += min(worker.budget.nodes, worker.budget.node_limit)
+    book_nodes(answer, SOLVING, cards)
     return True

@@ -6,8 +6,8 @@ from ..game.ruleset cimport PLIES, RuleSet, in_last_round
 from ..game.state cimport POINT, Score, State, advance, lead_of, settle
 from ..movegen.best_captures cimport CROWDED_TABLE
 from ..movegen.moves cimport CANDIDATES, list_plays
-from ..movegen.worker cimport SMALL_HASH_BITS, Choice, Worker, new_play
-from .last_round cimport Solver
+from ..movegen.worker cimport Choice, Worker, new_play
+from .open_deal cimport Solver
 from .solver cimport open_solver, solve_from
 
 
@@ -21,7 +21,7 @@ cdef inline Choice solve_endgame(Worker* worker, const State* state) noexcept no
     cdef int value, first = worker.play_count
     cdef Choice best = Choice(new_play(0, 0), 0)
     cdef int count = list_plays(worker, state.hands[worker.rules.seat_at[state.ply]], state.table, CANDIDATES, True)
-    if count and open_solver(&solver, worker, state, SMALL_HASH_BITS):
+    if count and open_solver(&solver, worker, state, NULL, 0):
         value = solve_from(&solver, state, first, count)
         best = Choice(worker.plays[first], POINT * value)
     worker.play_count = first

@@ -1,118 +1,129 @@
-# Which move the exact solver tries first. The weights were tuned for the fewest nodes, on the default rules. They
-# change how soon a value is proven, and never the value.
-from ..base.counts cimport RANK_BITS, Counts, count_of, size_of
-from ..base.platform cimport highest_bit, lowest_bit
-from ..game.ruleset cimport HAND_CARDS, points_of
-from ..movegen.moves cimport near_entry
-from ..movegen.worker cimport CachedCaptures
-from .last_round cimport NO_CARD, SLOTS, Past, Slots, Solver, Turn, holding_at, prefer
+# Which move the exact solver tries first. It changes how soon a value is proven, and never the value.
+#
+# The weights were fitted under the default rules: in positions sampled from solves every move was searched, and a
+# softmax over these features was trained toward the moves that cut off in the fewest nodes.
+from libc.stdint cimport int16_t
+
+from ..base.counts cimport ACE, TEN, Counts, size_of
+from ..base.platform cimport count_bits, highest_bit
+from ..game.ruleset cimport BONUS_IS_SUM, HAND_CARDS, MAX_VALUE, PLIES, RuleSet, face_sum, played_value, points_of
+from ..movegen.best_captures cimport worth_of
+from .open_deal cimport Holding, Past, Round, Slots, Solver, Step, Turn, after_move, holding_at, prefer
+from .sums cimport Sums, richness, sums_of, with_card
 
 cdef enum:
     SLOT_BITS = 5
     EAGER_POINT = 32 << SLOT_BITS  # in a slot's eagerness, what a point on the table counts for
+    LATE_CARDS = 12
+    SUM_BONUS_WEIGHT = 8  # how much more clearing the table matters where it scores the sum of the play
 
-# Each is a pair: for side 0, and for the dealer's side, which has less reason to capture.
+# The rows: two players, then four; in each, early and then the last LATE_CARDS; side 0, then 1; a lay, then a capture.
 cdef extern from * nogil:
     """
-    static const struct {
-        int capture[2], point_taken[2], point_banked[2], card_taken[2], clearing[2], capture_rank[2];
-        int capture_from_pair[2], capture_partners_rank[2], capture_last_seats_rank[2];
-        int lay_rank[2], lay_next_seats_rank[2], lay_partners_rank[2], lay_last_seats_rank[2], lay_tables_rank[2];
-        int lay_from_pair[2], lay_from_scoring_pair[2];
-        int reply[2], reply_point[2], reply_clearing[2], further_reply[2];
-        int eager_point_banked[2], eager_rank[2];
-    } TB_ORDER = {
-        {69, 178}, {68, 11}, {80, 10}, {7, -13}, {69, 74}, {-6, -8},
-        {-40, 63}, {-46, -37}, {46, 38},
-        {-4, -5}, {-42, -75}, {47, 48}, {-82, -79}, {-50, -81},
-        {62, 103}, {149, -58},
-        {89, 81}, {79, 92}, {27, 77}, {32, 31},
-        {73, -7}, {-4, -10}};
+    typedef struct {
+        int16_t base, point_taken, card_taken, clearing, value, ace, ten_or_above, pair, scoring_pair, next_seats_rank,
+            second_seats_rank, third_seats_rank, within_own_reach, reply, reply_point, further_reply, reply_clearing,
+            safe_follow_up, safe_follow_up_point, follow_up_lead;
+    } TB_OrderWeights;
+    static const TB_OrderWeights TB_ORDER[16] = {
+        {   0,   0,   0,   0, -10,  12, -22,  35, -90,-164, 150,   0,  69, -71, -24, -35, -70, 161,  84,  47},
+        { 116,  84,  49, 305,   5, 185,  63, -50,-366,  43,-102,   0,  75, -26, -28, -62, -69,  77,  46,  58},
+        {   0,   0,   0,   0,  -9,  35, -39,  78,-182,-162,  72,   0,  67, -83, -31, -42, -74, 142,  57,  54},
+        {  96,  58,  51, 407,   2, -17,  -5, -16,-120,-146,   3,   0,  65, -28, -22, -78,-148, 119,  57,  82},
+        {   0,   0,   0,   0,  -8,  38, -64,  42, 183,-121,  42,   0,   5, -65, -23, -28,-219,  37,  58,  89},
+        { 120, 123,  58, 264,   7, 157, 158, -15, -44,  43, -15,   0,   4,  -1,  -3, -66, -46, 117,  32,  31},
+        {   0,   0,   0,   0,  -7, -45, -41,  77, -47,-122,  77,   0, -37, -69, -23, -28,-106,  95,  46,  56},
+        { 120,  46,  66, 386,   4, 132,   6,  13, 104, 113,  13,   0, 103,  -9, -14, -95,  22, 140,  44,  43},
+        {   0,   0,   0,   0, -11, -12,-101, 179, 116,-118, -38,-136,  27, -64, -22, -26,-134, 103,  88,  72},
+        { 106,  90,  62, 234,   5, 294, 103, 150,  12,  91, -70,  11,  64, -42, -19, -83, -45,  66,  51,  62},
+        {   0,   0,   0,   0, -10,-104, -81, 149,  45,-117, -17,-147,   3, -54, -21, -33,-142, 131,  57,  79},
+        {  96,  68,  63, 319,   4,  68,  19, 118,   8,  37, -69,  87,  55, -60, -24,-102, -66, 109,  46,  34},
+        {   0,   0,   0,   0,  -5,  67, -43,  88, 230, -98,  98,-123,  11, -59, -25, -35,-184,  83,  58,  84},
+        { 100, 121,  42, 179,   6, 206, 122,  49,   2,  28, -82,  96, -16, -46, -21, -76,-115,  43,  55,  62},
+        {   0,   0,   0,   0,  -5, -10, -43, 215, 122,-101,  59,-154, -20, -59, -26, -49,-102,  99,  59,  67},
+        {  98,  94,  58, 207,   4, 291,  31,  65,  96,  69, -20, 119,  61, -63, -32, -79,-143,  54,  41,  51}};
+    static const int TB_EAGER_POINT_BANKED[2] = {73, -7}, TB_EAGER_RANK[2] = {-4, -10};
     """
-    ctypedef struct OrderWeights:
-        int capture[2]
-        int point_taken[2]
-        int point_banked[2]  # of the card that is played
-        int card_taken[2]
-        int clearing[2]
-        int capture_rank[2]
-        int capture_from_pair[2]
-        int capture_partners_rank[2]
-        int capture_last_seats_rank[2]
-        int lay_rank[2]
-        int lay_next_seats_rank[2]
-        int lay_partners_rank[2]
-        int lay_last_seats_rank[2]
-        int lay_tables_rank[2]
-        int lay_from_pair[2]
-        int lay_from_scoring_pair[2]
-        int reply[2]
-        int reply_point[2]
-        int reply_clearing[2]
-        int further_reply[2]  # each makes the proof longer
-        int eager_point_banked[2]
-        int eager_rank[2]
+    ctypedef struct OrderWeights "TB_OrderWeights":
+        int16_t base
+        int16_t point_taken
+        int16_t card_taken
+        int16_t clearing
+        int16_t value  # of the card that is played, like all down to `within_own_reach`
+        int16_t ace
+        int16_t ten_or_above
+        int16_t pair
+        int16_t scoring_pair
+        int16_t next_seats_rank
+        int16_t second_seats_rank
+        int16_t third_seats_rank
+        int16_t within_own_reach
+        int16_t reply  # the next seat can capture
+        int16_t reply_point
+        int16_t further_reply  # each makes the proof longer
+        int16_t reply_clearing
+        int16_t safe_follow_up  # it cannot, and the mover's side can at its next turn
+        int16_t safe_follow_up_point
+        int16_t follow_up_lead  # in points, over the reply
 
-    const OrderWeights ORDER "TB_ORDER"
-
-
-cdef inline int best_reply(Solver* solver, const Turn* turn, Counts table, Past past) noexcept nogil:
-    """How much the captures that `table` offers the next seat count against the move that leaves it."""
-    cdef Slots slots = holding_at(turn + 1, past).capturers
-    cdef int slot, worth, best = 0, replies = 0, side = turn.side
-    cdef const CachedCaptures* entry
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        entry = near_entry(solver.worker, solver.rank[slot], table)
-        worth = ORDER.reply[side] + ORDER.reply_point[side] * (entry.points + solver.points[slot])
-        worth += ORDER.reply_clearing[side] * (solver.worker.near_pool[entry.start] == table & RANK_BITS)
-        best, replies = max(best, worth * (entry.count > 0)), replies + entry.count
-    return best + ORDER.further_reply[side] * min(replies, 6)
+    const OrderWeights ORDER "TB_ORDER" [16]
+    const int EAGER_POINT_BANKED "TB_EAGER_POINT_BANKED" [2]  # by side
+    const int EAGER_RANK "TB_EAGER_RANK" [2]
 
 
-cdef inline bint has_rank(const Turn* turn, Past past, int slot) noexcept nogil:
-    return (holding_at(turn, past).same_rank >> slot) & 1
-
-
-cdef inline int capture_order(
-    Solver* solver, const Turn* turn, Counts table, Past past, int slot, Counts taken
+cdef inline int careful_order(
+    const RuleSet* rules, const Turn* turn, Counts table, Past past, Sums sums, int slot, Counts taken
 ) noexcept nogil:
-    cdef int side = turn.side
+    """`sums` are those of the table before the move."""
+    cdef const OrderWeights* weights = &ORDER[
+        8 * (rules.players == 4) + 4 * (turn.ply >= PLIES - LATE_CARDS) + 2 * turn.side + (taken != 0)
+    ]
+    cdef Step step = after_move(rules, turn, table, past, slot, taken)
+    cdef int rank = turn.round.rank[slot], value = played_value(rules, rank), points = turn.round.points[slot]
+    cdef int paired = (holding_at(turn, past).paired >> slot) & 1, total = face_sum(rules, step.table)
+    cdef const Holding* next_seat = holding_at(turn + 1, step.past)
+    cdef const Holding* second_seat = holding_at(turn + 2, step.past | turn[1].dealt_next)
+    sums = sums_of(rules, step.table) if taken else with_card(rules, sums, rank, points)
+    cdef int reply = richness(sums, next_seat.values), follow_up = richness(sums, second_seat.values)
+    cdef int clearing = weights.clearing * (step.table == 0)
+    clearing += weights.reply_clearing * ((total <= MAX_VALUE) & (next_seat.values >> (total & 15)))
     return (
-        ORDER.capture[side] + ORDER.point_taken[side] * points_of(solver.rules, taken)
-        + ORDER.point_banked[side] * solver.points[slot] + ORDER.card_taken[side] * size_of(taken)
-        + ORDER.clearing[side] * (taken == table) + ORDER.capture_rank[side] * solver.rank[slot]
-        + ORDER.capture_from_pair[side] * ((holding_at(turn, past).paired >> slot) & 1)
-        + ORDER.capture_partners_rank[side] * has_rank(turn + 2, past, slot)
-        + ORDER.capture_last_seats_rank[side] * has_rank(turn + 3, past, slot)
-        - best_reply(solver, turn, table - taken, past)
+        weights.base + weights.point_taken * points_of(rules, taken) + weights.card_taken * size_of(taken)
+        + clearing * (SUM_BONUS_WEIGHT if rules.clearing_bonus == BONUS_IS_SUM else rules.clearing_bonus)
+        + weights.value * value + weights.ace * (rank == ACE) + weights.ten_or_above * (rank >= TEN)
+        + paired * (weights.pair + weights.scoring_pair * (points != 0))
+        + weights.next_seats_rank * ((next_seat.values >> value) & 1)
+        + weights.second_seats_rank * ((second_seat.values >> value) & 1)
+        + weights.third_seats_rank * ((holding_at(turn + 3, past).values >> value) & 1)
+        + weights.within_own_reach * ((turn.round.card[slot] & holding_at(turn, past ^ (1 << slot)).reach) != 0)
+        + weights.reply * (reply > 0) + weights.reply_point * reply
+        + weights.further_reply * count_bits(sums & next_seat.values)
+        + (reply == 0) * (weights.safe_follow_up * (follow_up > 0) + weights.safe_follow_up_point * follow_up)
+        + weights.follow_up_lead * max(follow_up - reply, 0)
     )
 
 
-cdef inline int lay_order(Solver* solver, const Turn* turn, Counts table, Past past, int slot) noexcept nogil:
-    cdef int side = turn.side, paired = (holding_at(turn, past).paired >> slot) & 1
-    return (
-        ORDER.lay_rank[side] * solver.rank[slot] + ORDER.lay_next_seats_rank[side] * has_rank(turn + 1, past, slot)
-        + ORDER.lay_partners_rank[side] * has_rank(turn + 2, past, slot)
-        + ORDER.lay_last_seats_rank[side] * has_rank(turn + 3, past, slot)
-        + ORDER.lay_tables_rank[side] * (count_of(table, solver.rank[slot]) != 0)
-        + paired * (ORDER.lay_from_pair[side] + ORDER.lay_from_scoring_pair[side] * (solver.points[slot] != 0))
-        - best_reply(solver, turn, table + solver.card[slot], past)
-    )
+cdef inline int rough_order(const RuleSet* rules, const Turn* turn, Past past, int slot, Counts taken) noexcept nogil:
+    """The richest captures, and then the lays as in `next_lay`."""
+    if taken:
+        return worth_of(rules, taken + turn.round.card[slot])
+    cdef Slots answered = holding_at(turn + 1, past).same_rank, single = ~holding_at(turn, past).paired
+    return -8 * <int>((answered >> slot) & 1) - 4 * <int>((single >> slot) & 1) - turn.round.points[slot]
 
 
-cdef inline void set_eagerness(Solver* solver) noexcept nogil:
+cdef inline void set_eagerness(Round* round) noexcept nogil:
     """For the quick order of captures. All are positive."""
     cdef int slot, side, worth
-    for slot in range(SLOTS):
-        if solver.kind[slot] != NO_CARD:
-            side = (slot // HAND_CARDS) & 1
-            worth = ORDER.eager_point_banked[side] * solver.points[slot] + ORDER.eager_rank[side] * solver.rank[slot]
-            solver.eagerness[slot] = ((1000 + worth) << SLOT_BITS) + slot
+    cdef Slots slots = round.filled
+    while slots:
+        slot = highest_bit(slots)
+        slots ^= 1 << slot
+        side = (slot // HAND_CARDS) & 1
+        worth = EAGER_POINT_BANKED[side] * round.points[slot] + EAGER_RANK[side] * round.rank[slot]
+        round.eagerness[slot] = ((1000 + worth) << SLOT_BITS) + slot
 
 
-cdef inline int next_lay(const Solver* solver, const Turn* turn, Past past, Slots lays) noexcept nogil:
+cdef inline int next_lay(const Turn* turn, Past past, Slots lays) noexcept nogil:
     """The quick order of lays: first ranks that the next seat lacks, then one of a pair, then cards without points."""
     lays = prefer(prefer(lays, ~holding_at(turn + 1, past).same_rank), holding_at(turn, past).paired)
-    return highest_bit(prefer(lays, ~solver.scoring))
+    return highest_bit(prefer(lays, ~turn.round.scoring))

@@ -4,14 +4,20 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from ..base.budget cimport OUT_OF_MEMORY, Stop, halt
+from ..base.counts cimport Counts
+from ..base.tally cimport Tally
 from ..belief.steering cimport GivenBeliefs
 from ..belief.worlds cimport Knowledge
 from ..eval.evaluator cimport Evaluator
 from ..eval.judge cimport Judge
 from ..game.match cimport MatchState
-from ..game.ruleset cimport MAX_SEATS, RuleSet, seat_after
+from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, seat_after
+from ..game.state cimport State
 from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
 from ..opponent.styles cimport LIKING, SOUND_TASTE, WORTH, Styles, assume_tastes
+
+cdef enum:
+    HANDS = 8  # in a deal of two sides
 
 cdef enum Method:
     ROLLOUTS
@@ -55,6 +61,32 @@ cdef struct Query:
     Progress progress
     void* progress_context
 
+# Told of the bounds on a solve's value. Returns -1 with an exception set in the calling thread.
+ctypedef int (*Report)(void* context, int lower, int upper, int moves_left, int64_t nodes) noexcept nogil
+
+# A question for the exact solver.
+cdef struct Problem:
+    State state
+    Counts dealt[HANDS]  # every hand, in the order of dealing; only those of later rounds are read
+    bint every_move
+    int hash_bits
+    Report report  # may be NULL
+    void* report_context
+
+cdef enum Phase:
+    EVALUATING
+    READING
+    SAMPLING
+    SOLVING
+    PHASES
+
+cdef struct Stats:
+    Tally tally  # of all threads
+    int64_t worlds
+    int64_t booked  # the nodes that are in the next two
+    int64_t by_phase[<int>PHASES]
+    int64_t by_depth[PLIES + 1]
+
 # Starts zeroed. The owner frees `plays`.
 cdef struct Answer:
     ScoredPlay* plays  # best first
@@ -63,6 +95,14 @@ cdef struct Answer:
     int depth
     Method method
     Stop stop
+    Stats stats
+
+
+cdef inline void book_nodes(Answer* answer, Phase phase, int depth) noexcept nogil:
+    """Puts the nodes since the last call down to a phase, which looked `depth` cards ahead."""
+    answer.stats.by_phase[<int>phase] += answer.nodes - answer.stats.booked
+    answer.stats.by_depth[depth] += answer.nodes - answer.stats.booked
+    answer.stats.booked = answer.nodes
 
 
 cdef inline void use_judges(Query* query, Judge evaluator, Judge opponent) noexcept nogil:

@@ -23,11 +23,11 @@ from ..game.state cimport POINT, State
 from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference, read_seats, replay_history
 from ..opponent.styles cimport tabulate_styles
-from ..threads.thread_pool cimport Threads, leader
+from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader
 from .known_hands cimport solve_known_hands
 from .lookahead cimport horizon_for, lookahead_for
 from .plan cimport affordable, allowance, prior_worlds
-from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Answer, Query, seat_styles
+from .query cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer, Query, book_nodes, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
     MERIT, VALUE, Stage, add_reading_error, adopt_stage, is_settled, open_stage, pick_contenders, run_stage,
@@ -146,6 +146,7 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
     allow_nodes(&worker.budget, query.nodes)
     open_root(worker, query, answer)
     answer.nodes = min(worker.budget.nodes, query.nodes)
+    book_nodes(answer, EVALUATING, 1)
     if worker.budget.stop or query.best_only and answer.count == 1:
         return
     if open_hands and not 0 < query.depth < PLIES - ply and solve_known_hands(worker, query, stage.started, answer):
@@ -163,6 +164,7 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
     open_sampler(sampler, rules, &query.knowledge, query.evaluator.beliefs, query.seed)
     if not open_duel and query.depth != 1:
         replay_moves(threads, query, stage, answer)
+        book_nodes(answer, READING, 0)
     if query.given:
         correct_for_sharing(sampler, &query.knowledge, query.given, (now() + worker.budget.deadline) / 2)
     if answer.method == ROLLOUTS:
@@ -183,12 +185,14 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
     if query.effort:
         query.nodes = min(query.nodes, MOST_EFFORT * query.effort)
     seat_styles(worker.rules, query)
+    clear_tallies(threads)
     worker.searches += 1
     stage.trials.choice_salt = scramble(worker.searches)
     stage.channel, stage.next_report = MERIT if query.for_match else VALUE, 0
     stage.inference.noise = 0
     run_steps(threads, query, stage, answer)
     add_reading_error(query, stage, answer)
+    add_tallies(threads, &answer.stats.tally)
     answer.stop = INTERRUPTED if is_interrupted(&worker.budget) else worker.budget.stop
     free(stage)
 

@@ -19,7 +19,7 @@ from ..opponent.styles cimport Styles
 from ..threads.thread_pool cimport Threads, leader
 from .lookahead cimport Outcome
 from .plan cimport allowance, least_search, plan_rollouts
-from .query cimport ROLLOUTS, Answer, Query, ScoredPlay
+from .query cimport ROLLOUTS, SAMPLING, Answer, Query, ScoredPlay, book_nodes
 from .root cimport sort_answer
 from .statistics cimport Samples, doubt_of, mean_of, record, standard_error
 from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials
@@ -105,6 +105,10 @@ cdef inline int typical_spread(const Query* query) noexcept nogil:
     return <int>(POINT * query.match.deals.spread / 5)
 
 
+cdef inline int depth_of(const Query* query, const Stage* stage) noexcept nogil:
+    return min(stage.trials.ahead.horizon - query.knowledge.state.ply, query.depth if query.depth else PLIES)
+
+
 cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* answer) noexcept nogil:
     cdef double favourite[2]
     cdef double means[2]
@@ -128,7 +132,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
         earlier = (1 - stage.share) * scored.error
         scored.error = sqrt(sampled * sampled + sampled * earlier + earlier * earlier)  # they share some worlds
     answer.count = stage.count
-    answer.depth = min(stage.trials.ahead.horizon - query.knowledge.state.ply, query.depth if query.depth else PLIES)
+    answer.depth = depth_of(query, stage)
     sort_answer(query, answer)
 
 
@@ -176,6 +180,8 @@ cdef inline bint run_stage(
         worlds = min(worlds, goal - stage.worlds)
         trials.first_world, trials.node_limit = stage.worlds, query.nodes - answer.nodes
         finished = run_trials(threads, trials, worlds, &answer.nodes)
+        answer.stats.worlds += finished
+        book_nodes(answer, SAMPLING, depth_of(query, stage))
         for world in range(finished):
             outcomes = &trials.outcomes[world * trials.play_count]
             for at in range(trials.play_count):

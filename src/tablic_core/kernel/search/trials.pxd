@@ -12,7 +12,7 @@ from ..belief.herding cimport Herd, grow_herd, herded_world
 from ..belief.worlds cimport Sampler, sample_world
 from ..eval.evaluator cimport WORST
 from ..game.state cimport State, advance, hidden_from
-from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
+from ..movegen.worker cimport Play, Worker, forget_positions
 from ..threads.thread_pool cimport Threads, run_together
 from .expectimax cimport expectimax_after
 from .lookahead cimport Lookahead, Outcome
@@ -86,7 +86,7 @@ cdef inline void work_on_trials(Worker* worker, void* task) noexcept nogil:
                 # A choice that is recalled holds only for the card counts that it was made with.
                 worker.choice_salt = trials.choice_salt + ((world.score.cards[0] + 64 * world.score.cards[1]) * GOLDEN)
                 if trials.method == MINIMAX:
-                    forget_positions(worker, SMALL_HASH_BITS)
+                    forget_positions(worker)
             trials.outcomes[trial] = try_play(worker, trials, &world, trials.plays[trial % trials.play_count], rng)
             if worker.budget.stop:
                 break

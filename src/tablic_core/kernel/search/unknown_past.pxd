@@ -10,8 +10,8 @@ from ..eval.evaluator cimport WORST
 from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance
-from ..movegen.worker cimport SMALL_HASH_BITS, Play, Worker, forget_positions
-from .last_round cimport UNBOUNDED, Solver
+from ..movegen.worker cimport Play, Worker, forget_positions
+from .open_deal cimport UNBOUNDED, Solver
 from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
 from .query cimport Answer, Query, ScoredPlay
@@ -102,7 +102,7 @@ cdef inline void average_chances(
     cdef double weight, total = 0, unsolved = 0
     cdef int at, number
     ahead.horizon, ahead.for_match = PLIES, True
-    forget_positions(worker, SMALL_HASH_BITS)
+    forget_positions(worker)
     for at in range(answer.count):
         means[at].chance = 0
     for number in range(past_count(&query.knowledge)):

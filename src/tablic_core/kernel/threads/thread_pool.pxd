@@ -1,8 +1,10 @@
 # The threads of one Engine. The caller is member 0; the others are system threads that never touch Python.
 from libc.stdint cimport int64_t
+from libc.string cimport memset
 
 from ..base.budget cimport SignalCheck, open_budget, watch_clock
 from ..base.platform cimport give_way, now
+from ..base.tally cimport Tally, add_tally
 from ..game.ruleset cimport RuleSet
 from ..movegen.worker cimport Worker, use_rules
 
@@ -61,6 +63,18 @@ cdef inline void begin_call(Threads* threads, const RuleSet* rules, double deadl
     for at in range(threads.size):
         use_rules(threads.members[at].worker, rules)
         open_budget(&threads.members[at].worker.budget, deadline, &threads.interrupted, check if at == 0 else NULL)
+
+
+cdef inline void clear_tallies(Threads* threads) noexcept nogil:
+    cdef int at
+    for at in range(threads.size):
+        memset(&threads.members[at].worker.tally, 0, sizeof(Tally))
+
+
+cdef inline void add_tallies(Threads* threads, Tally* total) noexcept nogil:
+    cdef int at
+    for at in range(threads.size):
+        add_tally(total, &threads.members[at].worker.tally)
 
 
 cdef inline void run_together(Threads* threads, Job job, void* task, int64_t pieces) noexcept nogil:
