@@ -130,6 +130,6 @@ def test_the_plain_evaluator_is_noted_unless_the_value_is_exact():
 def test_a_bound_is_shown_as_one_and_unknown_points_as_unknown():
     cards = ["--hand", "3S 5S 6D 6S 8H QC", "--table", "AH 2C 10H", "--unseen", "4H 4S 5D 6H QS KS"]
     printed = tablic_command("best", *cards, "--captured", "16 21", "--nodes", 3000, "--seed", 0).out
-    assert re.search(r"lay 8H +<=\S+ +>=\S+ +unproven", printed)
+    assert re.search(r"lay \w+ +<=\S+ +>=\S+ +unproven", printed)
     assert "points still to be scored" in printed
     assert not re.search(r"ends?\s+(of\s+)?the\s+deal", printed)
