@@ -486,3 +486,11 @@ def test_advise_accepts_its_own_advice_beside_the_two_of_clubs(run, typed):
     assert "Not done" not in printed
     assert typed == "ok" or moves_saved() == ["2D"]
     assert len(moves_saved()) == 1
+
+
+def test_play_advise_and_review_say_when_the_evaluator_is_plain(run):
+    assert "plain evaluator" not in run(ADVISE, OPENING)
+    GAME.unlink()
+    assert "plain evaluator" in run(f"{ADVISE} --no-card-points", OPENING)
+    assert "plain evaluator" in tablic_command("review", GAME).out
+    assert "plain evaluator" in run("play --no-card-points", [])

@@ -33,6 +33,7 @@ def opened(text, encoding="utf-8"):
 def test_the_rules_are_data():
     reply = ask("rules", players=3, two_of_clubs=0)
     assert (reply["sides"], reply["rounds"]) == (3, [6, 6, 4])
+    assert (reply["plain"], ask("rules", card_points=False)["plain"]) == (False, True)
     assert reply["points"] == {"A": 1, "10": 1, "10D": 2, "J": 1, "Q": 1, "K": 1}
     assert tablic.Rules.preset(**reply["rules"]) == tablic.Rules.preset(players=3, two_of_clubs=0)
     assert (reply["choices"]["clearing_bonus"][-2:], reply["choices"]["target"]["min"]) == ([50, "sum"], 1)

@@ -185,6 +185,14 @@ def test_changing_the_game_keeps_the_house_rules_and_only_those(visit):
     assert tablic.Record.parse(exported(visit)).rules == tablic.Rules.preset("tablanette", must_capture=True)
 
 
+def test_rules_without_a_trained_evaluator_say_so(visit):
+    tap(visit, "Rules and level")
+    visit.get_by_text("House rules").tap()
+    expect(visit.locator(".rules")).not_to_contain_text("not trained")
+    visit.get_by_label("Cards score points").select_option(label="No")
+    expect(visit.locator(".rules")).to_contain_text("not trained")
+
+
 def test_the_level_picker_holds_six_levels_on_a_small_phone(browser, address):
     levels = ["beginner", "casual", "club", "expert", "strong", "master"]
     with phone(browser, address, viewport={"width": 320, "height": 568}) as page:

@@ -39,8 +39,15 @@ def _load(name: str) -> Weights:
 
 
 @lru_cache(maxsize=64)
-def weights_for(rules: Rules) -> Weights | None:
-    """The shipped weights for the most similar rules, or None if all were trained for other stakes."""
+def nearest_name(rules: Rules) -> str | None:
+    """Of the shipped weights for the most similar rules, or None if all were trained for other stakes."""
     trained = {name: Rules.preset(preset, players=players) for name, (preset, players) in SHIPPED.items()}
     names = [name for name in trained if _has_like_stakes(rules, trained[name])]
-    return _load(min(names, key=lambda name: differences(rules, trained[name]))) if names else None
+    return min(names, key=lambda name: differences(rules, trained[name]), default=None)
+
+
+@lru_cache(maxsize=64)
+def weights_for(rules: Rules) -> Weights | None:
+    """Those weights, loaded."""
+    name = nearest_name(rules)
+    return None if name is None else _load(name)

@@ -15,7 +15,7 @@ from tablic.cli.output.console import does, plain_table, plural
 from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
-from tablic_core.weights.shipped import weights_for
+from tablic_core.weights.shipped import nearest_name
 
 if TYPE_CHECKING:
     from tablic import Mistake
@@ -31,6 +31,7 @@ _ONE_BLOCK, _TWO_BLOCKS = [slice(None)], [slice(7), slice(7, None)]
 def verdict(position: Position, analysis: Analysis) -> Text:
     """The best move and its worth, on one line."""
     chance = "" if analysis.win_chance is None else f", win chance {analysis.win_chance:.1%}"
+    chance += " if the points so far are level" if chance and not analysis.points_known else ""
     value = f"{analysis.value:+.2f}{'' if analysis.points_known else ' from here on'} ({certainty(analysis)})"
     judge = ", by the plain evaluator" if is_plain_guess(analysis) else ""
     return Text.assemble(move_in_words(analysis.best, position), f". Value {value}{chance}{judge}")
@@ -64,7 +65,7 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, top:
 
 def note_plain_rules(console: Console, rules: Rules, weights: Weights | None) -> None:
     """Say so if no network serves a whole game."""
-    if weights is None and weights_for(rules) is None:
+    if weights is None and nearest_name(rules) is None:
         console.print(f"{PLAIN_NOTE} `tablic train` makes one for these rules.", style="dim")
 
 
@@ -121,7 +122,7 @@ def show_advice(console: Console, position: Position, advice: Analysis) -> None:
     ]
     if others:
         console.print(
-            Text.assemble(("Others: " if advice.moves[1].bound else "Next best: ", "dim"), Text(", ").join(others))
+            Text.assemble(("Others: " if advice.moves[-1].bound else "Next best: ", "dim"), Text(", ").join(others))
         )
 
 

@@ -45,6 +45,7 @@ interface RulesReply {
   points: Record<Card, number>;
   presets: Preset[];
   levels: Level[];
+  plain: boolean;
   choices: Record<keyof Rules, RuleValue[] | { min: number; max: number }>;
 }
 

@@ -74,6 +74,7 @@ export class RulesForm {
         h("summary", {}, t("rule.house"), changed.length > 0 && h("small.note", {}, changed.join("; "))),
         fields.map((field) => this.#field(field, info)),
       ),
+      info.plain && h("p.note", {}, t("rule.plain")),
       this.job.failure(),
       this.error && h("div.notice", { role: "alert" }, h("div", {}, failureText(this.error))),
     );

@@ -212,6 +212,7 @@ export const english = {
   "preset.tablanette-classic": "Classic Tablanette",
   "rule.preset": "Game",
   "rule.house": "House rules",
+  "rule.plain": "The engine was not trained for such rules. It counts only points and cards, and is weaker.",
   "rule.players": "Players",
   "rule.jack_value": "A jack is worth",
   "rule.queen_value": "A queen is worth",

@@ -214,6 +214,7 @@ export const serbian = {
   "preset.tablanette-classic": "Klasični tablanet",
   "rule.preset": "Igra",
   "rule.house": "Kućna pravila",
+  "rule.plain": "Program nije učen za ovakva pravila. Broji samo poene i karte, pa igra slabije.",
   "rule.players": "Broj igrača",
   "rule.jack_value": "Žandar vredi",
   "rule.queen_value": "Dama vredi",
