@@ -25,6 +25,13 @@ TB_INLINE void tb_unlock(uint8_t *at) { __atomic_store_n(at, 0, __ATOMIC_RELEASE
 TB_INLINE void tb_prefetch(const void *at) { __builtin_prefetch(at); }
 #endif
 
+/* Cython has no word for "always inline", but it passes a calling convention on to C, and off Windows it defines this
+   one as nothing. So it marks the functions that the compiler would stop inlining once the kernel has grown enough. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#undef __fastcall
+#define __fastcall __attribute__((always_inline))
+#endif
+
 TB_INLINE void tb_prefetch_all(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += 64) tb_prefetch((const char *)start + at);
 }

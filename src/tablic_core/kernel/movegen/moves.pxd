@@ -68,7 +68,7 @@ cdef inline void refill_near(Worker* worker, CachedCaptures* entry, uint64_t key
     entry.points = most // POINT_WORTH
 
 
-cdef inline const CachedCaptures* near_entry(Worker* worker, int rank, Counts table) noexcept nogil:
+cdef inline const CachedCaptures* __fastcall near_entry(Worker* worker, int rank, Counts table) noexcept nogil:
     cdef uint64_t key = captures_key(worker, rank, table)
     cdef CachedCaptures* entry = &worker.near_entries[(key * GOLDEN) >> (64 - NEAR_BITS)]
     if unlikely(entry.key != key):

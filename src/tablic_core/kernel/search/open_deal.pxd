@@ -133,7 +133,7 @@ cdef inline Step after_lay(const Turn* turn, Counts table, Past past, int slot) 
     return Step(table + turn.round.card[slot], past ^ (1 << slot) | turn.dealt_next, 0)
 
 
-cdef inline Step after_capture(
+cdef inline Step __fastcall after_capture(
     const RuleSet* rules, const Turn* turn, Counts table, Past past, int slot, Counts taken
 ) noexcept nogil:
     cdef int gain = clearing_bonus_for(rules, turn.round.rank[slot], table) if taken == table else 0
@@ -145,7 +145,7 @@ cdef inline Step after_capture(
     return Step(table - taken, past, gain + 2 * points_of(rules, taken + turn.round.card[slot]))
 
 
-cdef inline Step after_move(
+cdef inline Step __fastcall after_move(
     const RuleSet* rules, const Turn* turn, Counts table, Past past, int slot, Counts taken
 ) noexcept nogil:
     return after_capture(rules, turn, table, past, slot, taken) if taken else after_lay(turn, table, past, slot)

@@ -15,7 +15,7 @@ cdef struct Outlook:
     Counts second_reach
 
 
-cdef inline Outlook outlook_of(const RuleSet* rules, const Turn* turn, Past past) noexcept nogil:
+cdef inline Outlook __fastcall outlook_of(const RuleSet* rules, const Turn* turn, Past past) noexcept nogil:
     cdef const Holding* first = holding_of(turn.round, past, 0)
     cdef const Holding* second = holding_of(turn.round, past, 1)
     cdef Counts cards = first.cards + second.cards + turn.round.later_cards
@@ -27,7 +27,7 @@ cdef inline Outlook outlook_of(const RuleSet* rules, const Turn* turn, Past past
     return Outlook(cards, first_reach, second_reach)
 
 
-cdef inline int most_bonus(
+cdef inline int __fastcall most_bonus(
     const RuleSet* rules, const Turn* turn, Counts table, Past past, Outlook outlook, int side
 ) noexcept nogil:
     # A side never clears a table on which a card lies, or is now laid, that it cannot reach.
@@ -51,7 +51,7 @@ cdef inline int most_bonus(
     return rules.clearing_bonus * clearings * (not blockers & ~reach)
 
 
-cdef inline bint foresees(
+cdef inline bint __fastcall foresees(
     const Solver* solver, const Turn* turn, Counts table, Past past, Outlook outlook, int beta, Bound* bound
 ) noexcept nogil:
     """Whether the outlook gives a `bound` that settles the position. The bonuses matter only where the rest would."""

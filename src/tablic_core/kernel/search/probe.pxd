@@ -52,7 +52,7 @@ cdef inline Bound at_end(int value, Majority majority, int beta) noexcept nogil:
     return Bound(value, majority.slack_up if value >= beta else majority.slack_down)
 
 
-cdef inline Bound last_card(Solver* solver, Counts table, Past past, int beta) noexcept nogil:
+cdef inline Bound __fastcall last_card(Solver* solver, Counts table, Past past, int beta) noexcept nogil:
     """The dealer's last card. Any capture brings the leftovers too, so only clearing the table is worth more."""
     cdef const RuleSet* rules = solver.rules
     cdef const Turn* turn = &solver.turns[PLIES - 1]
@@ -179,7 +179,7 @@ cdef inline void push_moves(Solver* solver, const Turn* turn, Counts table, Past
             push_play(worker, slot, 0, HINTED * (hint == SLOTS + slot))
 
 
-cdef inline bint is_known(
+cdef inline bint __fastcall is_known(
     const Solver* solver, const Turn* turn, Counts table, Past past, int beta, SolverEntry* entry, Bound* bound
 ) noexcept nogil:
     """Whether the outlook or the table settles the position. If not, `entry` is what there is on it."""

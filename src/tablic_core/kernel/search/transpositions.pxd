@@ -42,7 +42,7 @@ cdef inline bint same_position(const SolverEntry* first, const SolverEntry* seco
     return (first.table == second.table) & (first.detail == second.detail) & (first.generation == second.generation)
 
 
-cdef inline bint recall(const Solver* solver, const Turn* turn, SolverEntry* entry) noexcept nogil:
+cdef inline bint __fastcall recall(const Solver* solver, const Turn* turn, SolverEntry* entry) noexcept nogil:
     """Fills in `entry` if the table has its position. A bucket that another thread is at counts as empty."""
     cdef const SolverEntry* stored
     cdef Bucket* bucket = NULL
@@ -86,7 +86,7 @@ cdef inline int movers_count(const Turn* turn, Past past) noexcept nogil:
     return -first_side_cards(past) if turn.side else first_side_cards(past)
 
 
-cdef inline bint settles(
+cdef inline bint __fastcall settles(
     const Solver* solver, const SolverEntry* entry, int count, int beta, Bound* bound
 ) noexcept nogil:
     """Outside its range of counts a bound still holds, but for the points that most cards can swing."""
@@ -115,7 +115,7 @@ cdef inline int bits_needed(const Solver* solver, const State* state) noexcept n
     cdef int cards = PLIES - state.ply, for_table = size_of(state.table) // 4
     if cards <= 12:
         return max(cards - 2 + for_table, 6)
-    return (cards - 2 if solver.rules.players == 4 else 8 + cards // 3) + for_table
+    return (cards - 3 if solver.rules.players == 4 else 8 + cards // 3) + for_table
 
 
 cdef inline bint open_tables(Solver* solver, const State* state, int most_bits) noexcept nogil:
