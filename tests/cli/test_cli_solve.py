@@ -39,7 +39,7 @@ def test_a_terminal_shows_the_bounds():
 def test_a_limit_that_runs_out_still_tells_what_was_proven():
     reports = []
     tablic.solve(random_deal("tablic", 7, 26), progress=reports.append)
-    first = reports[0]
+    first = reports[1]
     words = "--seed", "7", "--moves", moves(26), "--nodes", str(first.nodes + 1)
     assert tablic_command("solve", *words).refusal().endswith(f"its value is {first.lower:+} to {first.upper:+}")
 

@@ -117,6 +117,7 @@ def test_the_reported_bounds_close_in_on_the_value_and_then_count_the_moves_down
     answer = tablic.solve(deal, every_move=True, threads=threads, progress=reports.append)
     lowers, uppers, nodes, moves_left = map(list, zip(*reports, strict=True))
     assert (lowers, uppers, nodes) == (sorted(lowers), sorted(uppers, reverse=True), sorted(nodes))
+    assert nodes[0] == 0
     assert -100 < lowers[0] < uppers[0] < 100
     assert lowers[-1] == uppers[-1] == answer.value
     assert [left for left in moves_left if left] == list(range(len(deal.legal_moves(distinct=True)) - 1, 0, -1))

@@ -25,11 +25,11 @@ DESCRIPTION = """\
 Find the result of a deal when both sides see every hand and the order of the stock, and play best. From the first \
 card that is the deal's par. Name the deal by a seed, or by a record that tells all its hands.
 
-A whole deal for two takes seconds, and less with a larger --hash-mb. A partnership's is in reach only from about \
-its last round."""
+A whole deal for two takes seconds. So does a partnership's from 36 cards left, but from its first card it \
+takes far longer."""
 
 EXAMPLES = """\
-tablic solve --seed 7 --hash-mb 256 --threads 2
+tablic solve --seed 7 --hash-mb 128 --threads 2
 tablic solve play-1.tablic --deal 2 --ply 24 --every-move
 tablic solve --seed 7 --rules tablanette --time 60 --json"""
 

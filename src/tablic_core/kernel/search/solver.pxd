@@ -88,6 +88,8 @@ cdef inline int first_guess(const Solver* solver, const State* state) noexcept n
 
 cdef inline void report_progress(Solver* solver, const State* state, int lower, int upper) noexcept nogil:
     """The outlook stands in for a bound that no probe has given yet."""
+    if not solver.report:
+        return
     cdef Past past = past_of(solver, state)
     cdef Outlook outlook = outlook_of(solver.rules, &solver.turns[state.ply], past)
     cdef int lead = lead_before_take(solver, state, state.ply & 1)
@@ -109,6 +111,7 @@ cdef inline int solve_from(Solver* solver, const State* state, int first, int co
     cdef Play proven
     for at in range(first, first + count):
         worker.plays[at].bound = UNBOUNDED
+    report_progress(solver, state, lower, upper)
     while lower < upper and not worker.budget.stop:
         if strides and (lower == -UNBOUNDED) != (upper == UNBOUNDED):
             guess += 2 if upper == UNBOUNDED else -1
@@ -129,6 +132,5 @@ cdef inline int solve_from(Solver* solver, const State* state, int first, int co
             worker.plays[first] = proven
         else:
             upper = guess
-        if solver.report:
-            report_progress(solver, state, lower, upper)
+        report_progress(solver, state, lower, upper)
     return lower
