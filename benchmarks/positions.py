@@ -30,9 +30,8 @@ def deal_at(ply, seed, rules="tablic"):
 
 
 @cache
-def graded_deals(ply, grade, players=2, count=SET_SIZE):
+def graded_deals(ply, grade):
     """A third of a fixed set of deals at `ply`, cut by how many ways the next four cards can be played."""
-    rules = tablic.Rules.preset(players=players)
-    deals = sorted((deal_at(ply, seed, rules) for seed in range(3 * count)), key=lambda deal: tablic.perft(deal, 4))
-    start = GRADES.index(grade) * count
-    return deals[start : start + count]
+    deals = sorted((deal_at(ply, seed) for seed in range(3 * SET_SIZE)), key=lambda deal: tablic.perft(deal, 4))
+    start = GRADES.index(grade) * SET_SIZE
+    return deals[start : start + SET_SIZE]

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import statistics
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -214,6 +215,14 @@ def test_the_plot_has_a_curve_for_each_bot(by_hand, tmp_path):
     drawn = (tmp_path / "loss.svg").read_text()
     assert [drawn.count(f">{text}<") for text in ("engine", "greedy", "Points lost a move")] == [1, 1, 1]
     assert "mathdefault" not in drawn
+
+
+@pytest.mark.extras
+def test_the_plot_outlives_a_closed_pipe(by_hand, tmp_path):
+    command = [sys.executable, "-m", "tablic", "bench", by_hand, "--workers=1", "--plot", tmp_path / "loss.png"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_manuals_examples_run(tmp_path, capsys):

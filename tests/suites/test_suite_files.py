@@ -57,6 +57,12 @@ def test_shipped_last_rounds_agree_with_the_oracle():
         assert problem.values == oracle_values(problem, problem.position.sample(seed=0))
 
 
+@pytest.mark.parametrize("name", ["open-12", "open-18", "open-24", "open-36"])
+def test_the_solver_gives_the_shipped_values(name):
+    [score] = suites.bench(name, ["solve"], stage="easy", positions=3, workers=1).scores
+    assert (score.losses, score.overall.exact_claims, score.overall.wrong_claims) == ((0, 0, 0), 3, 0)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_playout_ends_in_the_solved_last_round(seed):
     deal = random_deal(tablic.Rules.preset("tablanette"), seed, 37 + seed)

@@ -27,6 +27,11 @@ RECIPES = {
     "decisions-partners": Recipe(_PARTNERS, 500, worlds=512),
     "decisions-tablanette": Recipe(Rules.preset("tablanette"), 300, worlds=512),
     "open-12": Recipe(_TABLIC, 300, cards_left=12),
+    "open-18": Recipe(_TABLIC, 150, cards_left=18),
+    "open-24": Recipe(_TABLIC, 150, cards_left=24),
+    "open-36": Recipe(_TABLIC, 90, cards_left=36),
+    "open-48": Recipe(_TABLIC, 21, cards_left=48),
+    "open-partners": Recipe(_PARTNERS, 30, cards_left=24),
 }
 NAMES = tuple(RECIPES)
 """Those of the shipped suites."""

@@ -34,7 +34,7 @@ every machine and with any number of threads, and changes only when the search d
 EXAMPLES = """\
 tablic bench decisions --bot strong --bot my_bot.py:choose
 tablic bench decisions --bot engine --bot engine:search=minimax --sweep nodes=100,1000 --plot loss.png
-tablic bench open-12 --bot solve --stage hard
+tablic bench open-24 --bot solve --stage hard
 tablic bench --rules tablanette --threads 2 --json"""
 
 _KEYWORDS = "stage", "positions", "seed", "timeout", "workers"
@@ -83,10 +83,12 @@ def run(args: argparse.Namespace) -> int:
         settings |= {"executor": executor, "progress": lambda done, total: update(done / total)}
         benchmark = suites.bench(args.suite, bots, **settings)
     worst = _WORST if args.worst is None else args.worst
-    if args.json:
-        print(*map(json.dumps, benchmark.to_dicts(worst)), sep="\n")
-    else:
-        show_benchmark(make_console(), benchmark, worst)
-    if args.plot is not None:
-        benchmark.plot(args.plot)
+    try:
+        if args.json:
+            print(*map(json.dumps, benchmark.to_dicts(worst)), sep="\n")
+        else:
+            show_benchmark(make_console(), benchmark, worst)
+    finally:  # A reader that leaves early, as `head` does, must not cost the plot.
+        if args.plot is not None:
+            benchmark.plot(args.plot)
     return 0

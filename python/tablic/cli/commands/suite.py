@@ -22,7 +22,7 @@ DESCRIPTION = (
 EXAMPLES = """\
 tablic suite decisions rebuilt.jsonl
 tablic suite decisions ours.jsonl --must-capture --positions 500
-tablic suite open-12 ours.jsonl --rules tablanette"""
+tablic suite open-18 ours.jsonl --rules tablanette"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
