@@ -15,6 +15,7 @@ from __future__ import annotations
 import os
 import struct
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 from tablic_core.errors import FormatError, TablicError, shown
@@ -40,6 +41,7 @@ class Contents(NamedTuple):
     network: str = NETWORK
 
 
+@lru_cache(maxsize=4)  # Packing takes longer than a worker's task, and each task carries its bots' weights.
 def encode(contents: Contents) -> bytes:
     overrides = (f"{field}={rule_text(value)}" for field, value in contents.rules.overrides.items())
     rules = " ".join([contents.rules.name, *overrides, f"network={contents.network}"]).encode("ascii")
