@@ -209,7 +209,7 @@ cdef class Engine:
         cdef Evaluation found
         with cython.critical_section(self):
             found = self.plain if plain else self.learned
-        if found is None or found.rules is not rules:
+        if found is None or found.rules is not rules and found.rules != rules:  # an unpickled copy is only equal
             found = evaluation_for(rules, self.weights, plain)
             with cython.critical_section(self):
                 if plain:
