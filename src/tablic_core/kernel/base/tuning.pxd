@@ -58,6 +58,7 @@ cdef extern from * nogil:
     const double EFFORT_REACH "1.25"
     const double EFFORT_REACH_GROWTH "0.1"  # a greater effort settles more moves, and so can look at wider gaps
 
+    const double DEALERS_GAIN "0.2"  # points a round, see `dealers_gain`; by self-play
     const double ENDING_TRUST "0.33"  # how sharply a sound player follows the scout in the ending; by play
     const double REFIT_STEP "0.75"  # of the correction to each rank's odds, since they overlap; by Brier
     const double MOST_TRUST "0.98"  # in the weighed hands; the rest keeps every card possible

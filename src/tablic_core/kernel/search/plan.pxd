@@ -6,15 +6,15 @@ from libc.math cimport sqrt
 
 from ..base.platform cimport now
 from ..base.tuning cimport (
-    EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, FIRST_LENGTHENING, HIGH_STAKES, LAST_ROUND_EFFORT, LEAST_SEARCH,
-    LENGTHENING, NETWORK_WORLDS, NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS, PLAIN_WORLDS,
-    WORLDS_PER_CARD,
+    DEALERS_GAIN, EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, FIRST_LENGTHENING, HIGH_STAKES, LAST_ROUND_EFFORT,
+    LEAST_SEARCH, LENGTHENING, NETWORK_WORLDS, NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS,
+    PLAIN_WORLDS, WORLDS_PER_CARD,
 )
 from ..belief.beliefs cimport rough_log
 from ..eval.evaluator cimport in_ending, looks_ahead
 from ..game.match cimport may_end_this_deal
 from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
-from ..opponent.styles cimport decay
+from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES, decay
 from .lookahead cimport Lookahead, after_own_move, horizon_for
 from .query cimport Answer, Query
 
@@ -74,6 +74,21 @@ cdef inline void plan_rollouts(
         ahead.horizon = last_own if rules.sides == 3 else end
     if end < PLIES and (ahead.horizon == ply + 1 or worlds >= NEXT_ROUND_WORLDS * (end - ply) * (end - ply)):
         ahead.horizon = end + 1 + (query.knowledge.seat if rules.sides == 3 else 0)
+
+
+cdef inline double dealers_gain(const RuleSet* rules, const Query* query) noexcept nogil:
+    """What the evaluator, which learned from play without search, leaves out of this seat's value.
+
+    Of two sound players who search, the dealer gains more in each later round.
+    """
+    cdef int slips, taste, seat = query.knowledge.seat
+    cdef double sound = 0, rounds = (PLIES - rules.round_end[query.knowledge.state.ply + 1]) // rules.round_end[0]
+    if rules.players != 2 or not query.evaluator.network or query.evaluator.judge or query.others.judge:
+        return 0
+    for slips in range(SLIP_RATES):
+        for taste in range(LAST_SOUND_TASTE + 1):
+            sound += query.styles[1 - seat].chance[slips][taste]
+    return sound * query.evaluator.stakes * DEALERS_GAIN * rounds * (1 if seat else -1)
 
 
 cdef inline int least_search(const RuleSet* rules) noexcept nogil:

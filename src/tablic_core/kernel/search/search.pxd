@@ -26,7 +26,7 @@ from ..opponent.styles cimport tabulate_styles
 from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader
 from .known_hands cimport solve_known_hands
 from .lookahead cimport horizon_for, lookahead_for
-from .plan cimport affordable, allowance, prior_worlds
+from .plan cimport affordable, allowance, dealers_gain, prior_worlds
 from .query cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer, Query, book_nodes, seat_styles
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
@@ -46,6 +46,7 @@ cdef inline void open_rollouts(const RuleSet* rules, const Query* query, Stage* 
     cdef int spread = typical_spread(query)
     cdef int contenders[MAX_SEARCHED]
     stage.spread, stage.prior_worlds, stage.share = spread, prior_worlds(rules, query), 1
+    stage.shift = dealers_gain(rules, query)
     if query.for_match:
         stage.spread += 0.5 * (
             win_chance(rules, &query.match, state, side, value + spread)
@@ -84,7 +85,7 @@ cdef inline void search_by_deepening(Threads* threads, const Query* query, Stage
         query.method == EXPECTIMAX or stage.trials.sampler.pool == 0
         or rules.players == 2 and in_last_round(rules, ply)
     )
-    stage.prior_worlds = 0
+    stage.prior_worlds = stage.shift = 0
     if looks_ahead(query.evaluator) and not hands_are_known(rules, &query.knowledge):
         stage.share = DEEPENING_SHARE
     open_herd(&stage.trials.herd, 1)

@@ -38,6 +38,7 @@ cdef struct Stage:
     int channel  # the one that orders the moves
     int64_t worlds
     double prior_worlds
+    double shift  # points added to every value
     double share  # of its own values in the answer, beside those from before it
     double spread  # typical, in that channel
     double gap  # of the best move over its nearest rival, in standard errors
@@ -124,7 +125,7 @@ cdef inline void adopt_stage(const Query* query, const Stage* stage, Answer* ans
                 means[channel] += favourite[channel]
             else:
                 favourite[channel] = means[channel]
-        scored.value = means[VALUE] / POINT
+        scored.value = means[VALUE] / POINT + stage.shift
         scored.chance = min(max((means[MERIT] - means[VALUE]) / CERTAIN, 0.0), 1.0)
         sampled = widening * stage.share * standard_error(
             &stage.samples[0][VALUE], &stage.samples[at][VALUE], stage.prior_worlds, typical_spread(query)
