@@ -115,7 +115,7 @@ cdef inline int bits_needed(const Solver* solver, const State* state) noexcept n
     cdef int cards = PLIES - state.ply, for_table = size_of(state.table) // 4
     if cards <= 12:
         return max(cards - 2 + for_table, 6)
-    return (cards - 3 if solver.rules.players == 4 else 8 + cards // 3) + for_table
+    return (cards - 3 if solver.rules.players == 4 else min(8 + cards // 3, 22)) + for_table
 
 
 cdef inline bint open_tables(Solver* solver, const State* state, int most_bits) noexcept nogil:
