@@ -191,7 +191,7 @@ def test_the_command_refuses(words, message, monkeypatch):
             ["sample_bots:lay_nth:captures=\\x1b[1m", "Lead over sample_bots:lay_nth:captures=$A_$B_\\x1b"],
         ),
         (["engine", "greedy", "--sweep", "nodes=1000,10"], ["nodes", "1,000", "Lead over greedy"]),
-        (["expert", *LADDER, "--sweep", "search=minimax,rollouts"], ["minimax", "Lead over the mean opponent"]),
+        (["engine:nodes=9", *LADDER, "--sweep", "search=minimax,rollouts"], ["minimax", "Lead over the mean opponent"]),
     ],
 )
 def test_the_plot_names_what_it_shows(words, labels, tmp_path):

@@ -218,8 +218,9 @@ def test_the_plot_has_a_curve_for_each_bot(by_hand, tmp_path):
 
 
 @pytest.mark.extras
-def test_the_plot_outlives_a_closed_pipe(by_hand, tmp_path):
-    command = [sys.executable, "-m", "tablic", "bench", by_hand, "--workers=1", "--plot", tmp_path / "loss.png"]
+@pytest.mark.parametrize("words", ["bench open-12 --positions=3", "arena greedy random --decks=3"])
+def test_a_plot_outlives_a_closed_pipe(words, tmp_path):
+    command = [sys.executable, "-m", "tablic", *words.split(), "--workers=1", "--plot", tmp_path / "loss.png"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         process.stdout.close()
     assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")

@@ -133,11 +133,13 @@ def _progress_note(result: arena.Report | arena.Comparison) -> str:
 
 
 def _show(result: arena.Report | arena.Comparison, args: argparse.Namespace) -> None:
-    if args.json:
-        print(json.dumps(result.to_dict()))
-    elif isinstance(result, arena.Report):
-        show_report(make_console(), result)
-    else:
-        show_comparison(make_console(), result)
-    if args.plot is not None:
-        result.plot(args.plot)
+    try:
+        if args.json:
+            print(json.dumps(result.to_dict()))
+        elif isinstance(result, arena.Report):
+            show_report(make_console(), result)
+        else:
+            show_comparison(make_console(), result)
+    finally:  # A reader that leaves early, as `head` does, must not cost the plot.
+        if args.plot is not None:
+            result.plot(args.plot)
