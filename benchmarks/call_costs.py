@@ -98,7 +98,10 @@ def batch_costs() -> Iterator[Cost]:
     unseen = masks([view.unseen for view in views])
     yield Cost("`batch.legal_moves`", "position", partial(batch.legal_moves, hands, tables), len(views))
     best_moves = partial(batch.best_moves, hands, tables, unseen=unseen, depth=1, seed=0)
-    yield Cost("`batch.best_moves(depth=1)`", "position", best_moves, len(views))
+    counts = {"captured": np.array([view.captured for view in views])}
+    counts["last_capture"] = np.array([-1 if view.last_capture is None else view.last_capture for view in views])
+    yield Cost("`batch.best_moves(depth=1)`", "position", partial(best_moves, **counts), len(views))
+    yield Cost("The same without `captured`, so averaged over the counts", "position", best_moves, len(views))
 
     past = {key: [getattr(deal, key) for deal in LAST_ROUNDS] for key in ("captured", "last_capture")}
     last_hands = np.array([masks(deal.hands) for deal in LAST_ROUNDS])

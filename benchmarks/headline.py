@@ -102,7 +102,8 @@ class Speed:
         ratios = []
         for deal in self.deals(20, range(0, LAST_ROUND, 12)):
             view = deal.view()
-            search = partial(tablic.analyse, view, nodes=tablic.analyse(view, time=0.1).nodes, seed=0)
+            search = partial(tablic.analyse, view, moves=view.legal_moves(distinct=True), seed=0)  # never ends early
+            search = partial(search, nodes=search(time=0.1).nodes)
             ratios.append(seconds_for(partial(search, threads=1)) / seconds_for(partial(search, threads=2)))
         return statistics.median(ratios)
 
