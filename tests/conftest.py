@@ -13,8 +13,10 @@ settings.register_profile("seeded", _untimed, derandomize=True, max_examples=60)
 settings.register_profile("thorough", _untimed, derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
-# A shell makes its background jobs ignore Ctrl-C, and every process that a test starts would inherit that.
+# A background job ignores Ctrl-C, and one under nohup a hang-up. Every process that a test starts would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")
