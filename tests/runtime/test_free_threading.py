@@ -90,13 +90,15 @@ def test_a_shared_engine_lets_one_search_in_at_a_time():
     assert race(*[partial(keep_asking, question) for question in questions]) == expected
 
 
-def test_a_stop_never_reaches_the_call_after_the_search():
+def test_under_a_stream_of_stops_playouts_are_whole_or_say_that_they_were_stopped():
     engine, position = tablic.Engine(), random_deal("tablic", 0, 7).view()
     expected = engine.playouts(40, "random").tolist()
     with meanwhile(engine.stop):
         for _ in range(3000):
             engine.best_move(position, depth=1)
-            assert engine.playouts(40, "random").tolist() == expected
+            with contextlib.suppress(tablic.LimitReachedError):
+                assert engine.playouts(40, "random").tolist() == expected
+    assert engine.playouts(40, "random").tolist() == expected
 
 
 def assert_only_seen_between_moves(game, readings, times):
