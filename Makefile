@@ -101,8 +101,9 @@ headline: $(CORE)
 	$(PY) benchmarks/headline.py $(ARGS)
 
 # Only Python's own output is captured, or a sanitizer's report would be lost when it ends the process.
+# The arena has no compiled code of its own, and its tests start many processes, which is slow here.
 sanitize: sanitized-core $(call extras,test)
-	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras"
+	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras" --ignore tests/arena
 	TABLIC_KERNEL=portable $(SANITIZED_PY) -m pytest -q --capture=sys $(RULE_TESTS)
 
 soak: sanitized-core $(call extras,test)
@@ -110,6 +111,7 @@ soak: sanitized-core $(call extras,test)
 
 sanitized-core: $(CORE)
 	TABLIC_SANITIZE=1 $(PY) setup.py --quiet build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
+	$(PY) -m compileall -q $(SANITIZED)/lib
 	$(SANITIZED_PY) -c 'import tablic_core.game.deal as core; assert "$(SANITIZED)" in core.__file__, core.__file__'
 
 clean:
