@@ -101,9 +101,8 @@ headline: $(CORE)
 	$(PY) benchmarks/headline.py $(ARGS)
 
 # Only Python's own output is captured, or a sanitizer's report would be lost when it ends the process.
-# The arena has no compiled code of its own, and its tests start many processes, which is slow here.
 sanitize: sanitized-core $(call extras,test)
-	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras" --ignore tests/arena
+	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras"
 	TABLIC_KERNEL=portable $(SANITIZED_PY) -m pytest -q --capture=sys $(RULE_TESTS)
 
 soak: sanitized-core $(call extras,test)
