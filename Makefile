@@ -5,12 +5,11 @@ VENV ?= .venv
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PY) -m pytest -q
-CYTHON_SOURCES := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
-CORE_SOURCES := setup.py $(CYTHON_SOURCES) $(shell find src -name '*.h')
-# stubtest imports what it checks, and only `dispatch` knows whether this processor can run the wider kernels.
-STUBBED_SOURCES := $(filter-out %/avx2.pyx %/avx512.pyx,$(filter %.pyx,$(CYTHON_SOURCES)))
-STUBBED_MODULES := $(subst /,.,$(STUBBED_SOURCES:src/%.pyx=%))
+CYTHON_SOURCES := $(shell find src -name '*.pyx' -o -name '*.pxd')
+CORE_SOURCES := setup.py $(CYTHON_SOURCES) $(shell find src include -name '*.[ch]')
+STUBBED_MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(CYTHON_SOURCES))))
 CORE := $(VENV)/core.stamp
+CYTHON := $(VENV)/cython.stamp
 extras = $(foreach name,$(1),$(VENV)/$(name).extra)
 
 # These hold the core against the oracle, so they run a second time on the portable processor path.
@@ -51,6 +50,8 @@ THREAD_TESTS := $(addprefix tests/runtime/,test_free_threading.py test_concurren
 run: $(CORE)
 	$(VENV)/bin/tablic best --hand "KS 9D 4C 2C 7H 5S" --table "AH 3C 6D 8S"
 
+include lib/library.mk
+
 site: $(CORE) $(PYODIDE)
 	$(IN_TOOLCHAIN) python wasm/build.py "$$($(PY) -c 'import charset_normalizer as it; print(*it.__path__)')"
 
@@ -58,7 +59,7 @@ test: $(CORE) $(call extras,test)
 	$(PYTEST) -m "not extras"
 	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
 
-test-all: test $(call extras,dev dask plot web browser pettingzoo openspiel) $(if $(CONDA),site)
+test-all: test $(call extras,dev dask plot web browser pettingzoo openspiel) $(if $(CONDA),site npm)
 	$(PYTEST) -m extras
 	$(PYTEST) benchmarks --benchmark-disable
 
@@ -77,10 +78,10 @@ test-free-threaded: $(FREE_THREADED)/packages.stamp
 lint: $(CORE) $(call extras,dev dask plot web pettingzoo openspiel) node_modules
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx tests/*/*.pyx)
+	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $(CYTHON_SOURCES) $(wildcard examples/*/*.pyx lib/*.p[xy][ix] tests/*/*.pyx)
 	$(VENV)/bin/lint-imports --no-cache
 	$(PY) -m mypy --strict
-	$(PY) -m mypy --strict $(wildcard wasm/*.py)
+	$(PY) -m mypy --strict $(wildcard lib/*.py wasm/*.py)
 	$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBBED_MODULES)
 	npm run --silent lint
 
@@ -101,7 +102,7 @@ headline: $(CORE)
 	$(PY) benchmarks/headline.py $(ARGS)
 
 # Only Python's own output is captured, or a sanitizer's report would be lost when it ends the process.
-sanitize: sanitized-core $(call extras,test)
+sanitize: sanitize-lib sanitized-core $(call extras,test)
 	$(SANITIZED_PY) -m pytest -q --capture=sys -m "not extras"
 	TABLIC_KERNEL=portable $(SANITIZED_PY) -m pytest -q --capture=sys $(RULE_TESTS)
 
@@ -152,10 +153,13 @@ $(FREE_THREADED)/packages.stamp:
 		charset-normalizer
 	touch $@
 
-# pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
-$(CORE): pyproject.toml $(CORE_SOURCES) | $(PY)
-	@echo "Compiling the core; the first time takes a few minutes."
+$(CYTHON): pyproject.toml | $(PY)
 	$(INSTALL) "setuptools>=77" "Cython>=3.3,<4"
+	touch $@
+
+# pip compiles everything afresh, so it runs only at first and when pyproject.toml has changed.
+$(CORE): pyproject.toml $(CORE_SOURCES) | $(CYTHON)
+	@echo "Compiling the core; the first time takes a minute or two."
 	$(if $(filter pyproject.toml,$?),$(INSTALL) --no-build-isolation --editable .,$(PY) setup.py --quiet build_ext --inplace)
 	$(PY) -m compileall -q src python
 	touch $@

@@ -15,6 +15,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/tablic_core")
+HEADER = Path("include/tablic.h")
 SANITIZE = os.environ.get("TABLIC_SANITIZE") == "1"
 QUICK = os.environ.get("TABLIC_QUICK") == "1"
 
@@ -33,19 +34,16 @@ MODULES = [
     "rules.compiled",
     "rules.movegen",
     "rules.queries",
-    "runtime.dispatch",
-    "runtime.thread_pool",
+    "runtime.door",
     "search.analysis",
     "search.engine",
     "search.reading",
     "search.steering",
-    "search.takings",
     "search.trainer",
-    "weights.evaluation",
     "weights.weights",
 ]
 
-# The kernel is built once for each processor path, and `dispatch` picks one at import: GCC and clang, then MSVC.
+# The kernel is built once for each processor path, and `door` picks one at import: GCC and clang, then MSVC.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mprefer-vector-width=512"]
 
@@ -95,32 +93,39 @@ class BuildCore(build_ext):
         super().build_extension(extension)
 
 
-def extension(name: str) -> Extension:
+def extension(name: str, suffix: str = ".pyx") -> Extension:
     return Extension(
         f"tablic_core.{name}",
-        [(CORE / f"{name.replace('.', '/')}.pyx").as_posix()],
-        include_dirs=[CORE.as_posix()],
-        depends=[header.as_posix() for header in CORE.rglob("*.h")],
+        [(CORE / name.replace(".", "/")).with_suffix(suffix).as_posix()],
+        include_dirs=[CORE.as_posix(), HEADER.parent.as_posix()],
+        depends=[header.as_posix() for header in [HEADER, *CORE.rglob("*.h")]],
     )
 
 
+portable, *others = cythonize(
+    [extension(name) for name in ["kernel.portable", *MODULES]],
+    build_dir="build/cython-sanitize" if SANITIZE else "build/cython-quick" if QUICK else "build/cython",
+    include_path=["src"],
+    # Any other way of starting processes would run this script again in each.
+    nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
+    compiler_directives={
+        "language_level": 3,
+        "annotation_typing": False,
+        "auto_pickle": False,
+        "autotestdict": False,
+        "boundscheck": SANITIZE,
+        "cdivision": True,
+        "cpow": True,
+        "freethreading_compatible": True,
+    },
+)
+wider = [extension(f"kernel.{name}", ".c") for name in KERNELS if name != "portable"]
+for kernel in wider:
+    kernel.include_dirs.append(Path(portable.sources[0]).parent.as_posix())
+    kernel.depends += portable.sources
+
 setup(
+    version=re.findall(r'TABLIC_VERSION "(.*)"', HEADER.read_text("utf-8"))[0],
     cmdclass={"build_ext": BuildCore},
-    ext_modules=cythonize(
-        [extension(name) for name in [*(f"kernel.{kernel}" for kernel in KERNELS), *MODULES]],
-        build_dir="build/cython-sanitize" if SANITIZE else "build/cython-quick" if QUICK else "build/cython",
-        include_path=["src"],
-        # Any other way of starting processes would run this script again in each.
-        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
-        compiler_directives={
-            "language_level": 3,
-            "annotation_typing": False,
-            "auto_pickle": False,
-            "autotestdict": False,
-            "boundscheck": SANITIZE,
-            "cdivision": True,
-            "cpow": True,
-            "freethreading_compatible": True,
-        },
-    ),
+    ext_modules=[portable, *wider, *others],
 )

@@ -8,10 +8,10 @@ from typing import Any
 
 from tablic import Engine
 from tablic.protocol.commands import answer
-from tablic_core.weights import shipped
+from tablic_core.weights.weights import FOLDER, Weights, take_shipped_from
 
-_FOLDER = Path(shipped.FOLDER)
-_load = shipped._load
+_FOLDER = Path(FOLDER)
+_load = cache(Weights.load)
 _engine = cache(Engine)
 
 
@@ -33,17 +33,15 @@ def add_weights(name: str, data: Any) -> None:
     path = _FOLDER / name
     if not path.exists() or (data.length and not path.stat().st_size):
         path.write_bytes(data.to_bytes())
-        # Both remember that these weights were missing.
-        shipped.weights_for.cache_clear()
-        _engine.cache_clear()
+        _engine.cache_clear()  # It remembers that these weights were missing.
 
 
-def _load_if_fetched(name: str) -> Any:
+def _load_if_fetched(name: str) -> Weights | None:
     """Without its weights the engine plays on, as it does under rules that have none."""
     path = _FOLDER / f"{name}.weights"
     if not path.exists():
         raise _NotFetched(path.name)
-    return _load(name) if path.stat().st_size else None
+    return _load(path) if path.stat().st_size else None
 
 
-shipped._load = _load_if_fetched  # type: ignore[assignment]
+take_shipped_from(_load_if_fetched)

@@ -27,6 +27,7 @@ from tablic_core.game.deal import Deal, perft
 from tablic_core.position.position import Position
 from tablic_core.rules.movegen import captures, iter_captures
 from tablic_core.rules.rules import PRESETS, Rules
+from tablic_core.runtime.door import VERSION as _VERSION
 from tablic_core.search.analysis import Analysis
 from tablic_core.search.engine import Engine
 from tablic_core.search.opponents import Opponents
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
     from tablic.record import Record
     from tablic_core.search.explanation import Explanation
 
-__version__ = "0.1.0"
+__version__: str = _VERSION
 
 __all__ = [
     "PRESETS",

@@ -18,7 +18,7 @@ from tablic_core.rules.rules import Rules, as_rules
 from tablic_core.runtime.files import remove_drafts, write_atomically
 from tablic_core.search.trainer import train_copy
 from tablic_core.weights.file import Contents
-from tablic_core.weights.shipped import SHIPPED
+from tablic_core.weights.weights import SHIPPED
 from tablic_core.weights.weights import Weights
 
 __all__ = ["RECIPES", "train"]
@@ -26,12 +26,12 @@ __all__ = ["RECIPES", "train"]
 _RECIPE_DEALS = {"tablic-2": 20_000_000, "tablic-4": 10_000_000, "tablanette-2": 10_000_000}
 RECIPES: dict[str, dict[str, Any]] = {
     name: {
-        "rules": Rules.preset(preset, players=players),
+        "rules": Rules.preset(name[:-2], players=int(name[-1])),
         "deals": _RECIPE_DEALS.get(name, 4_000_000),
         "width": 256,
         "seed": 0,
     }
-    for name, (preset, players) in SHIPPED.items()
+    for name in SHIPPED
 }
 """The keywords of `train` for weights like each of the shipped ones, which were trained in stages."""
 

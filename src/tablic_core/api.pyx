@@ -1,45 +1,29 @@
 """The code behind api.pxd. Outside extensions see only pointers to its structs, so those may change."""
 
 cimport cython
-from libc.stdint cimport uint8_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
 
 from .game.deal cimport Deal, as_deal
-from .kernel.base.budget cimport NO_DEADLINE, NO_NODE_LIMIT, Budget, open_budget
-from .kernel.base.counts cimport ALL_CARDS, CARDS, Mask, name_cards
-from .kernel.base.platform cimport fetch_add
-from .kernel.base.rng cimport Rng, stream
-from .kernel.eval.judge cimport Judge as KernelJudge, JudgeFunction
-from .kernel.game.board cimport LEGAL, Board, Fault, History, fault_of, make_move, open_board, settled
-from .kernel.game.dealing cimport shuffle_deck
-from .kernel.game.ruleset cimport PLIES, RuleSet
-from .kernel.game.sample_deal cimport sample_board
-from .kernel.game.view cimport SeatView, view_board
+from .kernel.base.budget cimport NO_DEADLINE, Budget, failure_of, open_budget
+from .kernel.base.counts cimport ALL_CARDS, CARDS, Mask
+from .kernel.base.shared cimport TABLIC_DEAL_OVER, TABLIC_MAX_DEPTH, TABLIC_MAX_NODES, TABLIC_MAX_SECONDS, Error, Value
+from .kernel.engine.door cimport STYLE_COUNT, Question, Result as Found, value_of
+from .kernel.engine.engine cimport Engine as KernelEngine
+from .kernel.game.board cimport LEGAL, Board, Fault, fault_of, settled
+from .kernel.game.course cimport Course, deal_course, play_in_course, sample_course, undo_move, view_course
+from .kernel.game.hints cimport Judge as KernelJudge, JudgeFunction
+from .kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
+from .kernel.game.view cimport SeatView
 from .kernel.movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
-from .kernel.movegen.worker cimport Worker, free_worker, new_worker, use_rules
-from .kernel.search.query cimport Answer, Query, use_judges
-from .rules.compiled cimport CompiledRules
 from .rules.queries cimport compiled_rules, illegal
-from .runtime.signals cimport check_signals, raise_failure
-from .search.engine cimport Engine
-from .search.single_thread cimport card_of, has_failed, search_alone
-from .weights.evaluation cimport Evaluation
+from .runtime.door cimport door
+from .runtime.failures cimport check
+from .runtime.signals cimport check_signals
+from .search.engine cimport Engine, ask
 
 from . import checks
-from .errors import ArgumentError, EngineBusyError, IllegalMoveError, PositionError, RulesError, TooManyMovesError
-
-cdef double MAX_SECONDS = checks.MAX_SECONDS
-
-cdef struct Course:
-    int start  # the first ply that can be reached by undoing
-    int ply
-    bint knows_piles
-    bint knows_played
-    Mask buried
-    uint8_t deck[CARDS]
-    History moves
-    Board boards[PLIES + 1]  # before each move from `start` on; last, so that a copy can leave out the unused ones
+from .errors import ArgumentError, RulesError, TooManyMovesError
+from .search.limits import checked_keyword
 
 cdef struct GameState:
     const RuleSet* rules
@@ -47,11 +31,9 @@ cdef struct GameState:
     Course course
 
 cdef struct SearcherState:
-    const RuleSet* rules
-    Worker* worker
-    Query query
-    KernelJudge evaluator, opponent
-    int64_t users
+    KernelEngine* engine
+    Question question
+    double styles[MAX_SEATS * STYLE_COUNT]
 
 
 @cython.final
@@ -61,17 +43,9 @@ cdef class Game:
     def __cinit__(self, deal):
         cdef Deal source = as_deal(deal).copy()  # another thread may play on
         cdef GameState* state = <GameState*>calloc(1, sizeof(GameState))
-        cdef int at
         if not state:
             raise MemoryError
-        self.state, self.rules, state.rules = state, source.rules, &source.rules.compiled
-        cdef Course* course = &state.course
-        course.start = course.ply = source.start.ply
-        course.boards[course.ply], course.buried = source.start, source.buried_jacks
-        course.knows_piles, course.knows_played = source.knows_piles, source.knows_played
-        memcpy(course.deck, source.cards, CARDS)
-        for at in range(course.start, source.board.ply):
-            advance(state, source.moves.card[at], source.moves.taken[at])
+        self.state, self.rules, state.rules, state.course = state, source.rules, &source.rules.compiled, source.course
 
     def __dealloc__(self):
         if self.state:
@@ -86,21 +60,25 @@ cdef class Searcher:
     def __cinit__(
         self, rules="tablic", *, search="auto", evaluator="auto", opponent="auto", hash_mb=16, weights=None, effort=None
     ):
-        cdef CompiledRules book = compiled_rules(rules)
         cdef Engine engine = Engine(hash_mb=hash_mb, weights=weights, _lazy=True)
-        cdef Evaluation evaluation = engine.evaluation(book, evaluator)
         cdef SearcherState* state = <SearcherState*>calloc(1, sizeof(SearcherState))
-        self.state, self.rules, self.owned = state, book, evaluation
-        if state:
-            state.rules, state.worker = &book.compiled, new_worker()
-        if not state or not state.worker:
+        if not state:
             raise MemoryError
-        engine.prepare(&state.query, evaluation, False, None, None, None, effort, 0, search, "auto", opponent)
+        self.state, state.engine = state, engine.handle.engine
+        self.rules = compiled_rules(rules)
+        self.owned = engine, engine.evaluation(self.rules, evaluator)
+        ask(&state.question, self.owned[1], search, "auto", opponent, state.styles)
+        state.question.options.effort = 0 if effort is None else checked_keyword("effort", effort)
 
     def __dealloc__(self):
-        if self.state:
-            free_worker((<SearcherState*>self.state).worker)
-            free(self.state)
+        free(self.state)
+
+
+cdef inline int passes(Error error) except -1 nogil:
+    if error:
+        with gil:
+            check(error)
+    return 0
 
 
 cdef inline GameState* state_in(Game game) except NULL nogil:
@@ -111,7 +89,7 @@ cdef inline GameState* state_in(Game game) except NULL nogil:
 
 
 cdef inline Board* board_in(GameState* state) noexcept nogil:
-    return &state.course.boards[state.course.ply]
+    return &state.course.board
 
 
 cdef inline int check_range(const char* name, int64_t value, int64_t high) except -1 nogil:
@@ -134,58 +112,27 @@ cdef GameState* state_like(Game target, Game source) except NULL nogil:
     return <GameState*>target.state
 
 
-cdef inline void advance(GameState* state, int card, Mask taken) noexcept nogil:
-    cdef Course* course = &state.course
-    course.moves.card[course.ply], course.moves.taken[course.ply] = card, taken
-    course.boards[course.ply + 1] = course.boards[course.ply]
-    course.ply += 1
-    make_move(state.rules, &course.boards[course.ply], course.deck, card, taken)
-
-
 cdef int see_as_mover(GameState* state, SeatView* seen) except -1 nogil:
-    """What Deal.view() holds."""
-    cdef const Course* course = &state.course
-    if course.ply == PLIES:
-        with gil:
-            raise PositionError("no seat is to move: the deal is over")
-    view_board(state.rules, board_in(state), course.deck, course.buried, state.rules.seat_at[course.ply], seen)
-    if not course.start:
-        seen.has_history, seen.opening, seen.history = True, course.boards[0].table, course.moves
-    if not course.knows_piles:
-        seen.has_piles = False
-        memset(seen.piles, 0, sizeof(seen.piles))
-    if not course.knows_played:
-        seen.has_played, seen.played = False, 0
+    passes(TABLIC_DEAL_OVER if state.course.board.ply == PLIES else 0)
+    view_course(state.rules, &state.course, state.rules.seat_at[state.course.board.ply], seen)
     return 0
 
 
 cdef int redeal(Game game, uint64_t seed) except -1 nogil:
-    cdef GameState* state = state_in(game)
-    cdef Course* course = &state.course
-    cdef Rng rng = stream(seed, 0)
-    course.start, course.ply, course.knows_piles, course.knows_played = 0, 0, True, True
-    course.buried = shuffle_deck(state.rules, &rng, course.deck)
-    open_board(state.rules, &course.boards[0], course.deck)
+    deal_course(state_in(game).rules, &state_in(game).course, seed, 0)
     return 0
 
 
 cdef int copy(Game target, Game source) except -1 nogil:
-    cdef Course* copied = &state_like(target, source).course
-    cdef Course* course = &state_in(source).course
-    if copied != course:
-        memcpy(copied, course, <char*>(&course.boards[course.ply] + 1) - <char*>course)
+    state_like(target, source).course = state_in(source).course
     return 0
 
 
 cdef int sample(Game target, Game source, uint64_t seed) except -1 nogil:
-    cdef Course* sampled = &state_like(target, source).course
-    cdef GameState* state = state_in(source)
+    cdef GameState* sampled = state_like(target, source)
     cdef SeatView seen
-    see_as_mover(state, &seen)
-    sampled.start = sampled.ply = seen.ply
-    sampled.knows_piles, sampled.knows_played = seen.has_piles, seen.has_played
-    sampled.buried = seen.known_stock & state.course.buried
-    sample_board(state.rules, &seen, seen.ply, NULL, stream(seed, 0), &sampled.boards[seen.ply], sampled.deck)
+    see_as_mover(state_in(source), &seen)
+    sample_course(sampled.rules, &seen, seen.ply, NULL, seed, &sampled.course)
     return 0
 
 
@@ -203,7 +150,7 @@ cdef int turn(Game game) except -1 nogil:
 
 
 cdef int ply(Game game) except -1 nogil:
-    return state_in(game).course.ply
+    return state_in(game).course.board.ply
 
 
 cdef bint is_over(Game game) except -1 nogil:
@@ -240,8 +187,7 @@ cdef int find_moves(GameState* state, int options) except -1 nogil:
     open_budget(&budget, NO_DEADLINE, &interrupted, check_signals)
     cdef Mask held = board.hands[state.rules.seat_at[board.ply]]
     if not list_named(&state.listed, state.rules, held, board.table, options, &budget):
-        with gil:
-            raise_failure(budget.stop)
+        passes(failure_of(budget.stop))
     return state.listed.count
 
 
@@ -272,29 +218,12 @@ cdef int play(Game game, Move move) except -1 nogil:
     if fault != LEGAL:
         with gil:
             raise illegal(state.rules, fault, move.card, move.taken, board_in(state).table)
-    advance(state, move.card, move.taken)
+    play_in_course(state.rules, &state.course, move.card, move.taken)
     return 0
 
 
 cdef int undo(Game game) except -1 nogil:
-    cdef Course* course = &state_in(game).course
-    if course.ply == course.start:
-        with gil:
-            raise IllegalMoveError("there is no move to undo")
-    course.ply -= 1
-    return 0
-
-
-cdef int set_limits(Query* query, Limits limits) except -1 nogil:
-    if not 0 <= limits.seconds <= MAX_SECONDS:
-        with gil:
-            checks.seconds("seconds", limits.seconds)
-    check_range("nodes", limits.nodes, 1000000000000000LL)
-    check_range("depth", limits.depth, PLIES)
-    if limits.seconds or limits.nodes or limits.depth:
-        query.seconds = limits.seconds if limits.seconds else -1
-    query.nodes, query.depth = limits.nodes if limits.nodes else NO_NODE_LIMIT, limits.depth
-    return 0
+    return passes(undo_move(state_in(game).rules, &state_in(game).course))
 
 
 cdef int set_judges(Searcher searcher, Judge evaluator, Judge opponent, void* context) except -1 nogil:
@@ -302,8 +231,8 @@ cdef int set_judges(Searcher searcher, Judge evaluator, Judge opponent, void* co
         with gil:
             raise checks.wrong_type("searcher", None, "a Searcher")
     cdef SearcherState* tools = <SearcherState*>searcher.state
-    tools.evaluator = KernelJudge(<JudgeFunction><void*>evaluator, context)
-    tools.opponent = KernelJudge(<JudgeFunction><void*>opponent, context)
+    tools.question.evaluator = KernelJudge(<JudgeFunction><void*>evaluator, context)
+    tools.question.opponent = KernelJudge(<JudgeFunction><void*>opponent, context)
     return 0
 
 
@@ -313,34 +242,24 @@ cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Resu
         with gil:
             raise ArgumentError("search needs a Searcher, and a Result to fill")
     cdef SearcherState* tools = <SearcherState*>searcher.state
-    if tools.rules != state.rules:
+    if tools.question.rules != state.rules:
         with gil:
             check_same_rules(searcher.rules, game.rules)
-    cdef Query query = tools.query
+    if not 0 <= limits.seconds <= TABLIC_MAX_SECONDS:
+        with gil:
+            checks.seconds("seconds", limits.seconds)
+    check_range("nodes", limits.nodes, TABLIC_MAX_NODES)
+    check_range("depth", limits.depth, TABLIC_MAX_DEPTH)
+    cdef Question question = tools.question
     cdef SeatView seen
-    set_limits(&query, limits)
-    use_judges(&query, tools.evaluator, tools.opponent)
+    cdef Found found
+    cdef Value best
     see_as_mover(state, &seen)
-    if fetch_add(&tools.users, 1):
-        fetch_add(&tools.users, -1)
-        with gil:
-            raise EngineBusyError("this Searcher is already at work: give each thread one of its own")
-
-    cdef Answer answer
-    cdef int64_t interrupted = 0
-    memset(&answer, 0, sizeof(Answer))
-    query.seed = seed
-    use_rules(tools.worker, tools.rules)
-    open_budget(&tools.worker.budget, NO_DEADLINE, &interrupted, check_signals)
-    search_alone(tools.worker, &query, &seen, seen.ply, &answer)
-    cdef Budget spent = tools.worker.budget
-    fetch_add(&tools.users, -1)
-    if has_failed(&spent):
-        free(answer.plays)
-        with gil:
-            raise_failure(spent.stop)
-    result.best = Move(name_cards(answer.plays.play.taken, seen.table), card_of(answer.plays.play, seen.hand))
-    result.value, result.error, result.exact = answer.plays.value, answer.plays.error, answer.plays.exact
-    result.nodes = answer.nodes
-    free(answer.plays)
-    return 0
+    question.seen, question.ply, question.options.seed, question.options.every_move = &seen, seen.ply, seed, True
+    question.options.seconds, question.options.nodes, question.options.depth = limits.seconds, limits.nodes, limits.depth
+    cdef Error error = door().search(tools.engine, &question, &found)
+    if not error:
+        best = value_of(&found, found.answer.plays)
+        result[0] = Result(Move(best.move.taken, best.move.card), best.value, best.error, best.exact, found.answer.nodes)
+    door().free_result(&found)
+    return passes(error)

@@ -5,7 +5,7 @@ import random
 
 import tablic
 from support import PRESET_RULES, laid_out_deal, rules_id
-from tablic_core.runtime.dispatch import KERNEL
+from tablic_core.runtime.door import KERNEL
 from tablic_core.search.engine import trace_playout
 
 REPLAYED_ONE_IN = 100

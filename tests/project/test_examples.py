@@ -1,8 +1,6 @@
-"""Each program in examples/ runs, and plays legal moves."""
+"""Each Python program in examples/ runs, and plays legal moves."""
 
-import os
 import runpy
-import shutil
 import subprocess
 import sys
 
@@ -75,40 +73,3 @@ def test_the_tracker_bot_plays_on_a_server_and_ignores_the_impossible(seat):
     [complaint] = complaints.splitlines()
     assert str(already_on_the_table) in complaint
     assert (rest, bot.returncode) == ("", 0)
-
-
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    if os.name != "posix" or not shutil.which("cc"):
-        pytest.skip("the C client needs a POSIX system with cc")
-    program = tmp_path_factory.mktemp("client") / "client"
-    done = output_of("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-o", program, EXAMPLES / "client.c")
-    assert done.returncode == 0, done.stderr
-    return program
-
-
-def test_the_c_client_prints_the_engines_moves(client):
-    done = output_of(client, sys.executable, "-m", "tablic", "engine")
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.splitlines() == [
-        f"hand {hand}, table {table}: {tablic.best_move(tablic.Position(hand=hand, table=table), nodes=20000, seed=0)}"
-        for hand, table in [("KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S"), ("QH 10D 3S", "4H 6C KD")]
-    ]
-
-
-def test_the_c_client_reports_a_missing_engine(client, tmp_path):
-    done = output_of(client, tmp_path / "absent")
-    assert done.returncode == 1
-    assert "the engine has stopped" in done.stderr
-
-
-@pytest.mark.extras
-def test_the_node_client_plays_a_whole_match():
-    done = output_of("node", EXAMPLES / "match.mjs", sys.executable, "-m", "tablic", "engine")
-    assert done.returncode == 0, done.stderr
-    match = tablic.Match.new(seed=7)
-    for line in done.stdout.splitlines():
-        if " plays " in line:
-            match.play(line.split()[2])
-    assert match.is_over
-    assert done.stdout.endswith(f"{['richest', 'expert'][match.winner]} wins, {'-'.join(texts(match.scores))}\n")

@@ -23,8 +23,9 @@ KERNEL_LAYERS = [
     "search",
     "train",
     "env",
+    "engine",
 ]
-KERNEL_ENTRIES = ["entry", "export", "portable", "avx2", "avx512"]
+KERNEL_ENTRIES = ["portable"]
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?c?import (\([^)]*\)|.*)", re.MULTILINE)
 FOR_TYPE_CHECKERS = re.compile(r"^if TYPE_CHECKING:\n(?:    .*\n|\n)*", re.MULTILINE)
 

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(not FREE_THREADED, reason="needs a free-threaded
 THREADS = 4
 IMPORT_EVERY_MODULE = """
 import importlib, pkgutil, sys, tablic_core
-from tablic_core.runtime.dispatch import AVAILABLE
+from tablic_core.runtime.door import AVAILABLE
 
 for module in pkgutil.walk_packages(tablic_core.__path__, "tablic_core."):
     if not module.name.endswith(("avx2", "avx512")) or module.name.endswith(AVAILABLE):

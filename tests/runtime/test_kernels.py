@@ -8,19 +8,19 @@ import pytest
 
 from fingerprint import fingerprint
 from support import run_python
-from tablic_core.runtime import dispatch
+from tablic_core.runtime import door
 
 CHILD = """
 import json
 from fingerprint import fingerprint
-from tablic_core.runtime.dispatch import KERNEL
+from tablic_core.runtime.door import KERNEL
 
 print(json.dumps([KERNEL, fingerprint()]))
 """
 LOADED = """
 import sys, tablic
 tablic.playouts(1)
-print(*(path for path in ("portable", "avx2", "avx512") if f"tablic_core.kernel.{path}" in sys.modules))
+print(*{module.__name__.split(".")[-1] for name, module in sys.modules.items() if "tablic_core.kernel." in name})
 """
 CPU_INFO = Path("/proc/cpuinfo")
 AVX2 = {"avx2", "bmi1", "bmi2", "popcnt"}
@@ -39,7 +39,7 @@ def test_by_default_it_loads_the_widest_path_that_the_processor_has():
     assert run_python(LOADED, TABLIC_KERNEL="").split() == [widest]
 
 
-@pytest.mark.parametrize("kernel", dispatch.AVAILABLE)
+@pytest.mark.parametrize("kernel", door.AVAILABLE)
 def test_a_path_gives_the_same_results_as_the_one_in_use(kernel):
     assert json.loads(run_python(CHILD, TABLIC_KERNEL=kernel)) == [kernel, own_fingerprint()]
 

@@ -18,7 +18,7 @@ print("ready")
 tablic.best_move(tablic.Deal.new(sys.argv[2], seed=0).view(), nodes=100)
 """
 OWN_WEIGHTS = """
-from tablic_core.weights.shipped import FOLDER
+from tablic_core.weights.weights import FOLDER
 tablic.Engine(weights=tablic.Weights.load(os.path.join(FOLDER, "tablic-3.weights")))
 """
 ENGINE_COMMAND = """

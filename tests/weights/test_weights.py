@@ -10,7 +10,7 @@ import pytest
 import tablic
 from support import TESTS
 from tablic.training import RECIPES, train
-from tablic_core.weights.shipped import FOLDER
+from tablic_core.weights.weights import FOLDER
 
 POSITION = tablic.Position("KS 9D 4C 2C 7H 5S", "AH 3C 6D 8S")
 SMALL_RUN = {"rules": "tablic", "deals": 2100, "seed": 3}

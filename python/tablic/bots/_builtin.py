@@ -12,7 +12,7 @@ from tablic_core.position.position import Position
 from tablic_core.search.analysis import Analysis
 from tablic_core.search.engine import Engine, last_search, thread_engine
 from tablic_core.search.limits import SEARCH_KEYWORDS, checked_keyword
-from tablic_core.weights.shipped import weights_for
+from tablic_core.weights.weights import weights_for
 
 ENGINE_OPTIONS = ("weights", "hash_mb")
 SEARCH_OPTIONS = tuple(name for name in SEARCH_KEYWORDS if name != "seed")

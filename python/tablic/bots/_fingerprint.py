@@ -23,7 +23,7 @@ from tablic_core.game.deal import Deal
 from tablic_core.rules.rules import Rules
 from tablic_core.search.engine import thread_engine
 from tablic_core.search.levels import LEVELS
-from tablic_core.weights.shipped import weights_for
+from tablic_core.weights.weights import weights_for
 
 _PROBE_NODES = 2000
 _PROBE_EFFORT = 300

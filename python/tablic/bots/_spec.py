@@ -14,6 +14,7 @@ from tablic.bots._function import Chooser, FunctionBot
 from tablic_core.checks import one_of, seconds
 from tablic_core.errors import ArgumentError, shown
 from tablic_core.game.deal import Deal
+from tablic_core.runtime.door import UNTRAINED_NODES
 from tablic_core.search import levels
 from tablic_core.search.limits import LIMITS
 from tablic_core.weights.weights import Weights
@@ -127,7 +128,7 @@ def _engine_bot(kind: str, given: dict[str, Any]) -> EngineBot:
         limits = {}
     elif "depth" in limits and (idle := [key for key in ("search", "opponent") if given.get(key, "auto") != "auto"]):
         raise ArgumentError(f"{kind} does not search, so {idle[0]} needs a limit beside it, such as nodes=2000")
-    untrained = {"depth": None, "nodes": levels.UNTRAINED_NODES} if "depth" in limits else None
+    untrained = {"depth": None, "nodes": UNTRAINED_NODES} if "depth" in limits else None
     if not given:
         return EngineBot(kind, limits, untrained, lapses)
 

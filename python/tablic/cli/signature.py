@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tablic
 from tablic.cli.output.console import make_console, plain_table, plural
-from tablic_core.runtime import dispatch
+from tablic_core.runtime import door
 
 _SEEDS = range(8)
 _PLIES = (0, 9, 18, 27)
@@ -41,7 +41,7 @@ def show_speed(rules: tablic.Rules, threads: int, as_json: bool) -> None:
     )
     if as_json:
         summary = {"signature": total.nodes, "nodes_per_second": total.nodes_per_second}
-        setting = {"rules": str(rules), "threads": threads, "kernel": dispatch.KERNEL}
+        setting = {"rules": str(rules), "threads": threads, "kernel": door.KERNEL}
         print(json.dumps({**summary, **setting, "searches": [result._asdict() for result in results]}))
     else:
         _show(results, total, rules, threads)
@@ -55,7 +55,7 @@ def _show(results: list[_Result], total: _Result, rules: tablic.Rules, threads: 
         )
     console = make_console()
     console.print(table)
-    console.print(f"Rules: {rules}. Processor path: {dispatch.KERNEL}, {plural(threads, 'thread')}.")
+    console.print(f"Rules: {rules}. Processor path: {door.KERNEL}, {plural(threads, 'thread')}.")
     console.print(f"Signature: {total.nodes}")
 
 

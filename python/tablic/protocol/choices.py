@@ -26,7 +26,7 @@ from tablic_core.notation.codes import CODE_TEXTS, DECK, SPECIAL, kind_of
 from tablic_core.notation.parser import read_card, read_cards
 from tablic_core.rules.queries import card_points
 from tablic_core.rules.rules import RULE_FIELDS, RuleField
-from tablic_core.weights.shipped import nearest_name
+from tablic_core.weights.weights import nearest_name
 
 _MOST_LISTED_VALUES = 100
 _DEFAULT_CAPTURES = 12

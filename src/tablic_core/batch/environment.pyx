@@ -184,7 +184,7 @@ cdef class Environment:
         cdef uint64_t seed = self.seed
         self.vacate()
         cdef Deal deal = fresh_deal(self.rules, seed, slot.number)
-        cdef Board* board = &deal.board
+        cdef Board* board = &deal.course.board
         cdef Draft draft = next_draft(rules, board)
         for at in range(slot.step_count):
             if take_step(rules, &draft, slot.actions[at], to_counts(board.table)):

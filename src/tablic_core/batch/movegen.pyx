@@ -9,17 +9,19 @@ from libc.stdint cimport int8_t, int64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from ..kernel.base.budget cimport RUNNING, TOO_MANY_MOVES, spend
+from ..kernel.base.budget cimport NO_DEADLINE, RUNNING, TOO_MANY_MOVES, spend
 from ..kernel.base.counts cimport CARDS, Mask, card_bit
 from ..kernel.base.platform cimport count_bits, fetch_add
+from ..kernel.base.shared cimport TABLIC_MAX_THREADS
+from ..kernel.engine.engine cimport CHEAP, enter, leave
 from ..kernel.game.ruleset cimport HAND_CARDS
 from ..kernel.movegen.named cimport DISTINCT, NO_LAYS, NamedMove, NamedMoves, free_named, list_named, reserve_named
 from ..kernel.movegen.worker cimport Worker
-from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, RowJob, share_rows
-from ..kernel.threads.thread_pool cimport Threads
+from ..kernel.threads.parallel_rows cimport NO_ROW, RowJob, share_rows
 from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules
-from ..runtime.thread_pool cimport ThreadPool, local_pool
+from ..runtime.door cimport Handle, local_handle
+from ..runtime.failures cimport check
 from .arrays cimport Column, address_of, cells, column_of
 
 import numpy
@@ -98,12 +100,12 @@ cdef void join_pieces(const Task* task, int64_t rows, int8_t* cards, Mask* masks
 cdef int64_t run_rows(
     CompiledRules rules, int threads, RowJob job, Task* task, int64_t rows, int64_t run
 ) except -2:
-    cdef ThreadPool pool = local_pool()
-    cdef Threads* workers = pool.open(&rules.compiled, threads, 0, -1)
+    cdef Handle handle = local_handle()
     cdef int64_t failed
+    check(enter(handle.engine, &rules.compiled, threads, NO_DEADLINE, CHEAP))
     with nogil:
-        failed = share_rows(workers, job, task, rows, run)
-    pool.close()
+        failed = share_rows(&handle.engine.threads, job, task, rows, run)
+    check(leave(handle.engine))
     return failed
 
 
@@ -114,7 +116,7 @@ cdef object enlarged(object array, int64_t used, int64_t size):
 
 
 cdef object list_all(CompiledRules rules, object columns, str held, int options, object threads):
-    cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
+    cdef int size = whole_number("threads", threads, 1, TABLIC_MAX_THREADS)
     cdef int64_t at, wave, failed, rows = columns.rows, pieces = PIECES_PER_THREAD * size
     cdef Task task
     offsets, card, taken = numpy.zeros(rows + 1, numpy.int64), numpy.empty(0, numpy.int8), numpy.empty(0, numpy.uint64)

@@ -6,12 +6,9 @@ from tablic_core.batch.results import BestMoves, Solutions
 from tablic_core.position.position import Position
 from tablic_core.rules.rules import Rules
 from tablic_core.search.engine import Engine
-from tablic_core.search.levels import Level
 from tablic_core.search.opponents import Opponents
 
 DEFAULT_RULES: str
-LEVELS: dict[str, Level]
-UNTRAINED_NODES: int
 
 def best_moves(
     hands: ArrayLike | Iterable[Position],

@@ -2,31 +2,35 @@
 
 cimport cython
 from libc.math cimport NAN
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..kernel.base.budget cimport NO_NODE_LIMIT, RUNNING, TOO_MANY_MOVES
-from ..kernel.base.counts cimport ALL_CARDS, Mask, name_cards, to_counts
+from ..kernel.base.budget cimport NO_DEADLINE, RUNNING
+from ..kernel.base.counts cimport ALL_CARDS, Mask
 from ..kernel.base.platform cimport count_bits
-from ..kernel.base.rng cimport Rng, stream, uniform
-from ..kernel.game.match cimport UNDECIDED
-from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
-from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
-from ..kernel.game.state cimport State
+from ..kernel.base.rng cimport stream
+from ..kernel.base.shared cimport (
+    TABLIC_MAX_THREADS, TABLIC_NO_MEMORY, TABLIC_STOPPED, TABLIC_THREE_SIDES, TABLIC_TOO_MANY_MOVES, Error,
+    Options, Value,
+)
+from ..kernel.engine.door cimport STYLE_COUNT, Question, Result, open_question, value_of
+from ..kernel.engine.engine cimport STOPPABLE, Engine as KernelEngine, enter, leave
+from ..kernel.engine.options cimport time_limit
+from ..kernel.game.course cimport Course
+from ..kernel.game.reachable cimport Flaw, check_mover, complete_view
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet, in_last_round
 from ..kernel.game.view cimport UNKNOWN, SeatView, likely_score
-from ..kernel.movegen.worker cimport Play, Worker
-from ..kernel.playout.playout cimport GREEDY, RANDOM
-from ..kernel.search.query cimport Answer, Problem, Query, ScoredPlay
-from ..kernel.threads.parallel_rows cimport MAX_THREADS, NO_ROW, share_rows
-from ..kernel.threads.thread_pool cimport Threads, leader
+from ..kernel.movegen.worker cimport Worker
+from ..kernel.threads.parallel_rows cimport NO_ROW, share_rows
+from ..kernel.threads.thread_pool cimport Threads
 from ..position.view cimport View, as_mover
 from ..rules.compiled cimport CompiledRules
 from ..rules.queries cimport compiled_rules
-from ..runtime.dispatch cimport kernel
-from ..search.engine cimport Engine, thread_engine
-from ..search.single_thread cimport card_of, has_failed, search_alone, start_clock
-from ..weights.evaluation cimport Evaluation
+from ..runtime.door cimport annex, door
+from ..runtime.failures cimport check
+from ..search.engine cimport Engine, ask, thread_engine
+from ..weights.weights cimport Evaluation
 from .arrays cimport Column, address_of, cell_or, cells, column_of
 
 import numpy
@@ -35,20 +39,11 @@ from .positions import DEFAULT_RULES, read_arguments, read_limits, read_position
 from .results import BestMoves, Solutions
 from ..checks import whole_number, wrong_type
 from ..search.engine import Errand
-from ..search.levels import LEVELS, UNTRAINED_NODES
 from ..search.limits import checked_keyword
-from ..errors import ArgumentError, PositionError, TablicError, TooManyMovesError
+from ..errors import ArgumentError, TablicError, TooManyMovesError
 
 cdef enum:
     ROWS_PER_CHECK = 256
-    MAX_LEVELS = 8
-
-cdef struct Level:
-    int64_t effort
-    int64_t nodes
-    int depth
-    double lapses
-    double slips
 
 cdef struct PositionRow:
     const SeatView* seen
@@ -61,9 +56,9 @@ cdef struct Task:
     Column hands, tables, unseen, captured, points, last_capture, seat, known, known_stock, match_scores
     Column missed
     Column time, effort, nodes, depth, seed, level
-    Level levels[MAX_LEVELS]
-    Query query  # all that the rows share
-    uint64_t searches  # how many the threads have made before
+    const KernelEngine* engine
+    Question question  # all that the rows share
+    double styles[MAX_SEATS * STYLE_COUNT]
     int8_t* card
     Mask* taken
     double* value
@@ -116,16 +111,7 @@ cdef int read_row(const RuleSet* rules, const Task* task, int64_t row, SeatView*
             return UNKNOWN
         seen.has_played, seen.played = True, ALL_CARDS & ~(seen.hand | seen.table | unseen)
     ply = complete_view(rules, seen, &flaw)
-    return ply if ply < PLIES and winner_on_bonuses(rules, seen) == UNDECIDED else UNKNOWN
-
-
-cdef inline double seconds_at(const Task* task, int64_t row) noexcept nogil:
-    return (<const double*>cells(task.time, row))[0] if task.time.values else task.query.seconds
-
-
-cdef void write_row(const Task* task, int64_t row, const SeatView* seen, const ScoredPlay* best) noexcept nogil:
-    task.card[row], task.taken[row] = card_of(best.play, seen.hand), name_cards(best.play.taken, seen.table)
-    task.value[row], task.exact[row] = best.value, best.exact
+    return UNKNOWN if ply == UNKNOWN or check_mover(rules, seen, ply) else ply
 
 
 cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) noexcept nogil:
@@ -137,91 +123,56 @@ cdef int64_t check_rows(Worker* worker, void* task, int64_t first, int64_t end) 
     return NO_ROW
 
 
-cdef void play_at_level(
-    Worker* worker, const Level* level, const SeatView* seen, Query* query, Play* lapse
-) noexcept nogil:
-    """A move that a policy makes is only valued."""
-    cdef Rng rng = stream(query.seed, NO_NODE_LIMIT)
-    query.effort, query.nodes, query.depth = level.effort, level.nodes, level.depth
-    if uniform(&rng) < level.lapses:
-        lapse[0] = kernel().policy_play(
-            worker, RANDOM if uniform(&rng) < level.slips else GREEDY, to_counts(seen.hand), to_counts(seen.table), &rng
-        )
-        query.only_plays, query.only_count, query.depth = lapse, 1, 1
+cdef void read_options(const Task* task, int64_t row, Options* options) noexcept nogil:
+    options.seconds = time_limit((<const double*>cells(task.time, row))[0]) if task.time.values else 0
+    options.nodes, options.effort = cell_or(task.nodes, row, 0), cell_or(task.effort, row, 0)
+    options.depth, options.level = cell_or(task.depth, row, 0), cell_or(task.level, row, -1) + 1
+    options.seed = cell_or(task.seed, row, stream(options.seed, row))
 
 
-cdef int set_levels(Task* task, bint trained) except -1:
-    for at, (_, limits, lapses, slips) in enumerate(LEVELS.values()):
-        if "depth" in limits and not trained:
-            limits = {"nodes": UNTRAINED_NODES}
-        task.levels[at] = Level(
-            limits.get("effort", 0), limits.get("nodes", NO_NODE_LIMIT), limits.get("depth", 0), lapses, slips
-        )
-    return 0
-
-
-cdef void search_row(
-    Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
-) noexcept nogil:
-    cdef Query query = task.query
-    cdef Play lapse
-    query.seconds, query.nodes = seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT)
-    query.depth, query.seed = cell_or(task.depth, row, 0), cell_or(task.seed, row, stream(query.seed, row))
-    query.effort = cell_or(task.effort, row, 0)
-    if task.level.values:
-        play_at_level(worker, &task.levels[cells(task.level, row)[0]], seen, &query, &lapse)
-    # A worker's cache is marked with the number of the search, which must be new to every worker.
-    worker.searches = task.searches + row
-    search_alone(worker, &query, seen, ply, answer)
-    if not has_failed(&worker.budget):
-        write_row(task, row, seen, answer.plays)
-        task.error[row], task.chance[row] = answer.plays.error, answer.plays.chance if query.match.known else NAN
-        task.plain[row] = not query.evaluator.network
-
-
-cdef void solve_row(
-    Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply, Answer* answer
-) noexcept nogil:
-    cdef Problem problem
-    cdef State* state = &problem.state
+cdef Error answer_row(Worker* worker, const Task* task, int64_t row, const SeatView* seen, int ply) noexcept nogil:
+    cdef Question question = task.question
+    cdef Course course
+    cdef Result result
+    cdef Value best
     cdef int seat
-    memset(&problem, 0, sizeof(Problem))
-    problem.hash_bits = task.query.hash_bits
-    state.table, state.score, state.ply = to_counts(seen.table), likely_score(worker.rules, seen, ply), ply
-    for seat in range(worker.rules.players):
-        state.hands[seat] = to_counts(cells(task.hands, row)[seat])
-    start_clock(&worker.budget, seconds_at(task, row), cell_or(task.nodes, row, NO_NODE_LIMIT))
-    kernel().solve_deal(worker, &problem, answer)
-    if answer.stop:
+    question.seen, question.ply = seen, ply
+    read_options(task, row, &question.options)
+    if task.open_hands:
+        memset(&course.board, 0, sizeof(course.board))
+        course.board.table, course.board.score, course.board.ply = seen.table, likely_score(worker.rules, seen, ply), ply
+        for seat in range(worker.rules.players):
+            course.board.hands[seat] = cells(task.hands, row)[seat]
+        question.course = &course
+    cdef Error error = annex().answer_row(task.engine, worker, &question, &result)
+    task.spent[row] = result.answer.nodes
+    if error and task.open_hands or not result.answer.count:
         task.card[row], task.taken[row], task.value[row], task.exact[row] = -1, 0, NAN, False
     else:
-        write_row(task, row, seen, answer.plays)
+        best = value_of(&result, result.answer.plays)
+        task.card[row], task.taken[row], task.value[row] = best.move.card, best.move.taken, best.value
+        task.exact[row] = best.exact
+        if not task.open_hands:
+            task.error[row], task.chance[row], task.plain[row] = best.error, best.win_chance, result.is_plain
+    door().free_result(&result)
+    return error
 
 
 cdef int64_t answer_rows(Worker* worker, void* address, int64_t first, int64_t end) noexcept nogil:
     cdef const Task* task = <Task*>address
-    cdef Answer answer
-    cdef SeatView from_columns
-    cdef const SeatView* seen = &from_columns
-    cdef int64_t at, row
-    cdef int ply
+    cdef SeatView seen
+    cdef int64_t at
+    cdef Error error
     for at in range(first, end):
         if task.positions:
-            seen, ply, row = task.positions[at].seen, task.positions[at].ply, task.positions[at].row
+            error = answer_row(worker, task, task.positions[at].row, task.positions[at].seen, task.positions[at].ply)
         else:
-            ply, row = read_row(worker.rules, task, at, &from_columns), at
-        memset(&answer, 0, sizeof(Answer))
-        if task.open_hands:
-            solve_row(worker, task, row, seen, ply, &answer)
-        else:
-            search_row(worker, task, row, seen, ply, &answer)
-        task.spent[row] = answer.nodes
-        free(answer.plays)
-        if has_failed(&worker.budget):
+            error = answer_row(worker, task, at, &seen, read_row(worker.rules, task, at, &seen))
+        if error in (TABLIC_STOPPED, TABLIC_NO_MEMORY):
             break
         worker.budget.stop = RUNNING
-        if task.open_hands and answer.stop == TOO_MANY_MOVES:
-            return row
+        if task.open_hands and error == TABLIC_TOO_MANY_MOVES:
+            return at
     return NO_ROW
 
 
@@ -229,8 +180,8 @@ cdef int run_rows(
     Engine engine, CompiledRules rules, object columns, Task* task, int64_t count, object threads
 ) except -1:
     """Checks all `count` rows of the task before it works on any."""
-    cdef int size = whole_number("threads", threads, 1, MAX_THREADS)
-    cdef int64_t refused = NO_ROW, failed = NO_ROW, rows = columns.rows
+    cdef int size = whole_number("threads", threads, 1, TABLIC_MAX_THREADS)
+    cdef int64_t refused = NO_ROW, failed = NO_ROW
     task.hands, task.tables = column_of(columns, "hands"), column_of(columns, "tables")
     task.unseen, task.seat = column_of(columns, "unseen"), column_of(columns, "seat")
     task.captured, task.points = column_of(columns, "captured"), column_of(columns, "points")
@@ -240,16 +191,15 @@ cdef int run_rows(
     task.time, task.nodes = column_of(columns, "time"), column_of(columns, "nodes")
     task.depth, task.seed = column_of(columns, "depth"), column_of(columns, "seed")
     task.effort, task.level = column_of(columns, "effort"), column_of(columns, "level")
-    cdef Threads* workers = engine.pool.open(&rules.compiled, size, 0, -1)
-    engine.allow_stop()
+    task.engine = engine.handle.engine
+    cdef Threads* workers = &engine.handle.engine.threads
+    check(enter(engine.handle.engine, &rules.compiled, size, NO_DEADLINE, STOPPABLE))
     with nogil:
-        task.searches = leader(workers).searches
         if not task.positions:
             refused = share_rows(workers, check_rows, task, count, ROWS_PER_CHECK)
         if refused == NO_ROW and not workers.interrupted:
             failed = share_rows(workers, answer_rows, task, count, min(1 + count // (256 * workers.size), 16))
-        leader(workers).searches = task.searches + rows
-    engine.pool.close()
+    check(leave(engine.handle.engine))
     if refused != NO_ROW:
         raise refusal(columns, rules, refused, open_hands=task.open_hands)
     if failed != NO_ROW:
@@ -266,7 +216,7 @@ cdef Engine engine_or_own(object engine):
 @cython.final
 @cython.internal
 cdef class Group:
-    """The rows of a `best_moves` that share one Query: they have the same rules, and all or none a match score."""
+    """The rows of a `best_moves` that share one Question: they have the same rules, and all or none a match score."""
 
     cdef CompiledRules rules
     cdef Evaluation evaluation
@@ -323,7 +273,7 @@ def best_moves(
     cdef CompiledRules book
     cdef Engine used = engine_or_own(engine)
     cdef Group group
-    whole_number("threads", threads, 1, MAX_THREADS)
+    whole_number("threads", threads, 1, TABLIC_MAX_THREADS)
     limits = {"time": time, "effort": effort, "nodes": nodes, "depth": depth, "seed": seed, "level": level}
     counted = [name for name in ("effort", "nodes", "depth") if limits[name] is not None]
     if level is not None and (counted or time is not None):
@@ -346,13 +296,11 @@ def best_moves(
     shared_seed = None if seed is None else 0  # the Engine's generator moves on only if it is needed
     for group in groups:
         group.evaluation = used.evaluation(group.rules, evaluator)
-        used.prepare(
-            &group.task.query, group.evaluation, group.match_known, None, None, None, None, shared_seed, search,
-            objective, opponent,
-        )
-        if counted or level is not None:
-            group.task.query.seconds = -1
-        set_levels(&group.task, group.evaluation.weights is not None)
+        ask(&group.task.question, group.evaluation, search, objective, opponent, group.task.styles)
+        if objective == "match" and not group.match_known:
+            raise ArgumentError('objective "match" needs the position\'s match_scores')
+        group.task.question.options.every_move = level is None  # so that a row is what `analyse` gives
+        group.task.question.options.seed = used.next_seed(shared_seed)
         point_at(&group.task, found, found.exact)
         group.task.error, group.task.chance = <double*>address_of(found.error), <double*>address_of(found.win_chance)
         group.task.plain = <uint8_t*>address_of(found.plain)
@@ -375,14 +323,15 @@ def solve(
     cdef Engine used = engine_or_own(engine)
     cdef Task task
     if book.compiled.sides != 2:
-        raise PositionError("solve needs two sides, and three players are three sides")
+        check(TABLIC_THREE_SIDES)
     columns = read_arguments(
         book, book.compiled.players, hands=hands, tables=tables, captured=captured, points=points,
         last_capture=last_capture, time=time, nodes=nodes,
     )
 
     memset(&task, 0, sizeof(Task))
-    task.open_hands, task.query.seconds, task.query.hash_bits = True, -1, used.hash_bits
+    open_question(&task.question, &book.compiled)
+    task.open_hands = True
     found = Solutions(*[numpy.empty(columns.rows, dtype) for dtype in ("i1", "u8", "f8", "?", "i8")])
     point_at(&task, found, found.solved)
     with Errand(used, "the batch"):

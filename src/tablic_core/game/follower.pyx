@@ -7,10 +7,12 @@ from ..cards cimport Move, new_move, plain_move
 from ..kernel.base.counts cimport CARDS, Mask, card_bit
 from ..kernel.base.platform cimport lowest_bit
 from ..kernel.game.board cimport LEGAL, Board, Fault, History, fault_on_table, play_on_table, settled
+from ..kernel.game.course cimport jacks_due
 from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport PLIES, RuleSet, in_last_round
+from ..kernel.game.following cimport captured_cards, is_dealt_bottom
+from ..kernel.game.ruleset cimport PLIES, RuleSet
 from ..kernel.game.state cimport NOBODY
-from ..kernel.game.view cimport SeatView
+from ..kernel.game.view cimport SeatView, view_table
 from ..notation.ledger cimport Ledger
 from ..position.view cimport View, outcome_of, set_match_scores
 from ..rules.compiled cimport CompiledRules
@@ -179,18 +181,12 @@ cdef class Follower:
         cdef View position = View.__new__(Position)
         cdef SeatView* seen = &position.seen
         cdef Board board = self.replayed()
-        cdef int side
-        seen.history = self.history
-        seen.hand, seen.table, seen.opening = self.hand(seat), board.table, self.ledger.mask(self.opening_key)
-        seen.seat, seen.turn, seen.ply, seen.last_capture = seat, self.turn(), board.ply, board.score.last_capture
-        seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = seen.has_history = True
-        for side in range(self.rules.sides):
-            seen.piles[side], seen.captured[side] = board.piles[side], board.score.cards[side]
-            seen.points[side], seen.played = board.score.points[side], seen.played | board.piles[side]
-        if self.holds_bottom(board.ply, self.rules.players - 1):
-            seen.known[self.rules.players - 1] = self.ledger.mask_at(BOTTOM)
-        elif self.rules.show_bottom or self.rules.bury_jacks:
-            seen.known_stock = self.ledger.mask_at(BOTTOM) | self.ledger.mask_at(BURIED)
+        board.hands[seat] = self.hand(seat)
+        view_table(
+            self.rules, &board, captured_cards(&board), self.ledger.mask_at(BURIED) if self.rules.bury_jacks else 0,
+            self.ledger.mask_at(BOTTOM) if self.rules.show_bottom else 0, seat, seen,
+        )
+        seen.has_history, seen.opening, seen.history = True, self.ledger.mask(self.opening_key), self.history
         seen.guessed = self.ledger.guessed()
         set_match_scores(self.book, seen, match_scores)
         position.rules, position.assumed_ply = self.book, board.ply
@@ -250,7 +246,7 @@ cdef class Follower:
         return (self.rules.round_start[len(self.move_keys)], self.turn()) in self.hand_keys
 
     cdef bint holds_bottom(self, int ply, int seat) noexcept:
-        return self.rules.show_bottom and seat == self.rules.players - 1 and in_last_round(self.rules, ply)
+        return self.rules.show_bottom and is_dealt_bottom(self.rules, ply, seat)
 
     cdef Move move_of(self, tuple keys):
         return new_move(lowest_bit(self.ledger.mask(keys[0])), self.ledger.mask(keys[1]))
@@ -307,8 +303,7 @@ cdef class Follower:
 
     cdef int release_jacks(self, int ply) except -1:
         """Once buried jacks may be in a hand, they are unseen cards like any other."""
-        cdef int due = self.rules.round_end[0] if self.rules.reshuffle else self.rules.round_start[PLIES]
-        if self.rules.bury_jacks and ply >= due and self.ledger.mask_at(BURIED):
+        if self.rules.bury_jacks and ply >= jacks_due(self.rules) and self.ledger.mask_at(BURIED):
             jacks = [CARDS + rank_of(jack) for jack in self.ledger.cards(self.buried_key)]
             self.ledger.note(jacks, (BURIED,), UNSEEN, "buried")
         return 0

@@ -14,7 +14,6 @@ CODE_TEXTS = (*(rank + suit for rank in RANKS for suit in SUITS), *RANKS)
 CARD_INDEXES = {text: index for index, text in enumerate(CODE_TEXTS[:BARE])}
 
 DECK = (1 << 52) - 1
-JACKS = 0b1111 << (4 * RANKS.index("J"))
 SPECIAL = (1 << CARD_INDEXES["2C"]) | (1 << CARD_INDEXES["10D"])
 """The only two cards whose suit matters."""
 KINDS = (*range(BARE, BARE + len(RANKS)), CARD_INDEXES["2C"], CARD_INDEXES["10D"])

@@ -18,8 +18,6 @@ cdef View as_view(object position)
 # The same, for the seat that is to move.
 cdef View as_mover(object position)
 
-# What `count` moves leave, without the hands. Raises PositionError at the first that is impossible.
-
 cdef object outcome_of(const RuleSet* rules, const Board* board)
 
 cdef int set_match_scores(CompiledRules rules, SeatView* seen, object scores) except -1

@@ -6,23 +6,20 @@ from libc.string cimport memset
 from ..cards cimport cards_in, checked_mask, plain_mask
 from ..kernel.base.counts cimport CARDS, JACK, card_bit, one
 from ..kernel.base.platform cimport count_bits
+from ..kernel.base.shared cimport TABLIC_DEAL_OVER, TABLIC_MATCH_OVER, TABLIC_OK, Error
 from ..kernel.game.board cimport LEGAL, Fault, History, fault_on_table, play_on_table
 from ..kernel.game.dealing cimport OPENING_CARDS
 from ..kernel.game.match cimport UNDECIDED
-from ..kernel.game.reachable cimport Flaw, complete_view, winner_on_bonuses
+from ..kernel.game.reachable cimport Flaw, check_mover as mover_error, complete_view, winner_on_bonuses
 from ..kernel.game.ruleset cimport MAX_SEATS, PLIES
 from ..kernel.game.state cimport NOBODY
-from ..kernel.game.view cimport UNKNOWN
+from ..kernel.game.view cimport MAX_MATCH_SCORE, MAX_POINTS, UNKNOWN
 from ..rules.queries cimport compiled_rules, illegal
 
 from ..checks import whole_number, wrong_type
 from ..errors import PositionError
 from ..notation.codes import card_text, counted, mask_text, move_text
 from .facts import Facts, Outcome
-
-cdef enum:
-    MAX_POINTS = 5000
-    MAX_MATCH_SCORE = 1000000
 
 
 cdef class View:
@@ -228,12 +225,13 @@ cdef View as_view(object position):
 
 cdef View as_mover(object position):
     cdef View view = as_view(position)
-    cdef int turn = view.rules.compiled.seat_at[view.assumed_ply]
-    cdef int winner = winner_on_bonuses(&view.rules.compiled, &view.seen)
-    if winner != UNDECIDED:
+    cdef const RuleSet* rules = &view.rules.compiled
+    cdef Error error = mover_error(rules, &view.seen, view.assumed_ply)
+    if error == TABLIC_OK:
+        return view
+    if error == TABLIC_MATCH_OVER:
+        winner = winner_on_bonuses(rules, &view.seen)
         raise PositionError(f"there is no move to make: a clearing bonus has already won the match for side {winner}")
-    if view.assumed_ply == PLIES:
+    if error == TABLIC_DEAL_OVER:
         raise PositionError("there is no move to make: the deal is over")
-    if view.seen.seat not in (UNKNOWN, turn):
-        raise PositionError(f"this is seat {view.seen.seat}'s view, but it is seat {turn}'s turn")
-    return view
+    raise PositionError(f"this is seat {view.seen.seat}'s view, but it is seat {rules.seat_at[view.assumed_ply]}'s turn")

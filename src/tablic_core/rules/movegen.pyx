@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from ..cards cimport card_and_mask, checked_mask, new_move
-from ..kernel.base.budget cimport NO_DEADLINE, Budget, open_budget
+from ..kernel.base.budget cimport NO_DEADLINE, Budget, failure_of, open_budget
 from ..kernel.base.counts cimport KIND_OF_CARD, RANKS, Counts, card_bit, count_of, name_cards, one, to_counts
 from ..kernel.base.platform cimport highest_bit, lowest_bit
 from ..kernel.game.legality cimport can_capture, is_capture
@@ -14,7 +14,8 @@ from ..kernel.movegen.named cimport (
     DISTINCT, NO_LAYS, SUBSETS, NamedMove, NamedMoves, count_namings, free_named, list_named, partly_taken,
     write_namings,
 )
-from ..runtime.signals cimport check_signals, raise_failure
+from ..runtime.failures cimport check
+from ..runtime.signals cimport check_signals
 from .compiled cimport CompiledRules
 from .queries cimport compiled_rules
 
@@ -35,7 +36,7 @@ cdef list named_moves(const RuleSet* rules, Mask hand, Mask table, int options):
     open_budget(&budget, NO_DEADLINE, &interrupted, check_signals)
     try:
         if not list_named(&moves, rules, hand, table, options, &budget):
-            raise_failure(budget.stop)
+            check(failure_of(budget.stop))
         return [new_move(moves.items[at].card, moves.items[at].taken) for at in range(moves.count)]
     finally:
         free_named(&moves)
@@ -52,7 +53,7 @@ cdef list few_takes(const RuleSet* rules, int rank, Counts table):
     try:
         if list_captures(&captures, rules, rank, table, MOST_TAKES_AT_ONCE, &budget):
             return [captures.items[at] for at in range(1, captures.count + 1)]
-        raise_failure(budget.stop)
+        check(failure_of(budget.stop))
     finally:
         free_captures(&captures)
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, final
 
 from tablic_core.errors import FormatError, RulesError, did_you_mean, shown
 from tablic_core.notation.parser import parse_number
-from tablic_core.rules.compiled import CompiledRules, compile_rules
+from tablic_core.rules.compiled import PRESETS, CompiledRules, compile_rules, rule_choices
 
 __all__ = ["PRESETS", "RULE_FIELDS", "RuleField", "RuleValue", "Rules", "as_rules", "parse_rule", "rule_text"]
 
@@ -26,79 +26,44 @@ class RuleField(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-def _switch(help: str) -> RuleField:
-    return RuleField(bool, "yes or no", help)
-
-
-def _number(low: int, high: int, help: str) -> RuleField:
-    return RuleField(int, f"{low} to {high}", help, range(low, high + 1))
-
-
-RULE_FIELDS = {
-    "players": RuleField(int, "2, 3 or 4", "How many play; four play in partnerships", (2, 3, 4)),
-    "jack_value": RuleField(int, "0, or 10 to 14", "What a jack is worth in a capture", (0, *range(10, 15))),
-    "queen_value": _number(10, 14, "What a queen is worth in a capture"),
-    "king_value": _number(10, 14, "What a king is worth in a capture"),
-    "mixed_aces": _switch("Each ace in a play is 1 or 11 on its own, rather than all alike"),
-    "jack_takes_table": _switch("A played jack takes the whole table, for no bonus"),
-    "clearing_bonus": RuleField(
-        int, "0 to 50, or sum", "Points for clearing the table; sum is the sum of the play", range(51), ("sum",)
-    ),
-    "last_card_bonus": _switch("Clearing the table scores with the deal's last card too"),
-    "leftovers": RuleField(
-        str, "dealer or last_capture", "Which side gets the cards left on the table", (), ("dealer", "last_capture")
-    ),
-    "bury_jacks": _switch("Jacks among the first four table cards go under the stock"),
-    "reshuffle": _switch("The stock is reshuffled between rounds"),
-    "target": _number(1, 10000, "The points that win a match"),
-    "instant_bonus": _switch("A clearing bonus counts at once, and can end the match in mid-deal"),
-    "card_points": _switch("Aces, tens, court cards and the 2 of clubs score"),
-    "two_of_clubs": _number(0, 2, "What the 2 of clubs scores, where cards do"),
-    "most_cards": _number(0, 50, "Points for capturing the most cards"),
-    "tied_most_cards": _switch("Sides that share the most cards each get those points"),
-    "multiple_groups": _switch("One capture may take several groups"),
-    "must_capture": _switch("A card that can capture may not be laid"),
-    "show_bottom": _switch("The bottom card of the stock, the dealer's last, is shown"),
+_HELP = {
+    "players": "How many play; four play in partnerships",
+    "jack_value": "What a jack is worth in a capture",
+    "queen_value": "What a queen is worth in a capture",
+    "king_value": "What a king is worth in a capture",
+    "mixed_aces": "Each ace in a play is 1 or 11 on its own, rather than all alike",
+    "jack_takes_table": "A played jack takes the whole table, for no bonus",
+    "clearing_bonus": "Points for clearing the table; sum is the sum of the play",
+    "last_card_bonus": "Clearing the table scores with the deal's last card too",
+    "leftovers": "Which side gets the cards left on the table",
+    "bury_jacks": "Jacks among the first four table cards go under the stock",
+    "reshuffle": "The stock is reshuffled between rounds",
+    "target": "The points that win a match",
+    "instant_bonus": "A clearing bonus counts at once, and can end the match in mid-deal",
+    "card_points": "Aces, tens, court cards and the 2 of clubs score",
+    "two_of_clubs": "What the 2 of clubs scores, where cards do",
+    "most_cards": "Points for capturing the most cards",
+    "tied_most_cards": "Sides that share the most cards each get those points",
+    "multiple_groups": "One capture may take several groups",
+    "must_capture": "A card that can capture may not be laid",
+    "show_bottom": "The bottom card of the stock, the dealer's last, is shown",
 }
 
-# jack_takes_table is left out: unless it is overridden, it follows from a jack being worth 0.
-_TABLIC: dict[str, RuleValue] = {
-    "players": 2,
-    "jack_value": 12,
-    "queen_value": 13,
-    "king_value": 14,
-    "mixed_aces": False,
-    "clearing_bonus": 1,
-    "last_card_bonus": True,
-    "leftovers": "dealer",
-    "bury_jacks": False,
-    "reshuffle": False,
-    "target": 101,
-    "instant_bonus": False,
-    "card_points": True,
-    "two_of_clubs": 1,
-    "most_cards": 3,
-    "tied_most_cards": False,
-    "multiple_groups": True,
-    "must_capture": False,
-    "show_bottom": False,
-}
-_TABLANETTE_CLASSIC: dict[str, RuleValue] = _TABLIC | {
-    "jack_value": 0,
-    "mixed_aces": True,
-    "clearing_bonus": "sum",
-    "leftovers": "last_capture",
-    "bury_jacks": True,
-    "target": 251,
-    "instant_bonus": True,
-}
-_PRESET_VALUES: dict[str, dict[str, RuleValue]] = {
-    "tablic": _TABLIC,
-    "tablic-classic": _TABLIC | {"mixed_aces": True, "last_card_bonus": False, "leftovers": "last_capture"},
-    "tablanette": _TABLANETTE_CLASSIC | {"queen_value": 12, "king_value": 13, "reshuffle": True},
-    "tablanette-classic": _TABLANETTE_CLASSIC,
-}
-PRESETS = tuple(_PRESET_VALUES)
+
+def _rule_field(name: str, numbers: Sequence[int], words: dict[int, str]) -> RuleField:
+    if "yes" in words.values():
+        return RuleField(bool, "yes or no", _HELP[name])
+    if len(numbers) <= 3:
+        *others, last = *map(str, numbers), *words.values()
+        values = f"{', '.join(others)} or {last}"
+    else:
+        apart, span = ([], numbers) if isinstance(numbers, range) else ([str(numbers[0])], numbers[1:])
+        values = ", or ".join([*apart, f"{span[0]} to {span[-1]}", *words.values()])
+    return RuleField(int if numbers else str, values, _HELP[name], numbers, tuple(words.values()))
+
+
+RULE_FIELDS = {choices[0]: _rule_field(*choices) for choices in rule_choices()}
+_WORDS = {name: words for name, _, words in rule_choices()}
 
 _SWITCH_WORDS = dict.fromkeys(("yes", "y", "true", "on", "1", "da"), True) | dict.fromkeys(
     ("no", "n", "false", "off", "0", "ne"), False
@@ -139,19 +104,15 @@ class Rules(CompiledRules):
 
     def __new__(cls, /, name: str = "tablic", **overrides: RuleValue) -> Rules:
         name = _preset_name(name)
-        values: dict[str, Any] = _PRESET_VALUES[name] | {key: _checked(key, value) for key, value in overrides.items()}
-        values.setdefault("jack_takes_table", values["jack_value"] == 0)
-        _refuse_nonsense(values)
-
+        given = (f"{key}={rule_text(_checked(key, value))}" for key, value in overrides.items())
         self = super().__new__(cls)
-        derived = {
-            "name": name,
-            "sides": 3 if values["players"] == 3 else 2,
-            "_values": tuple(values[key] for key in RULE_FIELDS),
+        values = {
+            key: bool(number) if RULE_FIELDS[key].type is bool else _WORDS[key].get(number, number)
+            for key, number in zip(RULE_FIELDS, compile_rules(self, " ".join([name, *given])), strict=True)
         }
+        derived = {"name": name, "sides": 3 if values["players"] == 3 else 2, "_values": tuple(values.values())}
         for key, value in (values | derived).items():
             getattr(cls, key).__set__(self, value)
-        compile_rules(self)
         return self
 
     @staticmethod
@@ -168,7 +129,8 @@ class Rules(CompiledRules):
     @property
     def overrides(self) -> dict[str, RuleValue]:
         """The keywords that make these rules from their preset."""
-        preset = _PRESET_VALUES[self.name] | {"jack_takes_table": self.jack_value == 0}
+        preset = dict(zip(RULE_FIELDS, _preset(self.name)._values, strict=True))
+        preset |= {"jack_takes_table": self.jack_value == 0}
         return {key: value for key, value in zip(RULE_FIELDS, self._values, strict=True) if value != preset[key]}
 
     def __eq__(self, other: object) -> bool:
@@ -198,7 +160,7 @@ def as_rules(rules: Rules | str) -> Rules:
     """What every `rules=` argument goes through: a Rules as it is, or the preset of that name."""
     if isinstance(rules, Rules):
         return rules
-    return _preset(rules if type(rules) is str and rules in _PRESET_VALUES else _preset_name(rules))
+    return _preset(rules if type(rules) is str and rules in PRESETS else _preset_name(rules))
 
 
 def parse_rule(name: str, text: object) -> RuleValue:
@@ -234,7 +196,7 @@ def _preset_name(name: object) -> str:
     if not isinstance(name, str):
         raise RulesError(f"rules must be a Rules or the name of a preset, not {shown(name)}")
     plain = name[:100].strip().lower().replace("ć", "c").replace("_", "-").replace(" ", "-")
-    if plain not in _PRESET_VALUES or len(name) > 100:
+    if plain not in PRESETS or len(name) > 100:
         raise RulesError(f"rules: there is no preset {shown(name)}; choose from {', '.join(PRESETS)}")
     return plain
 
@@ -262,25 +224,6 @@ def _checked(name: str, value: Any) -> RuleValue:
         except TypeError:
             pass
     raise RulesError(f"{name} must be {field.values}, not {shown(value)}").about(fields=(name,))
-
-
-def _refuse_nonsense(values: dict[str, Any]) -> None:
-    fields: tuple[str, ...]
-    if values["show_bottom"] and values["reshuffle"]:
-        fields = "reshuffle", "show_bottom"
-        message = "show_bottom cannot go with reshuffle: the shown card would not stay at the bottom"
-    elif values["show_bottom"] and values["bury_jacks"]:
-        fields = "bury_jacks", "show_bottom"
-        message = "show_bottom cannot go with bury_jacks: a buried jack would go under the shown card"
-    elif values["jack_value"] == 0 and not values["jack_takes_table"]:
-        fields = "jack_value", "jack_takes_table"
-        message = "jack_value 0 needs jack_takes_table: a jack worth nothing could never capture"
-    elif not (values["card_points"] or values["most_cards"] or values["clearing_bonus"]):
-        fields = "clearing_bonus", "card_points", "most_cards"
-        message = "nothing can score: card_points is off, and most_cards and clearing_bonus are 0"
-    else:
-        return
-    raise RulesError(message).about(fields=fields)
 
 
 def _unpickle(*state: Any) -> Rules:

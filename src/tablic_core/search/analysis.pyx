@@ -3,34 +3,27 @@
 cimport cython
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
 
 from ..cards cimport as_move, new_move
-from ..kernel.base.counts cimport ALL_CARDS, KIND_COUNTS, KIND_OF_CARD, RANKS, card_bit, count_of, name_cards, to_counts
-from ..kernel.base.platform cimport count_bits, lowest_bit
+from ..game.deal cimport Deal
+from ..kernel.base.counts cimport KIND_OF_CARD, KINDS, RANKS, Mask, card_bit, count_of, to_counts
+from ..kernel.base.shared cimport TABLIC_FOR_POINTS, TABLIC_TOO_MANY_MOVES, Error
 from ..kernel.base.tally cimport Tally
-from ..kernel.belief.worlds cimport Knowledge, gather_knowledge, hands_are_known, past_is_known
-from ..kernel.game.board cimport LEGAL, Fault, fault_of, make_move, mask_of, state_of
-from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport HAND_CARDS, MAX_SEATS, PLIES, RuleSet
+from ..kernel.engine.door cimport (
+    BELIEF_WORLDS, LACKS_HANDS, Question, Takings, has_value, movers_hand, open_question, play_of, value_of,
+)
+from ..kernel.game.board cimport LEGAL, Fault, fault_of
+from ..kernel.game.ruleset cimport MAX_SEATS, PLIES, RuleSet
 from ..kernel.game.view cimport UNKNOWN
-from ..kernel.movegen.named cimport DISTINCT
-from ..kernel.movegen.worker cimport new_play, same_play
-from ..kernel.search.explain cimport BELIEF_WORLDS, LINE_CARDS
-from ..kernel.search.query cimport EXACT, Method
-from ..kernel.threads.thread_pool cimport Threads, leader
-from ..position.view cimport as_mover
-from ..rules.movegen cimport named_moves
+from ..kernel.playout.playout cimport GREEDY
+from ..kernel.search.answer cimport EXACT, Answer, Method, ScoredPlay
+from ..position.view cimport View, as_mover
 from ..rules.queries cimport illegal
-from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport ThreadPool, local_pool
-from ..weights.evaluation cimport evaluation_for
-from .steering cimport set_styles
-from .takings cimport greedy_play, tally_lines, tally_worlds
+from ..runtime.door cimport Handle, annex, door, local_handle
+from ..runtime.failures cimport check
+from ..weights.weights cimport evaluation_for
 
-from operator import attrgetter
-
-from ..errors import ArgumentError, FormatError, TooManyMovesError
+from ..errors import ArgumentError, FormatError
 from ..notation.parser import card_text
 from .forms import analysis_fields, analysis_html
 from .scored import BoundedMove, ScoredMove
@@ -38,12 +31,13 @@ from .stats import Stats
 
 cdef enum:
     PICKLE_FORMAT = 1
-    DEFAULT_HASH_BITS = 18
     PICKLED_TAKINGS = 64  # moves
 
 cdef object PRIVATE = object()
 cdef tuple SEARCHES = ("rollouts", "minimax", "expectimax", "exact")
 cdef tuple PHASES = ("evaluating", "reading", "sampling", "solving")
+cdef tuple PARTS = ("now", "reply", "own_captures", "other_captures", "clearings", "leftovers", "most_cards")
+cdef tuple LACKS = ("unseen", "captured", "last_capture")
 
 
 @cython.final
@@ -55,8 +49,7 @@ cdef class Analysis:
             raise ArgumentError("an Analysis comes from analyse or solve")
 
     def __dealloc__(self):
-        free(self.answer.plays)
-        free(self.query.knowledge.weighed.cards)
+        door().free_result(&self.result)
 
     @property
     def best(self):
@@ -65,50 +58,46 @@ cdef class Analysis:
     @property
     def value(self):
         """The final lead in this deal that the best move brings the mover's side, in points."""
-        return self.answer.plays[0].value
+        return self.result.answer.plays[0].value
 
     @property
     def error(self):
         """The standard error of `value`."""
-        return self.answer.plays[0].error
+        return self.result.answer.plays[0].error
 
     @property
     def exact(self):
         """No sampling, estimate or bound went into `value`."""
-        return self.answer.plays[0].exact
+        return self.result.answer.plays[0].exact
 
     @property
     def win_chance(self):
         """The chance of winning the match after the best move, or None without a match score."""
-        return self.answer.plays[0].chance if self.query.match.known else None
+        return self.result.answer.plays[0].chance if self.result.has_chances else None
 
     @property
     def nodes(self):
-        return self.answer.nodes
+        return self.result.answer.nodes
 
     @property
     def depth(self):
         """How many cards ahead the search looked."""
-        return self.answer.depth
+        return self.result.answer.depth
 
     @property
     def search(self):
         """The search that ran: rollouts, minimax, expectimax or exact."""
-        return SEARCHES[self.answer.method]
+        return SEARCHES[self.result.answer.method]
 
     @property
     def objective(self):
         """What the moves are ordered by: points or match."""
-        return "match" if self.query.for_match else "points"
+        return "match" if self.result.for_match else "points"
 
     @property
     def evaluator(self):
         """learned; borrowed, for weights that were trained under other rules; plain; or custom, for a function."""
-        if self.label is not None:
-            return self.label
-        if self.query.evaluator.judge:
-            return "custom"
-        return self.evaluation.label if self.query.evaluator.network else "plain"
+        return self.label or ("plain" if self.evaluation is None or self.result.is_plain else self.evaluation.label)
 
     @property
     def points_known(self):
@@ -119,20 +108,15 @@ cdef class Analysis:
     @property
     def missing(self):
         """The keywords of Position whose lack keeps a last round's values from being exact."""
-        cdef const RuleSet* rules = &self.rules.compiled
         cdef View given = told(self)
-        cdef Knowledge known
         cdef int at
-        if given is None or given.seen.ply == UNKNOWN or rules.sides == 3 and self.board.ply < PLIES - 1:
+        if given is None or given.seen.ply == UNKNOWN or self.result.rules.sides == 3 and self.result.board.ply < PLIES - 1:
             return ()
-        gather_knowledge(rules, &given.seen, given.assumed_ply, &known)
-        lacks = {"unseen": known.lost, "captured": not known.knows_counts, "last_capture": not known.knows_last_capture}
-        known.lost = 0
-        if not hands_are_known(rules, &known):
+        cdef int lacks = door().lacks_of(self.result.rules, &given.seen, given.assumed_ply)
+        is_exact = all([self.result.answer.plays[at].exact for at in range(self.result.answer.count)])
+        if lacks & LACKS_HANDS or self.evaluation is not None and is_exact:
             return ()
-        if self.evaluation is not None and all([self.answer.plays[at].exact for at in range(self.answer.count)]):
-            return ()
-        return tuple([name for name in lacks if lacks[name]])
+        return tuple([name for at, name in enumerate(LACKS) if (lacks >> at) & 1])
 
     @property
     def moves(self):
@@ -159,18 +143,12 @@ cdef class Analysis:
 
     def score(self, move):
         """The ScoredMove for any legal move or its text, listed or folded."""
-        cdef const RuleSet* rules = &self.rules.compiled
         cdef Mask guessed = 0 if self.evaluation is None else (<View>self.source).seen.guessed
-        cdef Move named = as_move(move, self.hand(), self.board.table, guessed)
-        cdef Fault fault = fault_of(rules, &self.board, named.card_index, named.taken_mask)
-        cdef Play play = play_of(named)
-        cdef int at
+        cdef Move named = as_move(move, movers_hand(&self.result), self.result.board.table, guessed)
+        cdef Fault fault = fault_of(self.result.rules, &self.result.board, named.card_index, named.taken_mask)
         if fault != LEGAL:
-            raise illegal(rules, fault, named.card_index, named.taken_mask, self.board.table)
-        for at in range(self.answer.count):
-            if same_play(self.answer.plays[at].play, play) and self.has_value(at):
-                return self.scored(named, &self.answer.plays[at])
-        return self.estimate([named])[0]
+            raise illegal(self.result.rules, fault, named.card_index, named.taken_mask, self.result.board.table)
+        return self.values_of((named,))[0]
 
     def explain(self, move=None, against=None):
         """The facts behind any legal move, by default the best, weighed `against` another, by default the best other.
@@ -186,17 +164,17 @@ cdef class Analysis:
         return analysis_fields(self, line, beliefs)
 
     def __reduce__(self):
-        cdef int at
-        cdef const ScoredPlay* searched = self.answer.plays
-        plays = [
-            self.scored(self.named(searched[at].play), &searched[at])
-            for at in range(self.answer.count) if self.has_value(at)
-        ]
-        if not (self.exact and self.is_open()):  # the search's worlds are not stored
+        cdef Value value
+        plays = []
+        for at in range(self.result.answer.count):
+            if has_value(&self.result, &self.result.answer.plays[at]):
+                value = value_of(&self.result, &self.result.answer.plays[at])
+                plays.append(self.scored(self.named(value.move), value))
+        if not (self.exact and self.result.is_open):  # the search's worlds are not stored
             for scored in self.moves[:PICKLED_TAKINGS]:
                 Evidence(self).takings_after(scored.move)
         state = {
-            "source": self.source, "plays": plays, "asked": self.asked, "every_move": self.every_move,
+            "source": self.source, "plays": plays, "asked": self.asked, "every_move": self.result.lists_equivalents,
             **{name: getattr(self, name) for name in ("nodes", "depth", "elapsed", "search", "objective", "evaluator")},
             **{name: self.recall(name) for name in ("moves", "line", "worlds", "stats")},
             "takings": dict(self.recall("takings")),
@@ -209,27 +187,20 @@ cdef class Analysis:
     def __repr__(self):
         return f"<Analysis: {self.best} {self.value:+.2f}, {'exact' if self.exact else f'error {self.error:.2f}'}>"
 
-    cdef Mask hand(self) noexcept:
-        return self.board.hands[self.rules.compiled.seat_at[self.board.ply]]
+    cdef Move named(self, CardMove found):
+        """With the suits that the caller asked for."""
+        cdef Move move = new_move(found.card, found.taken)
+        for asked in self.asked or ():
+            if key_of(asked) == key_of(move):
+                return asked
+        return move
 
     cdef Move best_move(self):
-        return self.named(self.answer.plays[0].play)
+        return self.named(value_of(&self.result, self.result.answer.plays).move)
 
-    cdef Move named(self, Play play):
-        for move in self.asked or ():
-            if same_play(play_of(move), play):
-                return move
-        return name_play(play, self.hand(), self.board.table)
-
-    cdef int ask_for(self, tuple moves) except -1:
-        cdef Play play
-        plays = {}
-        for move in moves:
-            play = play_of(move)
-            plays[key_of(move)] = (<char*>&play)[:sizeof(Play)]
-        self.asked, self.asked_plays = moves, b"".join(plays.values())
-        self.query.only_plays, self.query.only_count = <const Play*><const char*>self.asked_plays, len(plays)
-        return 0
+    cdef object scored(self, Move move, Value found):
+        kind = BoundedMove if found.bound else ScoredMove
+        return kind(move, found.value, found.error, found.exact, found.win_chance if self.result.has_chances else None)
 
     cdef object recall(self, str name):
         with cython.critical_section(self):
@@ -238,197 +209,82 @@ cdef class Analysis:
         if name in self.found:
             return self.found[name]
         if name == "line":
-            found = tuple(self.exact_line(self.best) if self.answer.method == EXACT else self.likeliest_line())
+            found = self.line_after(self.best_move(), self.result.answer.method == EXACT)
         elif name == "moves":
-            found = self.list_moves()
+            found = self.values_of(self.asked)
         elif name == "worlds":
             found = self.survey_worlds()
         elif name == "stats":
-            found = stats_of(&self.answer, self.board.ply)
+            found = stats_of(&self.result.answer, self.result.board.ply)
         else:
             found = self.solve_moves() if name == "exact values" else {}
         return self.found.setdefault(name, found)
 
-    cdef tuple list_moves(self):
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef int at
-        searched = {
-            (self.answer.plays[at].play.kind, self.answer.plays[at].play.taken): at
-            for at in range(self.answer.count) if self.has_value(at)
-        }
+    cdef tuple values_of(self, tuple moves):
+        """A ScoredMove for each of some legal moves, or with None for all, best first."""
+        cdef Handle handle = local_handle()
+        cdef bytes array = packed(moves or ())
+        cdef const CardMove* given = <const CardMove*><const char*>array if moves else NULL
+        cdef int at, count = len(moves or ())
+        cdef Value* values
+        cdef Error error
+        with nogil:
+            error = door().list_values(handle.engine, &self.result, given, &count, &values)
         try:
-            legal = self.asked or named_moves(rules, self.hand(), self.board.table, 0)
-            if not (self.every_move or self.asked):
-                legal = named_moves(rules, self.hand(), self.board.table, DISTINCT)
-        except TooManyMovesError:
-            if self.every_move:
-                raise
-            legal = [self.named(self.answer.plays[at].play) for at in searched.values()]
-        found = sorted([(searched[key], place) for place, key in enumerate(map(key_of, legal)) if key in searched])
-        listed = [self.scored(legal[place], &self.answer.plays[at]) for at, place in found]
-        if len(found) < len(legal):
-            listed += self.estimate([move for move in legal if key_of(move) not in searched])
-            listed.sort(key=by_chance if self.query.for_match else by_value, reverse=True)
-        return tuple(listed)
+            check(error)
+            return tuple([
+                self.scored(new_move(values[at].move.card, values[at].move.taken), values[at]) for at in range(count)
+            ])
+        finally:
+            free(values)
 
     cdef tuple survey_worlds(self):
         """The beliefs, and the chance of each set of ranks that the next seat may hold at its turn."""
         cdef double chances[MAX_SEATS * RANKS]
         cdef uint16_t ranks[BELIEF_WORLDS]
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef ThreadPool pool = local_pool()
-        cdef Threads* workers
-        cdef int at, seat, rank, worlds = BELIEF_WORLDS
-        if self.evaluation is None:
-            worlds, ranks[0] = 1, 0
-            for at in range(MAX_SEATS * RANKS):
-                chances[at] = count_of(to_counts(self.board.hands[at // RANKS]), at % RANKS) != 0
-                if chances[at] and at // RANKS == rules.seat_at[self.board.ply + 1]:
-                    ranks[0] |= 1 << (at % RANKS)
-        else:
-            workers = pool.open(rules, 1, 0, -1)
-            with nogil:
-                kernel().holding_chances(leader(workers), &self.query, chances, ranks)
-            pool.close()
+        cdef const RuleSet* rules = self.result.rules
+        cdef Handle handle = local_handle()
+        cdef int at, seat, rank
+        cdef Error error
+        with nogil:
+            error = annex().survey_worlds(handle.engine, &self.result, chances, ranks)
+        check(error)
         next_ranks = {}
-        for at in range(worlds):
-            next_ranks[ranks[at]] = next_ranks.get(ranks[at], 0) + 1.0 / worlds
+        for at in range(BELIEF_WORLDS):
+            next_ranks[ranks[at]] = next_ranks.get(ranks[at], 0) + 1.0 / BELIEF_WORLDS
         beliefs = {
             seat: {card_text(4 * rank)[:-1]: chances[seat * RANKS + rank] for rank in range(RANKS)}
-            for seat in range(rules.players) if seat != rules.seat_at[self.board.ply]
+            for seat in range(rules.players) if seat != rules.seat_at[self.result.board.ply]
         }
         return beliefs, next_ranks
 
-    cdef bint is_open(self) noexcept:
-        """Whether the position leaves nothing to chance, and the solver can serve it."""
-        cdef const RuleSet* rules = &self.rules.compiled
-        return self.evaluation is None or (
-            hands_are_known(rules, &self.query.knowledge) and past_is_known(&self.query.knowledge)
-            and (rules.sides == 2 or self.board.ply == PLIES - 1)
-        )
-
-    cdef bint has_value(self, int at) noexcept:
-        """A bound from a narrow solve, or for one of several pasts, does not hold. Such a move is estimated."""
-        return not self.answer.plays[at].bound or self.answer.method == EXACT and self.is_open()
-
-    cdef object scored(self, Move move, const ScoredPlay* found):
-        kind = BoundedMove if found.bound else ScoredMove
-        return kind(move, found.value, found.error, found.exact, found.chance if self.query.match.known else None)
-
-    cdef list estimate(self, list moves):
-        """The evaluator's values for moves that the search passed over, never above the best of all moves."""
-        cdef int at, count = len(moves)
-        cdef ScoredPlay* plays = <ScoredPlay*>calloc(count, sizeof(ScoredPlay))
-        cdef ThreadPool pool = local_pool()
-        cdef Threads* workers
-        if not plays:
-            raise MemoryError
-        try:
-            for at in range(count):
-                plays[at].play = play_of(moves[at])
-            workers = pool.open(&self.rules.compiled, 1, 0, -1)
-            with nogil:
-                kernel().estimate_plays(leader(workers), &self.query, plays, count)
-            pool.close()
-            if not self.asked:
-                for at in range(count):
-                    plays[at].value = min(plays[at].value, self.answer.plays[0].value)
-                    plays[at].chance = min(plays[at].chance, self.answer.plays[0].chance)
-            return [self.scored(moves[at], &plays[at]) for at in range(count)]
-        finally:
-            free(plays)
-
-    cdef Board open_board(self) noexcept:
-        """With every hand filled in, for a position that settles them."""
-        cdef Board board = self.board
-        cdef int seat
-        for seat in range(self.rules.compiled.players):
-            if count_bits(board.hands[seat]) < self.rules.compiled.held[board.ply][seat]:
-                board.hands[seat] |= self.unseen & ~self.pinned
-        return board
-
-    cdef const uint8_t* deck(self) noexcept:
-        """Only `solve` is shown one."""
-        return NULL if self.evaluation is not None else &(<Deal>self.source).cards[0]
-
-    cdef void pose(self, Problem* problem, bint every_move) noexcept:
-        cdef Board board = self.open_board()
-        cdef int hand
-        problem.state, problem.every_move, problem.hash_bits = state_of(&board), every_move, self.query.hash_bits
-        problem.report = NULL
-        for hand in range(self.rules.compiled.round_end[board.ply] // HAND_CARDS, PLIES // HAND_CARDS):
-            problem.dealt[hand] = to_counts(mask_of(self.deck() + OPENING_CARDS + hand * HAND_CARDS, HAND_CARDS))
-
     cdef dict solve_moves(self):
         """The exact value of every distinct move, or of none if they are too many."""
-        cdef Problem problem
-        cdef ThreadPool pool = local_pool()
-        cdef Answer answer
+        cdef Handle handle = local_handle()
+        cdef Result solved
+        cdef Error error
         cdef int at
-        self.pose(&problem, True)
-        memset(&answer, 0, sizeof(Answer))
-        cdef Threads* workers = pool.open(&self.rules.compiled, 1, 0, -1)
+        with nogil:
+            error = annex().solve_every_move(handle.engine, &self.result, &solved)
+        cdef const ScoredPlay* plays = solved.answer.plays
         try:
-            with nogil:
-                kernel().solve_deal(leader(workers), &problem, &answer)
-            pool.close()
-            return {
-                (answer.plays[at].play.kind, answer.plays[at].play.taken): answer.plays[at].value
-                for at in range(answer.count)
-            }
-        except TooManyMovesError:
-            return {}
+            if error == TABLIC_TOO_MANY_MOVES:
+                return {}
+            check(error)
+            return {(plays[at].play.kind, plays[at].play.taken): plays[at].value for at in range(solved.answer.count)}
         finally:
-            free(answer.plays)
+            door().free_result(&solved)
 
-    cdef list exact_line(self, Move move):
-        """The move, and best play for points after it."""
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef ThreadPool pool = local_pool()
-        cdef Board board = self.open_board()
-        cdef Problem problem
-        cdef Play plays[PLIES]
-        cdef int at, length, guess = <int>self.answer.plays[0].value
-        self.pose(&problem, False)
-        plays[0], line = play_of(move), [move]
-        cdef Threads* workers = pool.open(rules, 1, 0, -1)
+    cdef tuple line_after(self, Move move, bint proven):
+        cdef Handle handle = local_handle()
+        cdef CardMove line[PLIES]
+        cdef int at, length
+        cdef Error error
+        line[0] = CardMove(move.card_index, move.taken_mask)
         with nogil:
-            length = kernel().solve_line(leader(workers), &problem, guess, plays)
-        try:
-            pool.close()
-        except TooManyMovesError:
-            pass  # the line ends there
-        for at in range(1, length):
-            make_move(rules, &board, self.deck(), move.card_index, move.taken_mask)
-            move = name_play(plays[at], board.hands[rules.seat_at[board.ply]], board.table)
-            line.append(move)
-        return line
-
-    cdef list likeliest_line(self):
-        cdef const RuleSet* rules = &self.rules.compiled
-        cdef Play plays[LINE_CARDS]
-        cdef Mask hand = self.hand(), table = self.board.table, unseen = self.unseen, held
-        cdef ThreadPool pool = local_pool()
-        cdef Move move
-        cdef int at, count, seat
-        cdef Threads* workers = pool.open(rules, 1, 0, -1)
-        plays[0] = self.answer.plays[0].play
-        with nogil:
-            count = kernel().likeliest_line(leader(workers), &self.query, plays)
-        pool.close()
-        line = []
-        for at in range(count):
-            seat = rules.seat_at[self.board.ply + at]
-            held = hand if at % rules.players == 0 else self.board.hands[seat] & unseen
-            if not name_cards(KIND_COUNTS[plays[at].kind], held) & held:
-                held = unseen & ~self.pinned
-            if not name_cards(KIND_COUNTS[plays[at].kind], held) & held:
-                break
-            move = name_play(plays[at], held, table) if at else self.best_move()
-            hand, unseen = hand & ~card_bit(move.card_index), unseen & ~card_bit(move.card_index)
-            table ^= move.taken_mask if move.taken_mask else card_bit(move.card_index)
-            line.append(move)
-        return line
+            error = annex().line_after(handle.engine, &self.result, proven, line, &length)
+        check(error)
+        return tuple([new_move(line[at].card, line[at].taken) for at in range(length)])
 
 
 @cython.final
@@ -436,15 +292,13 @@ cdef class Evidence:
     """What an explanation reads off an Analysis, beside its public fields."""
 
     cdef Analysis analysis
-    cdef const RuleSet* rules
     cdef readonly object position
     cdef readonly int ply
     cdef readonly bint is_open
 
     def __cinit__(self, Analysis analysis not None):
-        self.analysis, self.rules = analysis, &analysis.rules.compiled
+        self.analysis, self.ply, self.is_open = analysis, analysis.result.board.ply, analysis.result.is_open
         self.position = analysis.source if analysis.evaluation is not None else analysis.source.view()
-        self.ply, self.is_open = analysis.board.ply, analysis.is_open()
 
     @property
     def next_ranks(self):
@@ -456,29 +310,39 @@ cdef class Evidence:
         return self.analysis.recall("exact values").get(key_of(move)) if self.analysis.exact and self.is_open else None
 
     def exact_line(self, Move move not None):
-        return tuple(self.analysis.exact_line(move))
+        return self.analysis.line_after(move, True)
 
     def best_capture(self, int card, Mask table):
         """The capture with the most points, and then cards, that `card` has on `table`; None if it has none."""
-        cdef Play play = greedy_play(self.rules, to_counts(card_bit(card)), to_counts(table))
-        return name_play(play, card_bit(card), table) if play.taken else None
+        cdef CardMove move
+        check(annex().policy_move(local_handle().engine, self.analysis.result.rules, GREEDY, card_bit(card), table, 0, &move))
+        return new_move(move.card, move.taken) if move.taken else None
 
     def takings_of_line(self, tuple moves):
-        cdef Play line[PLIES]
-        cdef int at, length = min(len(moves), PLIES)
-        for at in range(length):
-            line[at] = play_of(<Move?>moves[at])
-        return tally_lines(self.rules, &self.analysis.board, &self.analysis.board.score, line, 1, length)
+        return self.takings(moves[:PLIES], True)
 
     def takings_after(self, Move move not None):
-        cdef Analysis analysis = self.analysis
-        cdef dict found = analysis.recall("takings")
-        cdef bint solves = analysis.answer.method == EXACT or not self.is_open  # else the limits allowed no solve
+        cdef dict found = self.analysis.recall("takings")
         if key_of(move) not in found:
-            found[key_of(move)] = tally_worlds(
-                self.rules, &analysis.board, &analysis.query, play_of(move), analysis.answer.nodes, solves
-            )
+            found[key_of(move)] = self.takings((move,), False)
         return found[key_of(move)]
+
+    cdef tuple takings(self, tuple moves, bint proven):
+        """As plain values, which a pickled Analysis keeps: `explaining.Takings` names them."""
+        cdef Handle handle = local_handle()
+        cdef bytes array = packed(moves)
+        cdef const CardMove* line = <const CardMove*><const char*>array
+        cdef int at, kind, length = len(moves)
+        cdef Takings found
+        cdef Error error
+        with nogil:
+            error = annex().tally_takings(handle.engine, &self.analysis.result, line, length, proven, &found)
+        check(error)
+        points = {
+            name: {kind: found.points[at][kind] for kind in range(KINDS) if found.points[at][kind]}
+            for at, name in enumerate(PARTS)
+        }
+        return points, found.cards, {kind: found.still_there[kind] for kind in range(KINDS) if count_of(found.kinds, kind)}
 
 
 cdef View told(Analysis analysis):
@@ -489,29 +353,9 @@ cdef View told(Analysis analysis):
     return origin[0] if origin else None
 
 
-cdef Analysis analyse_view(View view, Evaluation evaluation):
+cdef Analysis new_analysis(object source, Evaluation evaluation):
     cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
-    cdef Query* query = &analysis.query
-    cdef const RuleSet* rules = &view.rules.compiled
-    cdef int at
-    analysis.source, analysis.rules, analysis.evaluation = view, view.rules, evaluation
-    gather_knowledge(rules, &view.seen, view.assumed_ply, &query.knowledge)
-    for at in range(rules.sides):
-        query.match.totals[at] = view.seen.match_scores[at]
-    analysis.unseen = ALL_CARDS & ~(view.seen.hand | view.seen.table | view.seen.played)
-    analysis.pinned = view.seen.known_stock
-    for at in range(rules.players):
-        analysis.board.hands[at] = view.seen.hand if at == query.knowledge.seat else view.seen.known[at]
-        analysis.pinned |= view.seen.known[at]
-    analysis.board.table, analysis.board.ply = view.seen.table, view.assumed_ply
-    analysis.board.score = query.knowledge.state.score
-    return analysis
-
-
-cdef Analysis analyse_deal(Deal deal):
-    cdef Analysis analysis = Analysis.__new__(Analysis, PRIVATE)
-    cdef Deal fixed = deal.copy()  # another thread may play on
-    analysis.source, analysis.rules, analysis.board = fixed, fixed.rules, fixed.board
+    analysis.source, analysis.evaluation = source, evaluation
     return analysis
 
 
@@ -521,30 +365,36 @@ def _unpickle(version, state):
     A move that the search passed over is judged anew, by the shipped weights.
     """
     cdef Analysis analysis
+    cdef Question question
     cdef View view
+    cdef Move move
     if version != PICKLE_FORMAT or not state["plays"]:
         raise FormatError("this pickled Analysis is damaged, or comes from a later release")
     if isinstance(state["source"], Deal):
-        analysis = analyse_deal(state["source"])
+        analysis = new_analysis(state["source"].copy(), None)
+        open_question(&question, &(<Deal>analysis.source).rules.compiled)
+        question.course, question.options.every_move = &(<Deal>analysis.source).course, state["every_move"]
     else:
         view = as_mover(state["source"])
-        analysis = analyse_view(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"))
-        analysis.query.evaluator = analysis.query.others = analysis.evaluation.evaluator
-        set_styles(&analysis.query, view.rules, "auto")
-        analysis.query.match.known = view.seen.has_match_scores
-        analysis.query.match.deals = analysis.evaluation.statistics
-    analysis.answer.plays = <ScoredPlay*>calloc(len(state["plays"]), sizeof(ScoredPlay))
-    if not analysis.answer.plays:
+        analysis = new_analysis(view, evaluation_for(view.rules, None, state["evaluator"] == "plain"))
+        open_question(&question, &view.rules.compiled)
+        question.evaluation, question.seen, question.ply = &analysis.evaluation.compiled, &view.seen, view.assumed_ply
+        question.options.objective = TABLIC_FOR_POINTS if state["objective"] != "match" else 0
+    check(annex().pose(local_handle().engine, &question, &analysis.result))
+    cdef Answer* answer = &analysis.result.answer
+    answer.plays = <ScoredPlay*>calloc(len(state["plays"]), sizeof(ScoredPlay))
+    if not answer.plays:
         raise MemoryError
     for at, scored in enumerate(state["plays"]):
         move, value, error, exact, chance = scored
-        analysis.answer.plays[at] = ScoredPlay(
-            play_of(<Move?>move), at, value, error, chance or 0, 0, exact, scored.bound
+        if move is None:
+            raise FormatError("this pickled Analysis is damaged")
+        answer.plays[at] = ScoredPlay(
+            play_of(CardMove(move.card_index, move.taken_mask)), at, value, error, chance or 0, 0, exact, scored.bound
         )
-    analysis.answer.count, analysis.answer.method = len(state["plays"]), <Method><int>SEARCHES.index(state["search"])
-    analysis.answer.nodes, analysis.answer.depth, analysis.elapsed = state["nodes"], state["depth"], state["elapsed"]
-    analysis.query.for_match, analysis.query.hash_bits = state["objective"] == "match", DEFAULT_HASH_BITS
-    analysis.label, analysis.asked, analysis.every_move = state["evaluator"], state["asked"], state["every_move"]
+    answer.count, answer.method = len(state["plays"]), <Method><int>SEARCHES.index(state["search"])
+    answer.nodes, answer.depth, analysis.elapsed = state["nodes"], state["depth"], state["elapsed"]
+    analysis.label, analysis.asked, analysis.result.was_asked = state["evaluator"], state["asked"], bool(state["asked"])
     analysis.found = {name: state[name] for name in ("moves", "line", "worlds", "takings") if name in state}
     analysis.found["stats"] = state.get("stats")
     return analysis
@@ -562,17 +412,12 @@ cdef object stats_of(const Answer* answer, int ply):
     )
 
 
-cdef Move name_play(Play play, Mask hand, Mask table):
-    return new_move(lowest_bit(name_cards(KIND_COUNTS[play.kind], hand)), name_cards(play.taken, table))
-
-
-cdef Play play_of(Move move) noexcept:
-    return new_play(KIND_OF_CARD[move.card_index], to_counts(move.taken_mask))
+cdef bytes packed(tuple moves):
+    cdef bytearray array = bytearray(len(moves) * sizeof(CardMove))
+    for at, move in enumerate(moves):
+        (<CardMove*><char*>array)[at] = CardMove((<Move?>move).card_index, (<Move>move).taken_mask)
+    return bytes(array)
 
 
 cdef tuple key_of(Move move):
     return KIND_OF_CARD[move.card_index], to_counts(move.taken_mask)
-
-
-cdef object by_value = attrgetter("value")
-cdef object by_chance = attrgetter("win_chance")

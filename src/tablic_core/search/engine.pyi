@@ -14,6 +14,8 @@ from tablic_core.search.scored import ScoredMove
 from tablic_core.search.stats import Bounds
 from tablic_core.weights.weights import Weights
 
+CHOICES: dict[str, tuple[str, ...]]
+
 _Judge = Callable[[npt.NDArray[np.void]], npt.ArrayLike]
 
 @final
@@ -33,8 +35,12 @@ class Engine:
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str | _Judge = "auto",
-        opponent: str | Opponents | _Judge = "auto",
+        evaluator: str | CHOICES: dict[str, tuple[str, ...]]
+
+_Judge = "auto",
+        opponent: str | Opponents | CHOICES: dict[str, tuple[str, ...]]
+
+_Judge = "auto",
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,
@@ -50,8 +56,12 @@ class Engine:
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str | _Judge = "auto",
-        opponent: str | Opponents | _Judge = "auto",
+        evaluator: str | CHOICES: dict[str, tuple[str, ...]]
+
+_Judge = "auto",
+        opponent: str | Opponents | CHOICES: dict[str, tuple[str, ...]]
+
+_Judge = "auto",
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,

@@ -2,46 +2,44 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from ..cards cimport new_move
 from ..game.deal cimport Deal, as_deal, fresh_deal
-from ..kernel.base.budget cimport NO_NODE_LIMIT, OUT_OF_NODES, allow_nodes
-from ..kernel.base.counts cimport KIND_OF_CARD, spread_kinds, to_counts
 from ..kernel.base.platform cimport now
 from ..kernel.base.rng cimport next_word, stream
-from ..kernel.belief.steering cimport GivenBeliefs
-from ..kernel.belief.worlds cimport Knowledge, gather_knowledge
-from ..kernel.game.dealing cimport OPENING_CARDS
-from ..kernel.game.ruleset cimport PLIES, RuleSet
-from ..kernel.movegen.worker cimport Bucket, Play
-from ..kernel.playout.playout cimport GREEDY, LEARNED, RANDOM, Playout, Policy, hand_in
-from ..kernel.search.query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Problem, Progress, Report, ScoredPlay
-from ..kernel.threads.thread_pool cimport Threads, leader
+from ..kernel.base.shared cimport TABLIC_BAD_BELIEFS, TABLIC_FOR_MATCH, TABLIC_MAX_DEPTH, CardMove, Error, Options, Value
+from ..kernel.engine.door cimport STYLE_COUNT, name_play, open_question, value_of
+from ..kernel.engine.engine cimport count_errands, stop_engine
+from ..kernel.engine.options cimport time_limit
+from ..kernel.game.hints cimport GivenBeliefs
+from ..kernel.game.ruleset cimport MAX_SEATS, MAX_SIDES, PLIES
+from ..kernel.movegen.worker cimport Play
+from ..kernel.playout.playout cimport GREEDY, LEARNED, RANDOM, Policy
+from ..kernel.search.answer cimport Progress, Report, ScoredPlay
 from ..position.view cimport View, as_mover, as_view
 from ..rules.queries cimport compiled_rules
-from ..runtime.dispatch cimport kernel
-from ..runtime.thread_pool cimport local_pool
-from ..weights.evaluation cimport evaluation_for
-from .analysis cimport analyse_deal, analyse_view, name_play
-from .steering cimport read_beliefs, read_moves, set_judges, set_styles
+from ..runtime.door cimport annex, door, local_handle
+from ..runtime.failures cimport check
+from ..weights.weights cimport evaluation_for
+from .analysis cimport new_analysis, packed
+from .steering cimport judge_for, read_beliefs, read_moves, read_styles, unmet_beliefs
 
 import os
 from _thread import _local
 
 from ..checks import checked_seed, one_of, seconds, seed_or_fresh, switch, whole_number, wrong_type
-from ..errors import ArgumentError, LimitReachedError, PositionError
-from .limits import checked_keyword
+from ..errors import ArgumentError, LimitReachedError
+from .limits import CHOICES, checked_keyword
 from .opponents import Opponents
 from .stats import Bounds
 
 cdef enum:
     MAX_HASH_MB = 4096
     MAX_PLAYOUTS = 1000000000
-    PRELOAD_NODES = 300  # enough to reach each of a search's tables
+    PRELOAD_NODES = 600  # enough to reach each of a search's tables, and no cheap search
 
-cdef double DEFAULT_SECONDS = 0.1
-cdef dict METHODS = {"auto": ROLLOUTS, "rollouts": ROLLOUTS, "minimax": MINIMAX, "expectimax": EXPECTIMAX}
 cdef dict POLICIES = {"greedy": GREEDY, "random": RANDOM, "learned": LEARNED}
 cdef object per_thread = _local()
 cdef object process_mark = object()
@@ -73,10 +71,8 @@ cdef class Engine:
         if weights is not None and not isinstance(weights, Weights):
             raise wrong_type("weights", weights, "Weights, such as Weights.load(path) gives")
         self.hash_mb, self.weights = whole_number("hash_mb", hash_mb, 1, MAX_HASH_MB), weights
-        while (<uint64_t>sizeof(Bucket) << (self.hash_bits + 1)) <= (<uint64_t>self.hash_mb << 20):
-            self.hash_bits += 1
         self.seeded, self.rng = seed is not None, stream(0 if seed is None else checked_seed(seed), 0)
-        self.pool = ThreadPool()
+        self.handle = Handle(self.hash_mb)
         if not _lazy:
             self.preload("tablic" if weights is None else self.weights.rules)
 
@@ -90,7 +86,7 @@ cdef class Engine:
     ):
         """The best move and a value for each alternative. See `tablic.analyse`."""
         return self.run_search(
-            False, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
+            True, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
             progress, effort,
         )
 
@@ -100,7 +96,7 @@ cdef class Engine:
     ):
         """The best move alone. See `tablic.best_move`."""
         return self.run_search(
-            True, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
+            False, position, time, nodes, depth, threads, seed, search, objective, evaluator, opponent, moves, beliefs,
             progress, effort,
         ).best_move()
 
@@ -109,92 +105,65 @@ cdef class Engine:
 
         `analyse` and `best_move` return their best so far. Any other call raises LimitReachedError.
         """
-        with cython.critical_section(self):
-            stopped = self.errand_stopped = self.errands > 0
-        return self.pool.stop() or stopped
+        return stop_engine(self.handle.engine)
 
     def solve(self, deal, every_move=False, time=None, nodes=None, threads=1, progress=None):
         """The exact result of the rest of a deal with all cards open. See `tablic.solve`."""
         cdef double started = now()
-        cdef Deal known = as_deal(deal)
-        cdef const RuleSet* rules = &known.rules.compiled
-        cdef Analysis analysis = analyse_deal(known)
-        cdef int64_t node_limit = node_limit_of(nodes)
-        analysis.query.hash_bits = self.hash_bits
-        analysis.every_move = every_move is not False and switch("every_move", every_move)
-        check_solvable(rules, analysis.board.ply)
-        cdef Problem problem
-        analysis.pose(&problem, analysis.every_move)
+        cdef Deal fixed = as_deal(deal).copy()  # another thread may play on
+        cdef Analysis analysis = new_analysis(fixed, None)
+        cdef Question question
+        cdef Error error
+        open_question(&question, &fixed.rules.compiled)
+        set_limits(&question.options, time, nodes, None, None, threads)
+        question.course = &fixed.course
+        question.options.every_move = every_move is not False and switch("every_move", every_move)
         if progress is not None:
             if not callable(progress):
                 raise wrong_type("progress", progress, "a function that takes a solve's Bounds")
-            problem.report, problem.report_context = <Report><void*>report_bounds, <void*>progress
-        cdef int size = thread_count(threads)
-        if nodes is not None:
-            size = 1  # how many nodes threads need is down to chance, and whether a node limit is met must not be
-        cdef Threads* workers = self.pool.open(rules, size, started, -1 if time is None else seconds("time", time))
-        self.allow_stop()
+            question.report, question.context = <Report><void*>report_bounds, <void*>progress
         with nogil:
-            allow_nodes(&leader(workers).budget, node_limit)
-            kernel().solve_together(workers, &problem, &analysis.answer)
-        self.pool.close()
-        if analysis.answer.stop:
-            limit = "nodes" if analysis.answer.stop == OUT_OF_NODES else "time"
-            cause = "it was stopped" if workers.interrupted else f"the {limit} limit ran out"
-            raise LimitReachedError(f"{cause} before the deal was solved")
-        if analysis.every_move:
+            error = door().solve(self.handle.engine, &question, &analysis.result)
+        check(error)
+        if question.options.every_move:
             analysis.moves  # more than a million are refused now, not later
         analysis.elapsed = now() - started
         return analysis
 
     def playouts(self, n, policy="greedy", rules="tablic", seed=0, threads=1):
         """The final scores of fresh deals. See `tablic.playouts`."""
-        cdef Series series
-        memset(&series, 0, sizeof(Series))
-        return self.run_series(compiled_rules(rules), &series, n, policy, seed, threads)
+        cdef Playouts wanted
+        memset(&wanted, 0, sizeof(Playouts))
+        return self.run_playouts(compiled_rules(rules), &wanted, n, policy, seed, threads)
 
     def rollouts(self, start, n, policy="greedy", seed=0, threads=1):
         """The final scores of playing on from a Position or a Deal. See `tablic.rollouts`."""
-        cdef Series series
-        cdef Playout playout
-        cdef Knowledge knowledge
-        cdef View view
-        memset(&series, 0, sizeof(Series))
+        cdef Playouts wanted
+        memset(&wanted, 0, sizeof(Playouts))
         if isinstance(start, Deal):
             start = start.copy()  # another thread may play on
-            lay_out(start, &playout)
-            series.start, series.ply = &playout, (<Deal>start).board.ply
-            return self.run_series((<Deal>start).rules, &series, n, policy, seed, threads)
-        view = as_view(start)
-        gather_knowledge(&view.rules.compiled, &view.seen, view.assumed_ply, &knowledge)
-        series.knowledge, series.ply = &knowledge, view.assumed_ply
-        return self.run_series(view.rules, &series, n, policy, seed, threads)
+            wanted.course = &(<Deal>start).course
+        else:
+            wanted.seen, wanted.ply = &as_view(start).seen, (<View>start).assumed_ply
+        return self.run_playouts(start.rules, &wanted, n, policy, seed, threads)
 
     def policy_move(self, position, policy="greedy", seed=None):
         """The move that the greedy, the random or the learned policy makes."""
         cdef View view = as_mover(position)
         cdef Policy chosen = policy_of(policy)
+        cdef CardMove move
         if chosen == LEARNED:
             return self.best_move(position, depth=1, seed=seed)
-        cdef Rng rng = stream(self.next_seed(seed), 0)
-        cdef Threads* workers = self.pool.open(&view.rules.compiled, 1, 0, -1)
-        cdef Play play = kernel().policy_play(
-            leader(workers), chosen, to_counts(view.seen.hand), to_counts(view.seen.table), &rng
-        )
-        self.pool.close()
-        return name_play(play, view.seen.hand, view.seen.table)
+        check(annex().policy_move(
+            self.handle.engine, &view.rules.compiled, chosen, view.seen.hand, view.seen.table, self.next_seed(seed), &move
+        ))
+        return new_move(move.card, move.taken)
 
     def __reduce__(self):
         raise TypeError("an Engine owns threads, and cannot be pickled or copied: make one where it is needed")
 
     def __repr__(self):
         return f"Engine(hash_mb={self.hash_mb}{'' if self.weights is None else f', weights={self.weights!r}'})"
-
-    cdef void allow_stop(self) noexcept:
-        self.pool.allow_stop()
-        with cython.critical_section(self):
-            if self.errand_stopped:
-                self.pool.stop()
 
     cdef uint64_t next_seed(self, object seed) except? 0:
         if seed is not None:
@@ -205,7 +174,7 @@ cdef class Engine:
             return next_word(&self.rng)
 
     cdef Evaluation evaluation(self, CompiledRules rules, object evaluator):
-        cdef bint plain = checked_choice("evaluator", evaluator) == "plain"
+        cdef bint plain = number_of("evaluator", evaluator)
         cdef Evaluation found
         with cython.critical_section(self):
             found = self.plain if plain else self.learned
@@ -218,99 +187,72 @@ cdef class Engine:
                     self.learned = found
         return found
 
-    cdef int prepare(
-        self, Query* query, Evaluation evaluation, bint match_known, object time, object nodes, object depth,
-        object effort, object seed, object search, object objective, object opponent,
-    ) except -1:
-        query.nodes = node_limit_of(nodes)
-        query.depth = checked_count("depth", depth, PLIES)
-        query.effort = checked_count("effort", effort, 1 << 30)
-        if time is not None:
-            query.seconds = seconds("time", time)
-        else:
-            query.seconds = DEFAULT_SECONDS if nodes is None and depth is None and effort is None else -1
-        query.method = METHODS[checked_choice("search", search)]
-        if search == "auto" and evaluation.weights is None and evaluation.rules.compiled.players == 2:
-            query.method = MINIMAX
-        checked_choice("objective", objective)
-        if objective == "match" and not match_known:
-            raise ArgumentError('objective "match" needs the position\'s match_scores')
-        if isinstance(opponent, Opponents):
-            set_styles(query, evaluation.rules, opponent._chances)
-        else:
-            set_styles(query, evaluation.rules, checked_choice("opponent", opponent))
-        query.for_match = match_known and objective != "points"
-        query.match.known, query.match.deals = match_known, evaluation.statistics
-        query.evaluator, query.hash_bits, query.seed = evaluation.evaluator, self.hash_bits, self.next_seed(seed)
-        query.others = query.evaluator
-        return 0
-
     cdef Analysis run_search(
-        self, bint best_only, object position, object time, object nodes, object depth, object threads, object seed,
+        self, bint every_move, object position, object time, object nodes, object depth, object threads, object seed,
         object search, object objective, object evaluator, object opponent, object moves, object beliefs,
         object progress, object effort,
     ):
         cdef View view = as_mover(position)
-        cdef bint calls_python = callable(evaluator) or callable(opponent)
-        cdef Evaluation evaluation = self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator)
-        cdef double started = now()  # without `preload`, loading the weights must not starve the search
-        cdef Analysis analysis = analyse_view(view, evaluation)
-        cdef Query* query = &analysis.query
+        cdef Analysis analysis = new_analysis(view, self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator))
+        cdef double started = now()
+        cdef double styles[MAX_SEATS * STYLE_COUNT]
+        cdef Question question
         cdef GivenBeliefs given
-        self.prepare(
-            query, evaluation, view.seen.has_match_scores, time, nodes, depth, effort, seed, search, objective,
-            "auto" if callable(opponent) else opponent,
-        )
-        query.best_only = best_only
-        if calls_python:
-            analysis.judges = evaluator, opponent
-            set_judges(query, evaluator, opponent)
+        cdef Error error
+        ask(&question, analysis.evaluation, search, objective, "auto" if callable(opponent) else opponent, styles)
+        set_limits(&question.options, time, nodes, depth, effort, threads)
+        if question.options.objective == TABLIC_FOR_MATCH and not view.seen.has_match_scores:
+            raise ArgumentError('objective "match" needs the position\'s match_scores')
+        question.seen, question.ply = &view.seen, view.assumed_ply
+        question.options.seed, question.options.every_move = self.next_seed(seed), every_move
+        question.move_only = not every_move
+        if callable(evaluator) or callable(opponent):
+            analysis.judges, analysis.label = (evaluator, opponent), "custom" if callable(evaluator) else None
+            question.evaluator, question.opponent = judge_for(evaluator), judge_for(opponent)
+            question.options.threads = 1  # an exception can only be handed on from the calling thread
         if moves is not None:
-            analysis.ask_for(read_moves(view, moves))
+            analysis.asked = read_moves(view, moves)
+            moves = packed(analysis.asked)
+            question.moves, question.move_count = <const CardMove*><const char*>moves, len(analysis.asked)
         if beliefs is not None:
-            read_beliefs(query, view.rules, beliefs, &given)
-            query.given = &given
+            read_beliefs(view, beliefs, &given)
+            question.beliefs = &given
         if progress is not None:
             if not callable(progress):
                 raise wrong_type("progress", progress, "a function that takes a ScoredMove")
             progress = analysis, progress
-            query.progress, query.progress_context = <Progress><void*>report_progress, <void*>progress
-
-        # An exception can only be handed on from the calling thread, and the GIL would hold up any other.
-        cdef int size = min(thread_count(threads), 1) if calls_python else thread_count(threads)
-        cdef Threads* workers = self.pool.open(&view.rules.compiled, size, started, query.seconds)
-        self.allow_stop()
+            question.progress, question.context = <Progress><void*>report_progress, <void*>progress
         with nogil:
-            kernel().search(workers, query, &analysis.answer)
-        self.pool.close()
-        self.last_nodes, self.last_depth = analysis.answer.nodes, analysis.answer.depth
+            error = door().search(self.handle.engine, &question, &analysis.result)
+        if error == TABLIC_BAD_BELIEFS:
+            raise unmet_beliefs(&given, &analysis.result)
+        check(error)
+        self.last_nodes, self.last_depth = analysis.result.answer.nodes, analysis.result.answer.depth
         analysis.elapsed = now() - started
         return analysis
 
-    cdef object run_series(
-        self, CompiledRules rules, Series* series, object n, object policy, object seed, object threads
+    cdef object run_playouts(
+        self, CompiledRules rules, Playouts* wanted, object n, object policy, object seed, object threads
     ):
         import numpy
 
         cdef Py_buffer buffer
         cdef Evaluation evaluation
-        cdef Threads* workers
-        cdef int size = thread_count(threads)
-        series.count, series.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
-        series.seed = self.next_seed(seed)
-        if series.policy == LEARNED:
+        cdef Error error
+        wanted.rules, wanted.threads = &rules.compiled, checked_keyword("threads", threads)
+        wanted.count, wanted.policy = whole_number("n", n, 0, MAX_PLAYOUTS), policy_of(policy)
+        wanted.seed = self.next_seed(seed)
+        if wanted.policy == LEARNED:
             evaluation = self.evaluation(rules, "auto")
-            series.evaluator = evaluation.evaluator
-        scores = numpy.empty((series.count, rules.compiled.sides), numpy.int32)
+            wanted.evaluation = &evaluation.compiled
+        scores = numpy.empty((wanted.count, rules.compiled.sides), numpy.int32)
         PyObject_GetBuffer(scores, &buffer, PyBUF_WRITABLE)
         try:
-            series.scores = <int32_t*>buffer.buf
+            wanted.scores = <int32_t*>buffer.buf
             with Errand(self, "the playouts"):
-                workers = self.pool.open(&rules.compiled, size, 0, -1)
-                self.allow_stop()
                 with nogil:
-                    kernel().play_series(workers, series)
-                self.pool.close()
+                    error = annex().play_deals(self.handle.engine, wanted)
+                check(error)
         finally:
             PyBuffer_Release(&buffer)
         return scores
@@ -320,28 +262,23 @@ cdef class Engine:
 cdef class Errand:
     """A context for work that is of no use in part. `engine.stop()` ends it, also between two of its searches."""
 
-    cdef Engine engine
+    cdef Handle handle
     cdef str name
 
     def __cinit__(self, Engine engine not None, str name):
-        self.engine, self.name = engine, name
+        self.handle, self.name = engine.handle, name
 
     def __enter__(self):
-        with cython.critical_section(self.engine):
-            self.engine.errands += 1
+        count_errands(self.handle.engine, 1)
         return self
 
     def __exit__(self, kind, error, trace):
-        with cython.critical_section(self.engine):
-            stopped = self.engine.errand_stopped
-            self.engine.errands -= 1
-            self.engine.errand_stopped = stopped and self.engine.errands > 0
-        if stopped and kind is None:
+        if count_errands(self.handle.engine, -1) and kind is None:
             raise self.failure()
 
     def check(self):
         """Raises LimitReachedError if the work was stopped."""
-        if self.engine.errand_stopped:
+        if count_errands(self.handle.engine, 0):
             raise self.failure()
 
     cdef object failure(self):
@@ -355,16 +292,29 @@ cdef int64_t checked_count(str name, object value, int64_t surely_allowed) excep
     return value if type(value) is int and 1 <= value <= surely_allowed else checked_keyword(name, value)
 
 
-cdef object checked_choice(str name, object value):
-    return value if type(value) is str and value == "auto" else checked_keyword(name, value)
+cdef int number_of(str name, object choice) except -1:
+    return 0 if type(choice) is str and choice == "auto" else CHOICES[name].index(checked_keyword(name, choice))
 
 
-cdef int thread_count(object threads) except -1:
-    return threads if type(threads) is int and threads == 1 else checked_keyword("threads", threads)
+cdef int set_limits(Options* options, object time, object nodes, object depth, object effort, object threads) except -1:
+    options.nodes, options.effort = checked_count("nodes", nodes, 1 << 30), checked_count("effort", effort, 1 << 30)
+    options.depth = checked_count("depth", depth, TABLIC_MAX_DEPTH)
+    options.seconds = 0 if time is None else time_limit(seconds("time", time))
+    options.threads = checked_count("threads", threads, 1) or checked_keyword("threads", threads)
+    return 0
 
 
-cdef int64_t node_limit_of(object nodes) except -1:
-    return checked_count("nodes", nodes, 1 << 30) or NO_NODE_LIMIT
+cdef int ask(
+    Question* question, Evaluation evaluation, object search, object objective, object opponent, double* styles
+) except -1:
+    open_question(question, evaluation.compiled.rules)
+    question.evaluation = &evaluation.compiled
+    question.options.search, question.options.objective = number_of("search", search), number_of("objective", objective)
+    if isinstance(opponent, Opponents):
+        question.styles = read_styles(question.rules.players, opponent._chances, styles)
+    else:
+        question.options.opponent = number_of("opponent", opponent)
+    return 0
 
 
 cdef Policy policy_of(object policy) except *:
@@ -373,31 +323,14 @@ cdef Policy policy_of(object policy) except *:
 
 cdef int report_progress(void* context, const ScoredPlay* best) except -1 with gil:
     analysis, progress = <tuple>context
-    progress((<Analysis>analysis).scored((<Analysis>analysis).named(best.play), best))
+    cdef Value value = value_of(&(<Analysis>analysis).result, best)
+    progress((<Analysis>analysis).scored((<Analysis>analysis).named(value.move), value))
     return 0
 
 
 cdef int report_bounds(void* progress, int lower, int upper, int moves_left, int64_t nodes) except -1 with gil:
     (<object>progress)(Bounds(lower, upper, nodes, moves_left))
     return 0
-
-
-cdef int check_solvable(const RuleSet* rules, int ply) except -1:
-    if rules.sides != 2:
-        raise PositionError("solve needs two sides, and three players are three sides")
-    if ply == PLIES:
-        raise PositionError("there is nothing to solve: the deal is over")
-    return 0
-
-
-cdef void lay_out(Deal deal, Playout* playout) noexcept:
-    cdef const RuleSet* rules = &deal.rules.compiled
-    cdef int at
-    playout.table, playout.score = to_counts(deal.board.table), deal.board.score
-    for at in range(PLIES):
-        playout.kinds[at] = KIND_OF_CARD[deal.cards[OPENING_CARDS + at]]
-    for at in range(rules.players):
-        spread_kinds(to_counts(deal.board.hands[at]), hand_in(rules, playout, deal.board.ply, at))
 
 
 cpdef Engine thread_engine():
@@ -407,7 +340,7 @@ cpdef Engine thread_engine():
         return per_thread.engine
     except AttributeError:
         engine = per_thread.engine = Engine(_lazy=True)
-        engine.pool = local_pool()
+        engine.handle = local_handle()
         return engine
 
 
@@ -420,17 +353,16 @@ def trace_playout(index, policy, rules, seed):
     """The fresh Deal behind row `index` of `playouts`, and the moves that the fast path played in it."""
     cdef CompiledRules book = compiled_rules(rules)
     cdef Play plays[PLIES]
-    cdef int32_t scores[3]
-    cdef Series series
-    cdef ThreadPool pool = local_pool()
-    cdef int ply
-    memset(&series, 0, sizeof(Series))
-    series.policy, series.seed = policy_of(one_of("policy", policy, ("greedy", "random"))), checked_seed(seed)
-    series.first, series.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
-    series.scores, series.trace = scores, plays
-    kernel().play_series(pool.open(&book.compiled, 1, 0, -1), &series)
-    pool.close()
-    cdef Deal fresh = fresh_deal(book, series.seed, series.first), deal = fresh.copy()
+    cdef int32_t scores[MAX_SIDES]
+    cdef Playouts wanted
+    cdef CardMove move
+    memset(&wanted, 0, sizeof(Playouts))
+    wanted.policy, wanted.seed = policy_of(one_of("policy", policy, ("greedy", "random"))), checked_seed(seed)
+    wanted.first, wanted.count = whole_number("index", index, 0, MAX_PLAYOUTS), 1
+    wanted.rules, wanted.threads, wanted.scores, wanted.trace = &book.compiled, 1, scores, plays
+    check(annex().play_deals(local_handle().engine, &wanted))
+    cdef Deal fresh = fresh_deal(book, wanted.seed, wanted.first), deal = fresh.copy()
     for ply in range(PLIES):
-        deal.play(name_play(plays[ply], deal.board.hands[book.compiled.seat_at[ply]], deal.board.table))
+        move = name_play(plays[ply], deal.course.board.hands[book.compiled.seat_at[ply]], deal.course.board.table)
+        deal.play_named(move.card, move.taken)
     return fresh, list(deal.history)

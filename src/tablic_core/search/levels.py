@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-UNTRAINED_NODES = 3000
-"""With no weights the evaluator alone is little better than greed, so a search of so many nodes stands in for it."""
+from tablic_core.runtime.door import LEVEL_NUMBERS
 
 
 class Level(NamedTuple):
@@ -19,13 +18,15 @@ class Level(NamedTuple):
     """The share of those that are random, and not greedy."""
 
 
-_EVALUATOR_ALONE = {"depth": 1, "nodes": 100_000}  # the nodes are for crowded tables
-
+_DESCRIPTIONS = {
+    "beginner": "grabs points, but plays one card in nine at random",
+    "casual": "always takes the most points in sight",
+    "club": "thinks like an expert half the time, and otherwise grabs points",
+    "expert": "trusts the learned evaluator, without searching",
+    "strong": "reads the other hands, looks a little ahead, and solves the last round",
+    "master": "reads the other hands, searches far ahead, and solves the last round",
+}
 LEVELS = {
-    "beginner": Level("grabs points, but plays one card in nine at random", {}, lapses=1.0, slips=1 / 9),
-    "casual": Level("always takes the most points in sight", {}, lapses=1.0),
-    "club": Level("thinks like an expert half the time, and otherwise grabs points", _EVALUATOR_ALONE, lapses=0.5),
-    "expert": Level("trusts the learned evaluator, without searching", _EVALUATOR_ALONE),
-    "strong": Level("reads the other hands, looks a little ahead, and solves the last round", {"effort": 300}),
-    "master": Level("reads the other hands, searches far ahead, and solves the last round", {"effort": 20_000}),
+    name: Level(text, {key: row[key] for key in ("effort", "depth", "nodes") if row[key]}, row["lapses"], row["slips"])
+    for (name, text), row in zip(_DESCRIPTIONS.items(), LEVEL_NUMBERS, strict=True)
 }

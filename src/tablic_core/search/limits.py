@@ -5,8 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from tablic_core.checks import MAX_SEED, one_of, seconds, whole_number
+from tablic_core.runtime import door
 
-RANGES = {"effort": (1, 10**13), "nodes": (1, 10**15), "depth": (1, 48), "threads": (1, 1024), "seed": (0, MAX_SEED)}
+RANGES = {
+    "effort": (1, door.MAX_EFFORT),
+    "nodes": (1, door.MAX_NODES),
+    "depth": (1, door.MAX_DEPTH),
+    "threads": (1, door.MAX_THREADS),
+    "seed": (0, MAX_SEED),
+}
+# In the order of their numbers in tablic.h.
 CHOICES = {
     "search": ("auto", "rollouts", "minimax", "expectimax"),
     "objective": ("auto", "points", "match"),

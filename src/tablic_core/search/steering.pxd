@@ -1,17 +1,18 @@
-from ..kernel.belief.steering cimport GivenBeliefs
-from ..kernel.search.query cimport Query
+from ..kernel.engine.door cimport Result
+from ..kernel.game.hints cimport GivenBeliefs, Judge
 from ..position.view cimport View
-from ..rules.compiled cimport CompiledRules
 
 
-# `known` is a choice of the keyword `opponent`, or the chances that an Opponents holds.
-cdef int set_styles(Query* query, CompiledRules rules, object known) except -1
+# Flattens the chances that an Opponents holds into `styles`. NULL if it knows nothing yet.
+cdef const double* read_styles(int players, object known, double* styles) except? NULL
 
-# Has Python functions value the moves. The caller keeps them alive, and searches on its own thread alone.
-cdef void set_judges(Query* query, object evaluator, object opponent) noexcept
+# Has a Python function value the moves, or else none. The caller keeps it alive, and searches on its own thread alone.
+cdef Judge judge_for(object function) noexcept
 
 # The legal moves that `moves` names, without repeats.
 cdef tuple read_moves(View view, object moves)
 
-# `query` has its knowledge. Raises ArgumentError with the reason if no hands can meet `beliefs`.
-cdef int read_beliefs(Query* query, CompiledRules rules, object beliefs, GivenBeliefs* given) except -1
+cdef int read_beliefs(View view, object beliefs, GivenBeliefs* given) except -1
+
+# The ArgumentError for beliefs that no hands can meet.
+cdef object unmet_beliefs(const GivenBeliefs* given, const Result* result)

@@ -3,16 +3,11 @@
 from libc.string cimport memset
 
 from ..cards cimport Move, as_move
-from ..kernel.base.counts cimport RANKS, card_bit, count_of
-from ..kernel.belief.steering cimport steer_beliefs
-from ..kernel.belief.worlds cimport ALL_MET, Knowledge, Sampler, open_sampler
-from ..kernel.eval.judge cimport Candidate, Judge, JudgeFunction
+from ..kernel.base.counts cimport RANKS, card_bit
+from ..kernel.engine.door cimport STYLE_COUNT
 from ..kernel.game.board cimport LEGAL, NOT_IN_HAND, Fault, fault_on_table
+from ..kernel.game.hints cimport Candidate, JudgeFunction
 from ..kernel.game.ruleset cimport MAX_SEATS
-from ..kernel.opponent.styles cimport (
-    GREEDY_TASTE, LAST_SOUND_TASTE, SLIP_RATES, TASTES, Styles, assume_tastes, normalise,
-)
-from ..kernel.search.query cimport use_judges
 from ..rules.queries cimport illegal
 
 from collections.abc import Mapping
@@ -26,37 +21,20 @@ from ..notation.parser import read_card, read_items
 cdef enum:
     MAX_ASKED_MOVES = 1000
 
-cdef Styles ANY_STYLE
-assume_tastes(&ANY_STYLE, 0, TASTES - 1, SLIP_RATES)
-cdef float FORGETTING = 0.01  # the chance that a player has changed since the deal before
-
 cdef object CANDIDATE = [
     *[(name, "u8") for name in ("taken", "hand", "table", "unseen")],
     *[(name, "i4") for name in ("card", "points", "seat", "ply", "lead", "card_lead")],
 ]
 
 
-cdef int set_styles(Query* query, CompiledRules rules, object known) except -1:
-    cdef int at, seat, players = rules.compiled.players
-    cdef Styles* styles
-    for seat in range(players):
-        query.styles[seat] = ANY_STYLE
-    if known == "auto" or not known:
-        return 0
-    if not isinstance(known, str) and len(known) != players - 1:
+cdef const double* read_styles(int players, object known, double* styles) except? NULL:
+    if not known:
+        return NULL
+    if len(known) != players - 1:
         raise ArgumentError(f"opponent was learned in a game of {len(known) + 1} players, not {players}")
-    for step in range(1, players):
-        styles = &query.styles[step]
-        if known == "engine":
-            assume_tastes(styles, 0, LAST_SOUND_TASTE, 1)
-        elif known == "greedy":
-            assume_tastes(styles, GREEDY_TASTE, GREEDY_TASTE, 1)
-        else:
-            for at in range(SLIP_RATES * TASTES):
-                styles.chance[at // TASTES][at % TASTES] *= FORGETTING
-                styles.chance[at // TASTES][at % TASTES] += known[step - 1][at]
-            normalise(styles)
-    return 0
+    for at in range((players - 1) * STYLE_COUNT):
+        styles[at] = known[at // STYLE_COUNT][at % STYLE_COUNT]
+    return styles
 
 
 cdef int call_python(void* function, const Candidate* rows, int count, double* values) except -1 with gil:
@@ -83,10 +61,6 @@ cdef Judge judge_for(object function) noexcept:
     return judge
 
 
-cdef void set_judges(Query* query, object evaluator, object opponent) noexcept:
-    use_judges(query, judge_for(evaluator), judge_for(opponent))
-
-
 cdef Move legal_move(View view, object text):
     cdef Move move = as_move(text, view.seen.hand, view.seen.table, view.seen.guessed)
     cdef Fault fault = fault_on_table(&view.rules.compiled, move.card_index, move.taken_mask, view.seen.table)
@@ -108,35 +82,25 @@ cdef tuple read_moves(View view, object moves):
     return tuple({legal_move(view, item): None for item in items})
 
 
-cdef int read_beliefs(Query* query, CompiledRules rules, object beliefs, GivenBeliefs* given) except -1:
-    cdef Knowledge knowledge = query.knowledge
-    cdef Sampler sampler
-    cdef int seat, rank, missed
+cdef int read_beliefs(View view, object beliefs, GivenBeliefs* given) except -1:
+    cdef int seat, rank
     memset(given, 0, sizeof(GivenBeliefs))
     for seat in range(MAX_SEATS):
         for rank in range(RANKS):
             given.chance[seat][rank] = -1
     for key, chances in items_of("beliefs", beliefs):
         key = int(key) if isinstance(key, str) and key in ("0", "1", "2", "3") else key  # JSON's keys are text
-        seat = whole_number("a seat in beliefs", key, 0, rules.compiled.players - 1)
-        if seat == knowledge.seat:
+        seat = whole_number("a seat in beliefs", key, 0, view.rules.compiled.players - 1)
+        if seat == view.rules.compiled.seat_at[view.assumed_ply]:
             raise ArgumentError(f"beliefs: seat {seat} is the one to move, and knows its hand")
         for name, chance in items_of(f"the beliefs of seat {seat}", chances):
             rank = rank_of(read_card(str(name), "beliefs"))
             if isinstance(chance, str) or not hasattr(chance, "__float__") or not 0 <= chance <= 1:
                 raise ArgumentError(f"beliefs: a chance is a number from 0 to 1, not {shown(chance)}")
-            if not count_of(knowledge.clues.known[seat], rank):
+            if not (view.seen.known[seat] >> (4 * rank)) & 15:
                 given.chance[seat][rank], given.any[seat] = chance, True
             elif chance < 1:
                 raise ArgumentError(f"beliefs: seat {seat} is known to hold the rank {card_text(4 * rank)[:-1]}")
-    open_sampler(&sampler, &rules.compiled, &knowledge, query.evaluator.beliefs, 0)
-    missed = steer_beliefs(&sampler, &knowledge, query.evaluator.beliefs, given)
-    if missed != ALL_MET:
-        seat, rank = missed // RANKS, missed % RANKS
-        raise ArgumentError(
-            f"beliefs: seat {seat} cannot hold the rank {card_text(4 * rank)[:-1]} with chance "
-            f"{given.chance[seat][rank]:.3g}: {why_not(&sampler, given, seat, rank)}"
-        )
     return 0
 
 
@@ -146,8 +110,15 @@ cdef object items_of(str name, object mapping):
     return mapping.items()
 
 
-cdef str why_not(const Sampler* sampler, const GivenBeliefs* given, int seat, int rank):
-    cdef int copies = count_of(sampler.pool, rank), places = sampler.open_places[seat]
+cdef object unmet_beliefs(const GivenBeliefs* given, const Result* result):
+    cdef int seat = result.unmet_seat, rank = result.unmet_rank
+    return ArgumentError(
+        f"beliefs: seat {seat} cannot hold the rank {card_text(4 * rank)[:-1]} with chance "
+        f"{given.chance[seat][rank]:.3g}: {why_not(given, seat, rank, result.unmet_copies, result.unmet_places)}"
+    )
+
+
+cdef str why_not(const GivenBeliefs* given, int seat, int rank, int copies, int places):
     if not copies:
         return "none is unseen"
     if sum([max(given.chance[seat][at], 0) for at in range(RANKS)]) > places:

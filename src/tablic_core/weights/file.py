@@ -47,7 +47,8 @@ def encode(contents: Contents) -> bytes:
     rules = " ".join([contents.rules.name, *overrides, f"network={contents.network}"]).encode("ascii")
     header = _HEADER.pack(contents.width, contents.unit, *contents.statistics, len(rules))
     body = header + rules + contents.arrays[0::2] + contents.arrays[1::2]
-    return _MAGIC + _VERSION.pack(FORMAT) + zlib.compress(body)
+    stream = zlib.compressobj(memLevel=9, strategy=zlib.Z_FILTERED)  # short matches in noise cost more than they save
+    return _MAGIC + _VERSION.pack(FORMAT) + stream.compress(body) + stream.flush()
 
 
 def read(path: str | os.PathLike[str]) -> Contents:

@@ -1,16 +1,20 @@
-from ..kernel.belief.beliefs cimport BeliefModel
-from ..kernel.eval.evaluator cimport Evaluator
-from ..kernel.game.match cimport DealStatistics
-from ..kernel.network.network cimport Network
+from ..kernel.engine.door cimport Evaluation as KernelEvaluation
 from ..rules.compiled cimport CompiledRules
 
 
 cdef class Weights:
     cdef readonly CompiledRules rules
-    cdef Network networks[3]
-    cdef Evaluator evaluator  # points to those, and to the beliefs
-    cdef BeliefModel beliefs
-    cdef DealStatistics statistics
-    cdef char* memory  # holds the networks' arrays
-    cdef Py_ssize_t size
     cdef readonly object _contents
+    cdef void* networks
+
+
+# How positions are judged under one set of rules. It keeps alive all that `compiled` points to.
+cdef class Evaluation:
+    cdef CompiledRules rules
+    cdef Weights weights
+    cdef KernelEvaluation compiled
+    cdef str label
+
+
+# `weights` is None for the shipped ones.
+cdef Evaluation evaluation_for(CompiledRules rules, Weights weights, bint plain)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from os import PathLike
 from typing import final
 
@@ -5,7 +6,8 @@ from tablic_core.rules.rules import Rules
 from tablic_core.weights.file import Contents
 
 FIRST_NETWORK: str
-NETWORK: str
+FOLDER: str
+SHIPPED: tuple[str, ...]
 HEAD_COUNT: int
 HIDDEN_COUNT: int
 
@@ -26,3 +28,12 @@ class Weights:
     def to_bytes(self) -> bytes: ...
     @property
     def _contents(self) -> Contents: ...
+
+@final
+class Evaluation: ...
+
+def nearest_name(rules: Rules) -> str | None: ...
+def take_shipped_from(load: Callable[[str], Weights | None]) -> None: ...
+def weights_for(rules: Rules) -> Weights | None: ...
+
+__pyx_capi__: dict[str, object]

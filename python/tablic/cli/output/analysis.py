@@ -15,7 +15,7 @@ from tablic.cli.output.console import does, plain_table, plural
 from tablic.session.moves import guessed_in_line, move_points
 from tablic_core.notation.codes import RANKS, SPECIAL
 from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
-from tablic_core.weights.shipped import nearest_name
+from tablic_core.weights.weights import nearest_name
 
 if TYPE_CHECKING:
     from tablic import Mistake

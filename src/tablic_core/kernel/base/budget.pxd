@@ -2,6 +2,7 @@
 from libc.stdint cimport int64_t
 
 from .platform cimport fetch_add, now, shared_read
+from .shared cimport TABLIC_BAD_CHOICE, TABLIC_NO_MEMORY, TABLIC_OK, TABLIC_STOPPED, TABLIC_TOO_MANY_MOVES, Error
 
 cdef enum:
     NODES_PER_POLL = 64
@@ -31,6 +32,15 @@ cdef struct Budget:
     int64_t* interrupted  # shared by all threads of a call
     SignalCheck check_signals  # only the calling thread has one
     double next_signal_check
+
+
+cdef inline Error failure_of(Stop stop) noexcept nogil:
+    """A limit that ran out is no failure."""
+    return (
+        TABLIC_STOPPED if stop == INTERRUPTED else TABLIC_NO_MEMORY if stop == OUT_OF_MEMORY
+        else TABLIC_TOO_MANY_MOVES if stop == TOO_MANY_MOVES else TABLIC_BAD_CHOICE if stop == UNKNOWN_METHOD
+        else TABLIC_OK
+    )
 
 
 cdef inline void allow_nodes(Budget* budget, int64_t limit) noexcept nogil:

@@ -1,4 +1,4 @@
-/* What differs between compilers and systems: bit instructions, atomics, memory and the clock. */
+/* What differs between compilers and systems: bit instructions, atomics, rounding, memory and the clock. */
 #ifndef TABLIC_PLATFORM_H
 #define TABLIC_PLATFORM_H
 #include <stddef.h>
@@ -46,8 +46,19 @@ TB_INLINE int tb_count_bits(uint64_t x) {
 #endif
 }
 
+/* e^x to within a few ulps, or 0 below -40. `exp` rounds differently from one C library and processor to the next. */
+static inline double tb_exponential(double x) {
+    if (x < -40) return 0;
+    int twos = (int)(x * 1.4426950408889634 + (x < 0 ? -0.5 : 0.5));
+    double rest = x - twos * 0.693145751953125 - twos * 1.4286068203094173e-6, sum = 1;
+    static const double inverse[] = {
+        1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8, 1. / 9, 1. / 10, 1. / 11, 1. / 12, 1. / 13};
+    for (int term = 12; term >= 0; term--) sum = 1 + sum * (rest * inverse[term]);
+    return sum * ((union { uint64_t bits; double power; }){(uint64_t)(1023 + twos) << 52}).power;
+}
+
 /* Zeroed memory on a cache line's boundary, for tables that are read at random. Large pages spare most of the address
-   translations, which otherwise cost more than the reads. */
+   translations, which otherwise cost more than the reads, but the first touch of each takes 2 MB. */
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
 #include <sys/mman.h>
 #define TB_LARGE_PAGE ((size_t)2 << 20)
@@ -55,26 +66,32 @@ static inline size_t tb_whole_pages(size_t size) {
     size_t page = size > TB_LARGE_PAGE / 4 ? TB_LARGE_PAGE : 65536;
     return (size + page - 1) / page * page;
 }
-static inline void *tb_new_table(size_t size) {
+static inline void *tb_new_table(size_t size, int large_pages) {
     size = tb_whole_pages(size);
     char *block = mmap(NULL, size + TB_LARGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) return NULL;
     size_t slack = -(uintptr_t)block % TB_LARGE_PAGE;
     if (slack) munmap(block, slack);
     munmap(block + slack + size, TB_LARGE_PAGE - slack);
-    madvise(block + slack, size, MADV_HUGEPAGE);
+    madvise(block + slack, size, large_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     return block + slack;
+}
+static inline void tb_enlarge_pages(void *table, size_t size) {
+    const int collapse = 25; /* MADV_COLLAPSE. Before Linux 6.1 the touched pages are joined later, in the background. */
+    if (table) madvise(table, tb_whole_pages(size), MADV_HUGEPAGE), madvise(table, tb_whole_pages(size), collapse);
 }
 static inline void tb_free_table(void *table, size_t size) { if (table) munmap(table, tb_whole_pages(size)); }
 #else
 #include <stdlib.h>
-static inline void *tb_new_table(size_t size) {
+static inline void *tb_new_table(size_t size, int large_pages) {
     unsigned char *block = calloc(1, size + 64), *table;
+    (void)large_pages;
     if (!block) return NULL;
     table = block + 64 - (uintptr_t)block % 64;
     table[-1] = (unsigned char)(table - block);
     return table;
 }
+static inline void tb_enlarge_pages(void *table, size_t size) { (void)table, (void)size; }
 static inline void tb_free_table(void *table, size_t size) {
     (void)size;
     if (table) free((unsigned char *)table - ((unsigned char *)table)[-1]);

@@ -1,4 +1,4 @@
-# Bit instructions, atomics, memory and the clock, the same on every compiler.
+# Bit instructions, atomics, rounding, memory and the clock, the same on every compiler.
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 cdef extern from "kernel/base/platform.h" nogil:
@@ -11,7 +11,9 @@ cdef extern from "kernel/base/platform.h" nogil:
     void unlock "tb_unlock" (uint8_t* lock)
     void prefetch "tb_prefetch" (const void* address)
     void prefetch_all "tb_prefetch_all" (const void* start, size_t size)
-    void* new_table "tb_new_table" (size_t size)
+    double exponential "tb_exponential" (double power)
+    void* new_table "tb_new_table" (size_t size, bint large_pages)
+    void enlarge_pages "tb_enlarge_pages" (void* table, size_t size)
     void free_table "tb_free_table" (void* table, size_t size)
     void give_way "tb_give_way" ()
     double now "tb_now" ()

@@ -7,6 +7,7 @@ from libc.string cimport memset
 
 from ..base.counts cimport CHOOSE, RANKS, count_of
 from ..base.platform cimport now
+from ..game.hints cimport GivenBeliefs
 from ..game.ruleset cimport MAX_SEATS
 from ..game.state cimport State
 from .beliefs cimport EVEN_ODDS, SURE, BeliefModel, chances_to_hold, odds_of, rough_log
@@ -18,10 +19,6 @@ cdef enum:
     TRIED_WORLDS = 8
     CORRECTIONS = 24
     WORLDS_PER_CORRECTION = 48
-
-cdef struct GivenBeliefs:
-    float chance[MAX_SEATS][RANKS]  # negative where none is given
-    bint any[MAX_SEATS]
 
 
 cdef inline int fit_odds(const Sampler* sampler, int seat, const float* wanted, float* odds) noexcept nogil:

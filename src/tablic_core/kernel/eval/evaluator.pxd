@@ -9,6 +9,7 @@ from ..base.counts cimport KIND_RANK, Counts, size_of, table_after
 from ..base.platform cimport prefetch
 from ..base.tuning cimport ENDING_PLIES, SCOUT_MARGIN
 from ..belief.beliefs cimport SURE, BeliefModel, Clues
+from ..game.hints cimport Judge
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance, card_lead, final_lead, lead_of
 from ..movegen.best_captures cimport POINT_WORTH, best_captures_on, best_slot
@@ -16,7 +17,7 @@ from ..movegen.moves cimport CANDIDATES, list_plays
 from ..movegen.worker cimport BestCaptures, Choice, Play, Worker, new_play
 from ..network.network cimport MAX_WIDTH, NARROW, Inputs, Network, add_rows, run_head
 from .inputs cimport Viewpoint, move_details, move_inputs, shared_details, shared_inputs, weigh_replies
-from .judge cimport Judge, ask_judge
+from .judge cimport ask_judge
 
 cdef enum:
     MOST_TRAINED_TABLE = 12  # self-play sees no more cards on the table, so beyond that the network only guesses

@@ -1,9 +1,8 @@
 # A caller's own function that values moves, in place of the network. It gets all moves of one choice at once.
-from libc.stdint cimport int32_t, uint64_t
-
 from ..base.budget cimport interrupt, is_interrupted
 from ..base.counts cimport ALL_CARDS, KIND_COUNTS, name_cards
 from ..base.platform cimport lowest_bit
+from ..game.hints cimport Candidate, Judge
 from ..game.ruleset cimport RuleSet
 from ..game.state cimport POINT, State, advance, card_lead, hidden_from, lead_of
 from ..movegen.moves cimport CANDIDATES, list_plays
@@ -11,26 +10,6 @@ from ..movegen.worker cimport Play, Worker, same_play
 
 cdef enum:
     MAX_JUDGED = 64
-
-# As in api.pxd, and as `CANDIDATE` in search/steering.pyx.
-cdef struct Candidate:
-    uint64_t taken
-    uint64_t hand
-    uint64_t table
-    uint64_t unseen
-    int32_t card
-    int32_t points
-    int32_t seat
-    int32_t ply
-    int32_t lead
-    int32_t card_lead
-
-# Returns -1 with an exception set in the calling thread, which the owner of the budget raises.
-ctypedef int (*JudgeFunction)(void* context, const Candidate* rows, int count, double* values) noexcept nogil
-
-cdef struct Judge:
-    JudgeFunction function
-    void* context
 
 cdef struct Verdicts:
     int count

@@ -3,18 +3,21 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from ..base.counts cimport CARDS, KIND_OF_CARD, Mask, card_bit, to_counts
+from ..base.shared cimport (
+    TABLIC_DEAL_OVER, TABLIC_MUST_CAPTURE, TABLIC_NO_CAPTURE, TABLIC_NOT_IN_HAND, TABLIC_NOT_ON_TABLE, TABLIC_OK,
+)
 from .dealing cimport OPENING_CARDS
 from .legality cimport can_capture, is_capture
 from .ruleset cimport MAX_SEATS, MAX_SIDES, PLIES, RuleSet, deal_is_due
 from .state cimport NOBODY, Score, State, leftover_side, score_capture, settle
 
 cdef enum Fault:
-    LEGAL
-    DEAL_OVER
-    NOT_IN_HAND
-    NOT_ON_TABLE
-    NO_CAPTURE
-    MUST_CAPTURE
+    LEGAL = TABLIC_OK
+    DEAL_OVER = TABLIC_DEAL_OVER
+    NOT_IN_HAND = TABLIC_NOT_IN_HAND
+    NOT_ON_TABLE = TABLIC_NOT_ON_TABLE
+    NO_CAPTURE = TABLIC_NO_CAPTURE
+    MUST_CAPTURE = TABLIC_MUST_CAPTURE
 
 # After the last card the leftovers still lie on the table: `settled` gives them out.
 cdef struct Board:

@@ -1,8 +1,9 @@
 # The chance of winning a match. It is exact once the match is decided, and otherwise an estimate: each side's total is
 # projected to the end of this deal, and the lead is weighed against the luck that is left in this deal and the next.
-from libc.math cimport exp, sqrt
+from libc.math cimport sqrt
 
 from ..base.counts cimport WHOLE_DECK
+from ..base.platform cimport exponential
 from .ruleset cimport MAX_SIDES, PLIES, RuleSet, points_of
 from .state cimport POINT, Score, State, lead_of, settle
 
@@ -68,7 +69,7 @@ cdef inline int weigh_totals(
     spread = deals.spread * sqrt(deal_left + to_come)
     for other in range(rules.sides):
         if other != side:
-            others += exp(min(1.7 * (totals[other] - totals[side]) / spread, 50.0))
+            others += exponential(min(1.7 * (totals[other] - totals[side]) / spread, 50.0))
     return <int>(CERTAIN / (1 + others))
 
 

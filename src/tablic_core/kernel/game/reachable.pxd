@@ -1,9 +1,13 @@
-# Whether some deal can reach a SeatView, and what follows from its counts. Position and the batch calls both ask here.
+# Whether some deal can reach a SeatView, and what follows from its counts. Every position from outside is held to it.
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from ..base.counts cimport ALL_CARDS, JACK, Mask, one, to_counts
 from ..base.platform cimport count_bits
+from ..base.shared cimport (
+    TABLIC_BAD_CAPTURED, TABLIC_BAD_COUNTS, TABLIC_BAD_POINTS, TABLIC_CARD_TWICE, TABLIC_DEAL_OVER, TABLIC_HIDDEN_HAND,
+    TABLIC_MATCH_OVER, TABLIC_OK, Error, error_text,
+)
 from .dealing cimport OPENING_CARDS
 from .match cimport UNDECIDED, MatchState, instant_winner, winner_among
 from .ruleset cimport BONUS_IS_SUM, MAX_VALUE, PLIES, RuleSet, points_of
@@ -18,11 +22,18 @@ cdef struct Flaw:
     int limit
     int ply
     bint is_assumed  # the ply is only the first of those tried
+    Error error  # the kind of reason
 
 
 cdef inline bint fail(Flaw* flaw, const char* reason, int who, int64_t found, int limit) noexcept nogil:
     if not flaw.reason:
         flaw.reason, flaw.who, flaw.found, flaw.limit = reason, who, found, limit
+    return False
+
+
+cdef inline bint blame(Flaw* flaw, Error error) noexcept nogil:
+    """Follows a check that failed."""
+    flaw.error = flaw.error or error
     return False
 
 
@@ -126,10 +137,13 @@ cdef inline bint points_fit(const RuleSet* rules, const SeatView* seen, int ply,
 
 cdef inline bint moment_fits(const RuleSet* rules, const SeatView* seen, int ply, int seat, Flaw* flaw) noexcept nogil:
     """A history, which the caller has replayed, is proof enough of the past."""
-    return cards_fit(rules, seen, ply, seat, flaw) and (
-        seen.has_history
-        or captures_fit(rules, seen, ply, flaw) and (not seen.has_points or points_fit(rules, seen, ply, flaw))
-    )
+    if not cards_fit(rules, seen, ply, seat, flaw):
+        return blame(flaw, TABLIC_BAD_COUNTS)
+    if seen.has_history:
+        return True
+    if not captures_fit(rules, seen, ply, flaw):
+        return blame(flaw, TABLIC_BAD_CAPTURED)
+    return not seen.has_points or points_fit(rules, seen, ply, flaw) or blame(flaw, TABLIC_BAD_POINTS)
 
 
 cdef inline bint find_seat(const RuleSet* rules, const SeatView* seen, int* seat, Flaw* flaw) noexcept nogil:
@@ -171,6 +185,7 @@ cdef inline bint count_gone(const RuleSet* rules, SeatView* seen, Flaw* flaw) no
     if not (seen.has_played or seen.has_captured):
         return True
     if seen.has_captured and captured != gone:
+        blame(flaw, TABLIC_BAD_CAPTURED)
         return fail(flaw, b"captured: they add up to {found}, but {limit} cards are gone", 0, captured, gone)
     if not gone:
         seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = True
@@ -186,7 +201,7 @@ cdef inline bint count_gone(const RuleSet* rules, SeatView* seen, Flaw* flaw) no
 cdef inline int likely_ply(const RuleSet* rules, const SeatView* seen) noexcept nogil:
     """For a view that fits: the ply, or else the earliest that fits and leaves time for the points scored."""
     cdef int ply, turn, found = UNKNOWN, points = seen.points[0] + seen.points[1] + seen.points[2]
-    cdef Flaw unused = Flaw(b"", 0, 0, 0, 0, False)
+    cdef Flaw unused = Flaw(reason=b"", who=0, found=0, limit=0, ply=0, is_assumed=False, error=TABLIC_OK)
     if seen.ply != UNKNOWN:
         return seen.ply
     for ply in range(PLIES):
@@ -206,11 +221,12 @@ cdef inline int complete_view(const RuleSet* rules, SeatView* seen, Flaw* flaw) 
     seen.ply = UNKNOWN
     if seen.seat == UNKNOWN:
         seen.seat = seen.turn
-    if not (
-        (places_are_apart(rules, seen) or fail(flaw, b"a card is in two places", 0, 0, 0))
-        and (winner_among(rules, seen.match_scores) == UNDECIDED or fail(flaw, b"the match is over", 0, 0, 0))
-        and count_gone(rules, seen, flaw) and find_seat(rules, seen, &seat, flaw)
-    ):
+    if not places_are_apart(rules, seen):
+        flaw.error, flaw.reason = TABLIC_CARD_TWICE, error_text(TABLIC_CARD_TWICE)
+    elif winner_among(rules, seen.match_scores) != UNDECIDED:
+        flaw.error, flaw.reason = TABLIC_MATCH_OVER, error_text(TABLIC_MATCH_OVER)
+    if flaw.error or not (count_gone(rules, seen, flaw) and find_seat(rules, seen, &seat, flaw)):
+        blame(flaw, TABLIC_BAD_COUNTS)
         return UNKNOWN
     # The seat stays unknown only if nothing refers to it.
     if (
@@ -240,3 +256,12 @@ cdef inline int winner_on_bonuses(const RuleSet* rules, const SeatView* seen) no
         if instant_winner(rules, &match, &score) == winner:
             return winner
     return UNDECIDED
+
+
+cdef inline Error check_mover(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:
+    """Whether the view's seat has a move to make."""
+    if winner_on_bonuses(rules, seen) != UNDECIDED:
+        return TABLIC_MATCH_OVER
+    if ply == PLIES:
+        return TABLIC_DEAL_OVER
+    return TABLIC_OK if seen.seat in (UNKNOWN, rules.seat_at[ply]) else TABLIC_HIDDEN_HAND

@@ -11,6 +11,8 @@ from .state cimport NOBODY, Score
 
 cdef enum:
     UNKNOWN = -1
+    MAX_POINTS = 5000
+    MAX_MATCH_SCORE = 1000000
 
 cdef struct SeatView:
     Mask hand
@@ -38,24 +40,31 @@ cdef struct SeatView:
     History history  # `ply` moves
 
 
-cdef inline void view_board(
-    const RuleSet* rules, const Board* board, const uint8_t* deck, Mask buried, int seat, SeatView* seen
+cdef inline void view_table(
+    const RuleSet* rules, const Board* board, Mask gone, Mask buried, Mask bottom, int seat, SeatView* seen
 ) noexcept nogil:
-    """All that `seat` knows of a deal, except its history."""
+    """All that `seat` knows of a deal, except its history. `bottom` is the shown card, until it is played."""
     cdef int side, dealer = rules.players - 1
-    cdef Mask stock = stock_of(rules, board, deck), bottom = card_bit(deck[CARDS - 1]) if rules.show_bottom else 0
     memset(seen, 0, <char*>&seen.history - <char*>seen)
-    seen.hand, seen.table, seen.seat = board.hands[seat], board.table, seat
+    seen.hand, seen.table, seen.played, seen.seat = board.hands[seat], board.table, gone, seat
     seen.ply, seen.turn, seen.last_capture = board.ply, rules.seat_at[board.ply], board.score.last_capture
     seen.has_played = seen.has_piles = seen.has_captured = seen.has_points = True
-    seen.played = ALL_CARDS & ~(board.hands[0] | board.hands[1] | board.hands[2] | board.hands[3] | board.table | stock)
     for side in range(rules.sides):
         seen.piles[side], seen.captured[side] = board.piles[side], board.score.cards[side]
         seen.points[side] = board.score.points[side]
     if not in_last_round(rules, board.ply):
         seen.known_stock = bottom | (buried if not rules.reshuffle or board.ply < rules.round_end[0] else 0)
     elif seat != dealer:
-        seen.known[dealer] = bottom & board.hands[dealer]
+        seen.known[dealer] = bottom
+
+
+cdef inline void view_board(
+    const RuleSet* rules, const Board* board, const uint8_t* deck, Mask buried, int seat, SeatView* seen
+) noexcept nogil:
+    """The same where every card's place is known."""
+    cdef Mask stock = stock_of(rules, board, deck), bottom = card_bit(deck[CARDS - 1]) if rules.show_bottom else 0
+    cdef Mask in_play = board.hands[0] | board.hands[1] | board.hands[2] | board.hands[3] | board.table | stock
+    view_table(rules, board, ALL_CARDS & ~in_play, buried, bottom & (stock | board.hands[rules.players - 1]), seat, seen)
 
 
 cdef inline Score likely_score(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:

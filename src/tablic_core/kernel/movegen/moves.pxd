@@ -37,10 +37,6 @@ cdef inline uint64_t captures_key(Worker* worker, int rank, Counts table) noexce
     return worker.epoch | (table & worker.rules.reach[rank]) | (<uint64_t>rank << 52)
 
 
-cdef inline CachedCaptures* captures_slot(const CaptureCache* cache, uint64_t key) noexcept nogil:
-    return &cache.entries[(key * GOLDEN) >> cache.shift]
-
-
 cdef inline void refill_captures(
     Worker* worker, CaptureCache* cache, CachedCaptures* entry, uint64_t key
 ) noexcept nogil:

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
 from ..base.counts cimport KINDS, Counts
-from ..base.platform cimport free_table, new_table, prefetch_all
+from ..base.platform cimport enlarge_pages, free_table, new_table, prefetch_all
 from ..base.rng cimport scramble
 from ..base.tally cimport Tally
 from ..game.ruleset cimport RuleSet
@@ -127,7 +127,8 @@ cdef struct Worker:
     int large_bits  # allocated
     int touched_large_bits
     uint16_t generation
-    uint64_t searches
+    bint large_pages
+    uint64_t searches  # numbers them, in a range that no other worker of its engine reaches
     uint64_t choice_salt  # tells the choices of this search from those of earlier ones
     CaptureCache near_captures
     CaptureCache far_captures
@@ -144,7 +145,8 @@ cdef inline void free_worker(Worker* worker) noexcept nogil:
 
 
 cdef inline Worker* new_worker() noexcept nogil:
-    cdef Worker* worker = <Worker*>new_table(sizeof(Worker))
+    """It starts on small pages, of which a cheap move touches few."""
+    cdef Worker* worker = <Worker*>new_table(sizeof(Worker), False)
     if worker and not reserve_plays(worker, 1024):
         free_worker(worker)
         return NULL
@@ -152,6 +154,13 @@ cdef inline Worker* new_worker() noexcept nogil:
         worker.near_captures = CaptureCache(&worker.near_entries[0], &worker.near_pool[0], 64 - NEAR_BITS, NEAR_POOL, 0)
         worker.far_captures = CaptureCache(&worker.far_entries[0], &worker.far_pool[0], 64 - FAR_BITS, FAR_POOL, 0)
     return worker
+
+
+cdef inline void use_large_pages(Worker* worker) noexcept nogil:
+    if not worker.large_pages:
+        worker.large_pages = True
+        enlarge_pages(worker, sizeof(Worker))
+        enlarge_pages(worker.large_table, sizeof(Bucket) << worker.large_bits)
 
 
 cdef inline void clear_captures(CaptureCache* cache) noexcept nogil:
@@ -216,7 +225,7 @@ cdef inline bint reserve_buckets(Worker* worker, int bits) noexcept nogil:
     """The next search will use the first 2**bits of the large table."""
     if bits > worker.large_bits:
         free_table(worker.large_table, sizeof(Bucket) << worker.large_bits)
-        worker.large_table, worker.large_bits = <Bucket*>new_table(sizeof(Bucket) << bits), bits
+        worker.large_table, worker.large_bits = <Bucket*>new_table(sizeof(Bucket) << bits, worker.large_pages), bits
     if not worker.large_table:
         worker.large_bits = worker.touched_large_bits = 0
         halt(&worker.budget, OUT_OF_MEMORY)

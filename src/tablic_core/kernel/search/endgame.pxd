@@ -14,10 +14,11 @@ from ..movegen.worker cimport Play, Worker, forget_positions
 from ..opponent.inference cimport replay_history
 from ..opponent.styles cimport GREEDY_TASTE, LAST_SOUND_TASTE, Style, choose_in_style, likeliest_taste
 from ..playout.greedy cimport greedy_play
+from .answer cimport EXACT, Answer, ScoredPlay
 from .open_deal cimport UNBOUNDED, Solver
 from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
-from .query cimport EXACT, Answer, Query, ScoredPlay, adopt_plays, by_order
+from .query cimport Query, adopt_plays, by_order
 from .root cimport sort_answer
 from .solver cimport bound_after, report_bounds, solve_from, value_after
 from .unknown_past cimport average_over_pasts, rough_chance

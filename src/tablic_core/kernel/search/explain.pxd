@@ -16,13 +16,12 @@ from .query cimport Query
 from .rollout cimport play_on
 
 cdef enum:
-    BELIEF_WORLDS = 4096
     LINE_WORLDS = 128
     LINE_CARDS = 8
 
 
 cdef inline void holding_chances(
-    Worker* worker, const Query* query, double* chances, uint16_t* next_ranks
+    Worker* worker, const Query* query, int worlds, double* chances, uint16_t* next_ranks
 ) noexcept nogil:
     """For each seat and rank, the share of the search's worlds in which the seat holds that rank.
 
@@ -35,11 +34,11 @@ cdef inline void holding_chances(
     cdef int index, seat, rank
     memset(chances, 0, MAX_SEATS * RANKS * sizeof(double))
     open_sampler(&sampler, worker.rules, &query.knowledge, query.evaluator.beliefs, 0)
-    for index in range(BELIEF_WORLDS):
+    for index in range(worlds):
         rng = sample_world(&sampler, index, &world)
         for seat in range(worker.rules.players):
             for rank in range(RANKS):
-                chances[seat * RANKS + rank] += (count_of(world.hands[seat], rank) != 0) / <double>BELIEF_WORLDS
+                chances[seat * RANKS + rank] += (count_of(world.hands[seat], rank) != 0) / <double>worlds
         world.ply, clues, next_ranks[index] = world.ply + 1, query.knowledge.clues, 0
         if world.ply < PLIES and deal_is_due(worker.rules, world.ply):
             deal_round(worker.rules, &world, &clues, &rng)
@@ -49,7 +48,7 @@ cdef inline void holding_chances(
         for rank in range(RANKS):
             # What is possible, but too rare to have come up, must not read as ruled out.
             if sampler.open_places[seat] and count_of(sampler.pool, rank) and sampler.odds[seat][rank] != NEVER:
-                chances[seat * RANKS + rank] = max(chances[seat * RANKS + rank], 0.5 / BELIEF_WORLDS)
+                chances[seat * RANKS + rank] = max(chances[seat * RANKS + rank], 0.5 / worlds)
 
 
 cdef inline int likeliest_line(Worker* worker, const Query* query, Play* line) noexcept nogil:

@@ -11,10 +11,11 @@ from ..belief.worlds cimport past_is_known
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport State
 from ..movegen.worker cimport Worker
+from .answer cimport MINIMAX, SOLVING, Answer
 from .endgame cimport finish_endgame, prove_best
 from .open_deal cimport Solver
 from .plan cimport affordable
-from .query cimport MINIMAX, SOLVING, Answer, Query, book_nodes, push_root_plays
+from .query cimport Query, book_nodes, push_root_plays
 from .solver cimport narrow_solver, open_solver
 
 

@@ -3,7 +3,8 @@ from ..eval.evaluator cimport Evaluator, looks_ahead
 from ..game.match cimport MatchState
 from ..game.ruleset cimport PLIES, RuleSet
 from ..opponent.styles cimport Styles
-from .query cimport EXPECTIMAX, Query
+from .answer cimport EXPECTIMAX
+from .query cimport Query
 
 cdef struct Lookahead:
     Evaluator evaluator

@@ -20,7 +20,7 @@ from ..game.ruleset cimport (
 )
 from ..game.state cimport State, advance, lead_of, leftover_side
 from ..movegen.worker cimport Bucket, Play, Worker
-from .query cimport Report
+from .answer cimport Report
 from .sums cimport Sums, value_bits
 
 cdef enum:

@@ -15,8 +15,9 @@ from ..eval.evaluator cimport in_ending, looks_ahead
 from ..game.match cimport may_end_this_deal
 from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
 from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES, decay
+from .answer cimport Answer
 from .lookahead cimport Lookahead, after_own_move, horizon_for
-from .query cimport Answer, Query
+from .query cimport Query
 
 
 cdef inline int cards_in_hand(const RuleSet* rules, const Query* query) noexcept nogil:

@@ -1,53 +1,33 @@
-# A question for a search, and its answer.
+# A question as a search holds it, with what it has inferred. Only the door makes one.
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
 
-from ..base.budget cimport OUT_OF_MEMORY, Stop, halt
+from ..base.budget cimport OUT_OF_MEMORY, halt
 from ..base.counts cimport Counts
-from ..base.tally cimport Tally
-from ..belief.steering cimport GivenBeliefs
 from ..belief.worlds cimport Knowledge
 from ..eval.evaluator cimport Evaluator
-from ..eval.judge cimport Judge
+from ..game.hints cimport GivenBeliefs, Judge
 from ..game.match cimport MatchState
-from ..game.ruleset cimport MAX_SEATS, PLIES, RuleSet, seat_after
+from ..game.ruleset cimport MAX_SEATS
 from ..game.state cimport State
 from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
-from ..opponent.styles cimport LIKING, SOUND_TASTE, WORTH, Styles, assume_tastes
+from ..opponent.styles cimport Styles
+from .answer cimport Answer, Method, Phase, Progress, Report, ScoredPlay
 
 cdef enum:
     HANDS = 8  # in a deal of two sides
-
-cdef enum Method:
-    ROLLOUTS
-    MINIMAX
-    EXPECTIMAX
-    EXACT
-
-cdef struct ScoredPlay:
-    Play play
-    int place  # in the list before it is sorted again, which settles ties
-    double value  # in points
-    double error
-    double chance
-    double merit  # what the moves are ordered by
-    bint exact
-    bint bound  # a solve showed only that the move is worth no more
-
-# Told of the best move so far. Returns -1 with an exception set in the calling thread.
-ctypedef int (*Progress)(void* context, const ScoredPlay* best) noexcept nogil
 
 cdef struct Query:
     Knowledge knowledge
     Evaluator evaluator
     Evaluator others  # what the other seats' styles go by
     Judge judges[2]  # for those two, if the caller has its own
-    Styles styles[MAX_SEATS]  # by steps from the seat to move, until `seat_styles`
+    Styles styles[MAX_SEATS]
     MatchState match
     Method method
     bint for_match  # order the moves by their chance of winning the match
     bint best_only  # the other moves' values will not be read
+    bint move_only  # nor will the best move's
     int depth  # 0 for no limit
     int64_t nodes
     int64_t effort  # 0 for none
@@ -61,9 +41,6 @@ cdef struct Query:
     Progress progress
     void* progress_context
 
-# Told of the bounds on a solve's value. Returns -1 with an exception set in the calling thread.
-ctypedef int (*Report)(void* context, int lower, int upper, int moves_left, int64_t nodes) noexcept nogil
-
 # A question for the exact solver.
 cdef struct Problem:
     State state
@@ -73,55 +50,12 @@ cdef struct Problem:
     Report report  # may be NULL
     void* report_context
 
-cdef enum Phase:
-    EVALUATING
-    READING
-    SAMPLING
-    SOLVING
-    PHASES
-
-cdef struct Stats:
-    Tally tally  # of all threads
-    int64_t worlds
-    int64_t booked  # the nodes that are in the next two
-    int64_t by_phase[<int>PHASES]
-    int64_t by_depth[PLIES + 1]
-
-# Starts zeroed. The owner frees `plays`.
-cdef struct Answer:
-    ScoredPlay* plays  # best first
-    int count
-    int64_t nodes
-    int depth
-    Method method
-    Stop stop
-    Stats stats
-
 
 cdef inline void book_nodes(Answer* answer, Phase phase, int depth) noexcept nogil:
     """Puts the nodes since the last call down to a phase, which looked `depth` cards ahead."""
     answer.stats.by_phase[<int>phase] += answer.nodes - answer.stats.booked
     answer.stats.by_depth[depth] += answer.nodes - answer.stats.booked
     answer.stats.booked = answer.nodes
-
-
-cdef inline void use_judges(Query* query, Judge evaluator, Judge opponent) noexcept nogil:
-    """Either may have no function. The opponent's values are logits, which these stakes make the sound taste's."""
-    query.judges[0], query.judges[1] = evaluator, opponent
-    if opponent.function:
-        query.others.stakes = LIKING[WORTH][SOUND_TASTE]
-        for seat in range(MAX_SEATS):
-            assume_tastes(&query.styles[seat], SOUND_TASTE, SOUND_TASTE, 1)
-
-
-cdef inline void seat_styles(const RuleSet* rules, Query* query) noexcept nogil:
-    """Once the query is in its place and has its knowledge: orders the styles by seat, and points at the judges."""
-    cdef Styles by_step[MAX_SEATS]
-    memcpy(by_step, query.styles, rules.players * sizeof(Styles))
-    for step in range(1, rules.players):
-        query.styles[seat_after(rules, query.knowledge.seat, step)] = by_step[step]
-    query.evaluator.judge = &query.judges[0] if query.judges[0].function else NULL
-    query.others.judge = &query.judges[1] if query.judges[1].function else NULL
 
 
 cdef inline int push_root_plays(Worker* worker, const Play* only_plays, int count) noexcept nogil:

@@ -16,7 +16,8 @@ from ..game.state cimport POINT, State, advance
 from ..movegen.best_captures cimport CROWDED_TABLE, best_capture
 from ..movegen.moves cimport CANDIDATES, capture_worth, list_plays
 from ..movegen.worker cimport Play, Worker, push_play, reserve_plays
-from .query cimport Answer, Query, ScoredPlay, adopt_plays, by_merit, by_order, push_root_plays
+from .answer cimport Answer, ScoredPlay
+from .query cimport Query, adopt_plays, by_merit, by_order, push_root_plays
 
 
 cdef inline void set_merit(const Query* query, ScoredPlay* scored) noexcept nogil:

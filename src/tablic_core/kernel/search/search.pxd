@@ -24,10 +24,11 @@ from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference, read_seats, replay_history
 from ..opponent.styles cimport tabulate_styles
 from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader
+from .answer cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer
 from .known_hands cimport solve_known_hands
 from .lookahead cimport horizon_for, lookahead_for
 from .plan cimport affordable, allowance, dealers_gain, prior_worlds
-from .query cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer, Query, book_nodes, seat_styles
+from .query cimport Query, book_nodes
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
     MERIT, VALUE, Stage, add_reading_error, adopt_stage, is_settled, open_stage, pick_contenders, run_stage,
@@ -148,7 +149,7 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
     open_root(worker, query, answer)
     answer.nodes = min(worker.budget.nodes, query.nodes)
     book_nodes(answer, EVALUATING, 1)
-    if worker.budget.stop or query.best_only and answer.count == 1:
+    if worker.budget.stop or query.move_only and answer.count == 1:
         return
     if open_hands and not 0 < query.depth < PLIES - ply and solve_known_hands(worker, query, stage.started, answer):
         return
@@ -185,7 +186,6 @@ cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept
         query.evaluator.network = query.others.network = NULL
     if query.effort:
         query.nodes = min(query.nodes, MOST_EFFORT * query.effort)
-    seat_styles(worker.rules, query)
     clear_tallies(threads)
     worker.searches += 1
     stage.trials.choice_salt = scramble(worker.searches)
@@ -203,7 +203,6 @@ cdef inline void read_position(Threads* threads, Query* query) noexcept nogil:
     cdef Worker* worker = leader(threads)
     cdef Sampler sampler
     cdef Inference* inference
-    seat_styles(worker.rules, query)
     read_history(worker, query.evaluator.beliefs, &query.knowledge)
     if not query.knowledge.has_history:
         return

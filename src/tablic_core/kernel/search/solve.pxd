@@ -13,10 +13,11 @@ from ..game.state cimport State
 from ..movegen.moves cimport EVERY_CAPTURE, list_plays
 from ..movegen.worker cimport Play, Worker, fetch_near_captures
 from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader, run_together
+from .answer cimport SOLVING, Answer, ScoredPlay
 from .endgame cimport prove_best, prove_others
 from .open_deal cimport UNBOUNDED, Solver, play_openly
 from .probe cimport VISIT_BITS
-from .query cimport SOLVING, Answer, Problem, ScoredPlay, book_nodes, by_merit, by_order
+from .query cimport Problem, book_nodes, by_merit, by_order
 from .solver cimport bound_after, open_solver, value_after
 from .transpositions cimport LAST_CARDS, share_table
 

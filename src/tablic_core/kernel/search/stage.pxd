@@ -17,9 +17,10 @@ from ..movegen.worker cimport Worker
 from ..opponent.inference cimport Inference
 from ..opponent.styles cimport Styles
 from ..threads.thread_pool cimport Threads, leader
+from .answer cimport ROLLOUTS, SAMPLING, Answer, ScoredPlay
 from .lookahead cimport Outcome
 from .plan cimport allowance, least_search, plan_rollouts
-from .query cimport ROLLOUTS, SAMPLING, Answer, Query, ScoredPlay, book_nodes
+from .query cimport Query, book_nodes
 from .root cimport sort_answer
 from .statistics cimport Samples, doubt_of, mean_of, record, standard_error
 from .trials cimport MAX_SEARCHED, MAX_TRIALS, Trials, run_trials

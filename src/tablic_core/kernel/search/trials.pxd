@@ -14,10 +14,10 @@ from ..eval.evaluator cimport WORST
 from ..game.state cimport State, advance, hidden_from
 from ..movegen.worker cimport Play, Worker, forget_positions
 from ..threads.thread_pool cimport Threads, run_together
+from .answer cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Method
 from .expectimax cimport expectimax_after
 from .lookahead cimport Lookahead, Outcome
 from .minimax cimport minimax_after
-from .query cimport EXPECTIMAX, MINIMAX, ROLLOUTS, Method
 from .rollout cimport outcome_at, roll_out
 
 cdef enum:

@@ -11,10 +11,11 @@ from ..game.match cimport CERTAIN, win_chance
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance
 from ..movegen.worker cimport Play, Worker, forget_positions
+from .answer cimport Answer, ScoredPlay
 from .open_deal cimport UNBOUNDED, Solver
 from .lookahead cimport Lookahead, lookahead_for
 from .minimax cimport minimax_after
-from .query cimport Answer, Query, ScoredPlay
+from .query cimport Query
 from .solver cimport value_after
 
 cdef struct Mean:

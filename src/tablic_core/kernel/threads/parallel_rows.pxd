@@ -6,11 +6,11 @@ from libc.stdint cimport int64_t
 
 from ..base.budget cimport NO_DEADLINE, extend, watch_clock
 from ..base.platform cimport fetch_add, shared_read
+from ..base.shared cimport TABLIC_MAX_THREADS
 from ..movegen.worker cimport Worker
 from .thread_pool cimport Threads, run_together
 
 cdef enum:
-    MAX_THREADS = 1024
     NO_ROW = -1
 
 # Works on the rows from `first` up to `end`. Returns the row that failed, or else NO_ROW.
@@ -23,7 +23,7 @@ cdef struct RowRun:
     int64_t run
     int64_t claimed
     int64_t failures
-    int64_t failed[MAX_THREADS]  # a thread stops at its first
+    int64_t failed[TABLIC_MAX_THREADS]  # a thread stops at its first
 
 
 cdef inline void work_on_rows(Worker* worker, void* task) noexcept nogil:

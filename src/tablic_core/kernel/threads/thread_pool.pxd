@@ -8,20 +8,27 @@ from ..base.tally cimport Tally, add_tally
 from ..game.ruleset cimport RuleSet
 from ..movegen.worker cimport Worker, use_rules
 
-cdef extern from "pythread.h" nogil:
-    ctypedef void* Lock "PyThread_type_lock"
-    Lock new_lock "PyThread_allocate_lock" ()
-    void free_lock "PyThread_free_lock" (Lock lock)
-    int acquire "PyThread_acquire_lock" (Lock lock, int wait)
-    int acquire_within "PyThread_acquire_lock_timed" (Lock lock, long long microseconds, int interruptible)
-    void release "PyThread_release_lock" (Lock lock)
+cdef extern from "kernel/threads/threads.h" nogil:
+    ctypedef struct Gate "tb_gate":
+        pass
+    ctypedef struct SystemThread "tb_thread":
+        pass
+    int most_threads "tb_most_threads" ()
+    bint new_gate "tb_new_gate" (Gate* gate)
+    void free_gate "tb_free_gate" (Gate* gate)
+    void open_gate "tb_open_gate" (Gate* gate)
+    bint try_gate "tb_try_gate" (Gate* gate)
+    bint await_gate "tb_await_gate" (Gate* gate, int milliseconds)
+    bint start_thread "tb_start_thread" (SystemThread* thread, void* (*run)(void*) noexcept nogil, void* argument)
+    void join_thread "tb_join_thread" (SystemThread* thread)
 
 ctypedef void (*Job)(Worker* worker, void* task) noexcept nogil
 
 cdef struct Thread:
     Worker* worker
-    Lock start
-    Lock finished
+    SystemThread thread
+    Gate start
+    Gate finished
     Job job  # none tells the thread to end
     void* task
 
@@ -31,26 +38,42 @@ cdef struct Threads:
     int64_t interrupted
 
 
-cdef inline bint acquire_soon(Lock lock) noexcept nogil:
+cdef inline bint pass_soon(Gate* gate) noexcept nogil:
     """Between the batches of a search, waiting awake is cheaper than being woken."""
     cdef double give_up = now() + 0.002
-    while not acquire(lock, False):
+    while not try_gate(gate):
         if now() > give_up:
             return False
         give_way()
     return True
 
 
-cdef inline void serve(void* address) noexcept nogil:
+cdef inline void* serve(void* address) noexcept nogil:
     cdef Thread* member = <Thread*>address
     while True:
-        if not acquire_soon(member.start):
-            acquire(member.start, True)
-        if not member.job:
-            break
-        member.job(member.worker, member.task)
-        release(member.finished)
-    release(member.finished)
+        if pass_soon(&member.start) or await_gate(&member.start, 0):
+            if not member.job:
+                return NULL
+            member.job(member.worker, member.task)
+            open_gate(&member.finished)
+
+
+cdef inline bint start_helper(Thread* member) noexcept nogil:
+    if new_gate(&member.start):
+        if new_gate(&member.finished):
+            if start_thread(&member.thread, serve, member):
+                return True
+            free_gate(&member.finished)
+        free_gate(&member.start)
+    return False
+
+
+cdef inline void end_helper(Thread* member) noexcept nogil:
+    member.job = NULL
+    open_gate(&member.start)
+    join_thread(&member.thread)
+    free_gate(&member.start)
+    free_gate(&member.finished)
 
 
 cdef inline Worker* leader(Threads* threads) noexcept nogil:
@@ -82,9 +105,9 @@ cdef inline void run_together(Threads* threads, Job job, void* task, int64_t pie
     cdef int at, size = min(threads.size, pieces)
     for at in range(1, size):
         threads.members[at].job, threads.members[at].task = job, task
-        release(threads.members[at].start)
+        open_gate(&threads.members[at].start)
     job(leader(threads), task)
     for at in range(1, size):
-        if not acquire_soon(threads.members[at].finished):
-            while not acquire_within(threads.members[at].finished, 10000, False):
+        if not pass_soon(&threads.members[at].finished):
+            while not await_gate(&threads.members[at].finished, 10):
                 watch_clock(&leader(threads).budget)

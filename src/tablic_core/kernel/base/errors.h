@@ -1,0 +1,65 @@
+/* The sentence for each error code of tablic.h. */
+#ifndef TABLIC_ERRORS_H
+#define TABLIC_ERRORS_H
+#include "tablic.h"
+
+static const char *const TB_ERROR_TEXTS[] = {
+    [TABLIC_OK] = "there is no error",
+    [TABLIC_NULL_POINTER] = "an argument is a null pointer",
+    [TABLIC_NO_MEMORY] = "there is not enough memory",
+    [TABLIC_NO_THREAD] = "the system would not start another thread",
+    [TABLIC_BUSY] = "this engine is already at work: give each thread an engine of its own",
+    [TABLIC_BAD_WEIGHTS] = "the weights are damaged, or come from another version",
+    [TABLIC_UNKNOWN_PRESET] = "rules start with a preset: tablic, tablic-classic, tablanette or tablanette-classic",
+    [TABLIC_UNKNOWN_RULE] = "there is no such rule; a house rule is written as in players=4",
+    [TABLIC_REPEATED_RULE] = "a rule is given twice",
+    [TABLIC_BAD_RULE_VALUE] = "a rule has a value that it cannot take",
+    [TABLIC_BOTTOM_RESHUFFLED] = "show_bottom cannot go with reshuffle: the shown card would not stay at the bottom",
+    [TABLIC_BOTTOM_BURIED] = "show_bottom cannot go with bury_jacks: a buried jack would go under the shown card",
+    [TABLIC_IDLE_JACK] = "jack_value 0 needs jack_takes_table: a jack worth nothing could never capture",
+    [TABLIC_NOTHING_SCORES] = "nothing can score: card_points is off, and most_cards and clearing_bonus are 0",
+    [TABLIC_BAD_CARD] = "a card is a number from 0 to 51, and a set of cards has no bit above 51",
+    [TABLIC_BAD_SEAT] = "these rules have no such seat or side",
+    [TABLIC_CARD_TWICE] = "a card is in two places",
+    [TABLIC_BAD_OPENING] = "a deal opens with four cards on the table, and with no jack where jacks are buried",
+    [TABLIC_BAD_BURIED] = "only jacks are buried, only under bury_jacks, and they are dealt when the rules say",
+    [TABLIC_BAD_BOTTOM] = "the bottom card is one card, shown only under show_bottom, and dealt last to the dealer",
+    [TABLIC_BAD_HAND_SIZE] = "the hand does not have as many cards as this round deals",
+    [TABLIC_BAD_COUNTS] = "no moment of a deal has this hand and table, with this seat and these cards gone or known",
+    [TABLIC_BAD_CAPTURED] = "captured or last_capture does not fit the cards that are gone",
+    [TABLIC_BAD_POINTS] = "the points do not fit the cards that are gone",
+    [TABLIC_BAD_MATCH_SCORES] = "the match scores are one total for each side, from 0 to 1,000,000",
+    [TABLIC_DEAL_OVER] = "the deal is over",
+    [TABLIC_MATCH_OVER] = "the match is over",
+    [TABLIC_NOT_IN_HAND] = "the seat to move cannot hold that card",
+    [TABLIC_NOT_ON_TABLE] = "a taken card is not on the table",
+    [TABLIC_NO_CAPTURE] = "that card cannot take those cards",
+    [TABLIC_MUST_CAPTURE] = "that card can capture, and under these rules it must",
+    [TABLIC_NOTHING_TO_UNDO] = "there is no move to undo",
+    [TABLIC_HAND_DUE] = "the seat has yet to receive its cards for this round",
+    [TABLIC_NO_HAND_DUE] = "no cards are due: only a followed game receives them, once a round",
+    [TABLIC_HIDDEN_HAND] = "another seat is to move, and its hand is not known",
+    [TABLIC_FIXED_POSITION] = "a single position cannot be played on: deal a game, or follow one",
+    [TABLIC_TOO_MANY_MOVES] = "there are over a million moves to list",
+    [TABLIC_NO_ROOM] = "there are more moves than room for them: count them first",
+    [TABLIC_BAD_SECONDS] = "the time is from 0 to 10,000,000 seconds",
+    [TABLIC_BAD_NODES] = "nodes is at most 10^15, and not negative",
+    [TABLIC_BAD_EFFORT] = "effort is at most 10^13, and not negative",
+    [TABLIC_BAD_DEPTH] = "depth is at most 48, and not negative",
+    [TABLIC_BAD_THREADS] = "threads is from 1 to 1,024",
+    [TABLIC_BAD_CHOICE] = "level, search, objective or opponent is none of its choices",
+    [TABLIC_RESERVED_IN_USE] = "a reserved field is not 0: start from the defaults, or use a later library",
+    [TABLIC_LEVEL_CONFLICT] = "a level has its own nodes, effort and depth, and values only its own move",
+    [TABLIC_NO_MATCH_SCORES] = "playing for the match needs the match scores",
+    [TABLIC_BAD_BELIEFS] = "no hands fit the beliefs that were given",
+    [TABLIC_THREE_SIDES] = "solve needs two sides, and three players are three sides",
+    [TABLIC_NOT_OPEN] = "solve needs a dealt game, or a last round whose hands, card counts and last capture are known",
+    [TABLIC_OUT_OF_NODES] = "the nodes limit ran out before the deal was solved",
+    [TABLIC_OUT_OF_TIME] = "the time limit ran out before the deal was solved",
+    [TABLIC_STOPPED] = "it was stopped before the deal was solved",
+};
+
+static inline const char *tb_error_text(int error) {
+    return (unsigned)error < sizeof TB_ERROR_TEXTS / sizeof *TB_ERROR_TEXTS ? TB_ERROR_TEXTS[error] : "unknown error";
+}
+#endif

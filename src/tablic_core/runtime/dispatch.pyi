@@ -1,4 +1,0 @@
-AVAILABLE: tuple[str, ...]
-KERNEL: str
-
-__pyx_capi__: dict[str, object]

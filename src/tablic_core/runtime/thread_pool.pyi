@@ -1,6 +1,0 @@
-from typing import final
-
-@final
-class ThreadPool: ...
-
-__pyx_capi__: dict[str, object]
