@@ -45,8 +45,12 @@ static void time_moves(int deals, int passes, int depth, int nodes) {
     tablic_game **games = calloc(deals * PLIES, sizeof *games);
     double least = 1e9;
     for (int at = 0; at < deals * PLIES; at++) {
-        check(at % PLIES ? tablic_game_copy(games[at - 1], &games[at]) : tablic_game_deal(rules, at / PLIES, &games[at]));
-        if (at % PLIES) check(tablic_game_play(games[at], best(games[at], 1, 0, 0)));
+        if (at % PLIES == 0) {
+            check(tablic_game_deal(rules, at / PLIES, &games[at]));
+        } else {
+            check(tablic_game_copy(games[at - 1], &games[at]));
+            check(tablic_game_play(games[at], best(games[at], 1, 0, 0)));
+        }
     }
     for (; passes; passes--) {
         double start = now();

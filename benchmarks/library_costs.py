@@ -48,7 +48,9 @@ def figures(*command: object, kernel: str = "") -> list[float]:
 def show_times(rounds: int) -> None:
     print(f"| µs a move | {' | '.join(CALLERS)} |\n|---|{'--:|' * len(CALLERS)}")
     for name, numbers in SEARCHES.items():
-        taken = [[figures(*start, *numbers, kernel=kernel)[0] for start, kernel in CALLERS.values()] for _ in range(rounds)]
+        taken = [
+            [figures(*start, *numbers, kernel=kernel)[0] for start, kernel in CALLERS.values()] for _ in range(rounds)
+        ]
         print(f"| {name} | {' | '.join(f'{1e6 * min(times):,.2f}' for times in zip(*taken, strict=True))} |")
 
 

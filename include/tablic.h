@@ -7,7 +7,7 @@
  * prints, exits or aborts.
  *
  * Threads. Rules never change, so any number of threads may share them. Give each thread an engine of its own, and
- * 512 KB of stack. Threads may read and search one game at once, as long as none changes it.
+ * 256 KB of stack. Threads may read and search one game at once, as long as none changes it.
  *
  * Later versions. A struct keeps its size, and a new field takes the place of `reserved` words, with 0 as its default.
  * So start from tablic_default_options() and tablic_default_position(). New codes and choices come after the old ones.
@@ -109,7 +109,7 @@ typedef struct {
 typedef struct tablic_rules tablic_rules;
 
 /* `text` is a preset (tablic, tablic-classic, tablanette or tablanette-classic) and then any house rules, as in
- * "tablic players=4 must_capture=yes". The rules take about 120 KB, so make them once. They must outlive their games. */
+ * "tablic players=4 must_capture=yes". Rules take about 120 KB, so make them once. They must outlive their games. */
 int tablic_rules_new(const char *text, tablic_rules **rules);
 void tablic_rules_free(tablic_rules *rules);
 

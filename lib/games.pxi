@@ -72,7 +72,9 @@ cdef public int tablic_game_deal(const Rules* rules, uint64_t seed, Game** made)
     return tablic_game_copy(&game, made)
 
 
-cdef public int tablic_game_from_deck(const Rules* rules, const uint8_t deck[CARDS], Mask buried, Game** made) noexcept nogil:
+cdef public int tablic_game_from_deck(
+    const Rules* rules, const uint8_t deck[CARDS], Mask buried, Game** made
+) noexcept nogil:
     cdef Game game
     cdef Error error = open_game(&game, rules, DEALT, deck != NULL) or check_deck(&rules.compiled, deck, buried)
     if error:
@@ -125,7 +127,8 @@ cdef Error read_position(const RuleSet* rules, const Position* given, SeatView* 
     cdef int at
     seen.has_played = given.played != TABLIC_UNKNOWN_CARDS
     seen.hand, seen.table, seen.played = given.hand, given.table, given.played if seen.has_played else 0
-    seen.seat, seen.turn, seen.last_capture, seen.known_stock = given.seat, UNKNOWN, given.last_capture, given.known_stock
+    seen.seat, seen.turn, seen.last_capture = given.seat, UNKNOWN, given.last_capture
+    seen.known_stock = given.known_stock
     cdef Mask named = seen.hand | seen.table | seen.played | seen.known_stock
     for at in range(8):
         if given.reserved[at]:

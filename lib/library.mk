@@ -82,7 +82,7 @@ $(LIB_C)/%.wasm.o: lib/without_python.c $(LIB_C)/%.c | $(TOOLCHAIN)/bin/emcc
 
 # conda-forge's binaryen refuses to link at a higher level.
 $(LIB_C)/tablic.wasm: $(LIB_C)/portable.wasm.o $(LIB_C)/libtablic.wasm.o
-	$(IN_TOOLCHAIN) emcc -O1 $^ -o $@ --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=512KB \
+	$(IN_TOOLCHAIN) emcc -O1 $^ -o $@ --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=256KB \
 		-sINITIAL_HEAP=0 -sEXPORTED_FUNCTIONS=_malloc,_free,_tb_game_size -Wl,--strip-all,--stack-first \
 		$$(sed -n 's/^[a-z].*\(tablic_[a-z_]*\)(.*/-Wl,--export=\1/p' include/tablic.h)
 

@@ -9,7 +9,7 @@ from tablic_core.kernel.game.tables cimport compile_rules
 
 cdef extern from * nogil:
     """
-    /* The unpacked body of the weights file of that name, or NULL. lib/weights.c has it, and so does the npm package. */
+    /* The unpacked body of the weights file of that name, or NULL. From lib/weights.c, or the npm package. */
     #ifdef __wasm__
     __attribute__((import_module("env"), import_name("shipped_body")))
     #endif

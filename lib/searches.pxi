@@ -96,7 +96,9 @@ cdef public int tablic_best_move(
     return answer(searcher, &question, summary)
 
 
-cdef public int tablic_solve(Searcher* searcher, const Game* game, const Options* options, Summary* summary) noexcept nogil:
+cdef public int tablic_solve(
+    Searcher* searcher, const Game* game, const Options* options, Summary* summary
+) noexcept nogil:
     cdef Question question
     cdef SeatView seen
     cdef Course deduced

@@ -9,7 +9,8 @@ import { cardsIn, moveText, readMask, readMove, refusal, whole } from "./values.
 const MOVE_BYTES = 16;
 
 /** @param {Library} library @param {number} address of a tablic_move */
-export const moveAt = ({ view }, address) => moveText(view.getInt32(address, true), view.getBigUint64(address + 8, true));
+export const moveAt = ({ view }, address) =>
+  moveText(view.getInt32(address, true), view.getBigUint64(address + 8, true));
 
 /** @param {number} number */
 const known = (number) => (number < 0 ? null : number);

@@ -26,9 +26,10 @@ HERE, CORE, PACKAGE = Path("wasm"), Path("src/tablic_core"), Path("python/tablic
 GENERATED_C, WORK, SITE = Path("build/cython"), Path("build/wasm"), Path("build/site")
 PYODIDE = WORK / "node_modules/pyodide"
 
+HEADERS = sorted([*CORE.rglob("*.h"), *Path("include").glob("*.h")])
 MOST_BYTES = 8_000_000
 FIRST_WEIGHTS = "tablic-2.weights"
-NOT_IN_A_BROWSER = {"adapters", "arena", "suites", "cli", "web", "batch", "_rows", "api", "avx2", "avx512", "trainer"}
+NOT_IN_A_BROWSER = {"adapters", "arena", "suites", "cli", "web", "batch", "_rows", "api", "trainer"}
 FLAGS = ["-fPIC", "-DNDEBUG", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-w"]
 KERNEL_FLAGS = ["-O3", "-msimd128", "-msse2"]  # Without SIMD the search is seven times slower.
 
@@ -78,12 +79,12 @@ def compiled(source: Path, include: Path) -> Path:
     """The module as WebAssembly, which is built again only if what goes into it has changed."""
     code, module = GENERATED_C / source.with_suffix(".c"), WORK / source.with_suffix(".so")
     flags = [*FLAGS, *(KERNEL_FLAGS if source.parent.name == "kernel" else ["-O2"])]
-    key, stamp = digest([code, include / "pyconfig.h", *sorted(CORE.rglob("*.h"))]) + str(flags), module.with_suffix("")
+    key, stamp = digest([code, include / "pyconfig.h", *HEADERS]) + str(flags), module.with_suffix("")
     if not (stamp.exists() and stamp.read_text() == key):
         print("Compiling", source, flush=True)
         module.parent.mkdir(parents=True, exist_ok=True)
         built = module.with_suffix(".o")
-        subprocess.run(["emcc", *flags, f"-I{include}", f"-I{CORE}", "-c", code, "-o", built], check=True)
+        subprocess.run(["emcc", *flags, f"-I{include}", f"-I{CORE}", "-Iinclude", "-c", code, "-o", built], check=True)
         # conda-forge's binaryen refuses to link at a higher level.
         link = ["-O1", "-sSIDE_MODULE=2", f"-sEXPORTED_FUNCTIONS=_PyInit_{source.stem}"]
         subprocess.run(["emcc", *link, built, "-o", module], check=True)

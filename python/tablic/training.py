@@ -18,8 +18,7 @@ from tablic_core.rules.rules import Rules, as_rules
 from tablic_core.runtime.files import remove_drafts, write_atomically
 from tablic_core.search.trainer import train_copy
 from tablic_core.weights.file import Contents
-from tablic_core.weights.weights import SHIPPED
-from tablic_core.weights.weights import Weights
+from tablic_core.weights.weights import SHIPPED, Weights
 
 __all__ = ["RECIPES", "train"]
 

@@ -256,10 +256,12 @@ cdef int search(Searcher searcher, Game game, Limits limits, uint64_t seed, Resu
     cdef Value best
     see_as_mover(state, &seen)
     question.seen, question.ply, question.options.seed, question.options.every_move = &seen, seen.ply, seed, True
-    question.options.seconds, question.options.nodes, question.options.depth = limits.seconds, limits.nodes, limits.depth
+    question.options.seconds, question.options.nodes = limits.seconds, limits.nodes
+    question.options.depth = limits.depth
     cdef Error error = door().search(tools.engine, &question, &found)
     if not error:
         best = value_of(&found, found.answer.plays)
-        result[0] = Result(Move(best.move.taken, best.move.card), best.value, best.error, best.exact, found.answer.nodes)
+        result.best, result.nodes = Move(best.move.taken, best.move.card), found.answer.nodes
+        result.value, result.error, result.exact = best.value, best.error, best.exact
     door().free_result(&found)
     return passes(error)

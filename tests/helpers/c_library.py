@@ -87,7 +87,13 @@ def mask_of(cards):
 def scored(found):
     """As `parity.mjs` writes it."""
     chance = found.win_chance
-    return [str(found.move), found.value, found.error, found.exact, None if chance is None or math.isnan(chance) else chance]
+    return [
+        str(found.move),
+        found.value,
+        found.error,
+        found.exact,
+        None if chance is None or math.isnan(chance) else chance,
+    ]
 
 
 class Library:

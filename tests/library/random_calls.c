@@ -10,7 +10,8 @@
 #include <string.h>
 #include <tablic.h>
 
-#define REQUIRE(truth) ((truth) ? (void)0 : (fprintf(stderr, "line %d, step %d: %s\n", __LINE__, step, #truth), exit(1)))
+#define REQUIRE(truth) \
+    ((truth) ? (void)0 : (fprintf(stderr, "line %d, step %d: %s\n", __LINE__, step, #truth), exit(1)))
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define PICK(array) ((array)[below(COUNT(array))])
 
@@ -40,12 +41,16 @@ static uint64_t word(void) { return seed ^= seed << 13, seed ^= seed >> 7, seed 
 static int below(size_t bound) { return (int)(word() % bound); }
 static bool rarely(void) { return below(25) == 0; }
 static int number(int usual) { return rarely() ? PICK(((int[]){-2, -1, 4, 52, 9999, INT32_MIN, INT32_MAX})) : usual; }
-static tablic_cards cards(tablic_cards usual) { return rarely() ? word() : rarely() ? usual ^ 1ULL << below(53) : usual; }
+static tablic_cards cards(tablic_cards usual) {
+    return rarely() ? word() : rarely() ? usual ^ 1ULL << below(53) : usual;
+}
 #define MAYBE(pointer) (below(100) ? (pointer) : NULL)
 
 static tablic_cards some_cards(int count, tablic_cards taken) {
     tablic_cards drawn = 0;
-    while (__builtin_popcountll(drawn) < count && (drawn | taken) << 12 != ~0ULL << 12) drawn |= 1ULL << below(52) & ~taken;
+    while (__builtin_popcountll(drawn) < count && (drawn | taken) << 12 != ~0ULL << 12) {
+        drawn |= 1ULL << below(52) & ~taken;
+    }
     return drawn;
 }
 
@@ -58,7 +63,8 @@ static int noted(int error) {
 static int try_rules(void) {
     static const char *const words[] = {
         "tablic", "tablanette", "tablic-classic", "players=3", "players=4", "show_bottom=yes", "jack_value=0",
-        "jack_takes_table=no", "card_points=no most_cards=0 clearing_bonus=0", "bury_jacks=1 show_bottom=1", "target=0", "=", "\xff"};
+        "jack_takes_table=no", "card_points=no most_cards=0 clearing_bonus=0", "bury_jacks=1 show_bottom=1",
+        "target=0", "=", "\xff"};
     char text[200] = "";
     for (int left = below(4); left >= 0; left--) strcat(strcat(text, words[below(*text ? COUNT(words) : 4)]), " ");
     tablic_rules *made = NULL;
@@ -89,8 +95,10 @@ static int make_game(tablic_game **slot) {
         if (!below(4)) for (int side = 0; side < 3; side++) position.captured[side] = number(below(20));
         if (!below(4)) for (int side = 0; side < 3; side++) position.points[side] = number(below(12));
         error = tablic_game_from_position(chosen, MAYBE(&position), MAYBE(&made));
+    } else if (kind == 4) {
+        error = tablic_game_deal(chosen, word(), MAYBE(&made));
     } else {
-        error = kind == 4 ? tablic_game_deal(chosen, word(), MAYBE(&made)) : tablic_game_copy(PICK(games), MAYBE(&made));
+        error = tablic_game_copy(PICK(games), MAYBE(&made));
     }
     REQUIRE(!error == (made != NULL));
     if (made) tablic_game_free(*slot), *slot = made;
@@ -203,7 +211,8 @@ static int stopped(Errand *errand) {
     pthread_t thread;
     quick.depth = 1;
     REQUIRE(!tablic_engine_stop(engine) && !pthread_attr_init(&settings));
-    REQUIRE(!pthread_attr_setstacksize(&settings, 512 << 10) && !pthread_create(&thread, &settings, think_for_ever, errand));
+    REQUIRE(!pthread_attr_setstacksize(&settings, 256 << 10));
+    REQUIRE(!pthread_create(&thread, &settings, think_for_ever, errand));
     while (noted(tablic_best_move(engine, errand->game, &quick, &result)) != TABLIC_BUSY) {}
     while (!tablic_engine_stop(engine)) {}
     REQUIRE(!pthread_join(thread, NULL));

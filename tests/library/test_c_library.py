@@ -142,7 +142,9 @@ def test_a_dealt_game_and_a_followed_one_go_as_in_python(library, rules, seed):
 def test_a_followed_game_lets_another_seat_lay_what_a_tracker_does(library, rules, seed, plies):
     deal = tablic.Deal.new(rules, seed)
     seat, bottom = (plies + 1) % rules.players, {"bottom": deal.deck[-1]} if rules.show_bottom else {}
-    tracker = tablic.Tracker(rules=rules, table=deal.table, hand=deal.hands[seat], seat=seat, buried=deal.buried, **bottom)
+    tracker = tablic.Tracker(
+        rules=rules, table=deal.table, hand=deal.hands[seat], seat=seat, buried=deal.buried, **bottom
+    )
     game = follow(library, deal, seat)
     library.call("game_receive", game, mask_of(deal.hands[seat]))
     for move in random_deal(rules, seed, plies).history:

@@ -41,7 +41,10 @@ def test_it_has_this_version_no_install_script_and_a_type_for_each_rule(project)
     assert described["version"] == tablic.__version__
     assert not described.keys() & {"scripts", "dependencies"}
     typed = re.search(r"interface RuleOptions \{(.*?)\n\}", (package / "types.d.ts").read_text("utf-8"), re.DOTALL)[1]
-    assert [re.sub("[A-Z]", r"_\g<0>", name).lower() for name in re.findall(r"(\w+)\?:", typed)] == ["rules", *RULE_FIELDS]
+    assert [re.sub("[A-Z]", r"_\g<0>", name).lower() for name in re.findall(r"(\w+)\?:", typed)] == [
+        "rules",
+        *RULE_FIELDS,
+    ]
 
 
 def test_a_first_game_downloads_little(project):

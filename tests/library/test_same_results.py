@@ -94,15 +94,18 @@ def page_in(folder):
     from browser_support import chromium
 
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright, chromium(playwright) as browser:
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-            threading.Thread(target=host.serve_forever).start()
-            try:
-                page = browser.new_page()
-                page.goto(f"http://127.0.0.1:{host.server_port}/")
-                yield page
-            finally:
-                host.shutdown()
+    with (
+        pytest.importorskip("playwright.sync_api").sync_playwright() as playwright,
+        chromium(playwright) as browser,
+        ThreadingHTTPServer(("127.0.0.1", 0), handler) as host,
+    ):
+        threading.Thread(target=host.serve_forever).start()
+        try:
+            page = browser.new_page()
+            page.goto(f"http://127.0.0.1:{host.server_port}/")
+            yield page
+        finally:
+            host.shutdown()
 
 
 @pytest.mark.parametrize("bundled", [False, True], ids=["as it is", "bundled"])

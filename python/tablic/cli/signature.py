@@ -9,7 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 import tablic
-from tablic.cli.output.console import make_console, plain_table, plural
+from tablic.cli.output.console import make_console, plain_table
+from tablic_core.notation.codes import counted
 from tablic_core.runtime import door
 
 _SEEDS = range(8)
@@ -55,7 +56,7 @@ def _show(results: list[_Result], total: _Result, rules: tablic.Rules, threads: 
         )
     console = make_console()
     console.print(table)
-    console.print(f"Rules: {rules}. Processor path: {door.KERNEL}, {plural(threads, 'thread')}.")
+    console.print(f"Rules: {rules}. Processor path: {door.KERNEL}, {counted(threads, 'thread')}.")
     console.print(f"Signature: {total.nodes}")
 
 

@@ -140,7 +140,8 @@ cdef Error answer_row(Worker* worker, const Task* task, int64_t row, const SeatV
     read_options(task, row, &question.options)
     if task.open_hands:
         memset(&course.board, 0, sizeof(course.board))
-        course.board.table, course.board.score, course.board.ply = seen.table, likely_score(worker.rules, seen, ply), ply
+        course.board.table, course.board.ply = seen.table, ply
+        course.board.score = likely_score(worker.rules, seen, ply)
         for seat in range(worker.rules.players):
             course.board.hands[seat] = cells(task.hands, row)[seat]
         question.course = &course

@@ -10,6 +10,7 @@ cdef class Deal:
     cdef Course course
     cdef object origin  # the Position and seed that it was sampled from, if it began in the middle
 
+    cdef Mask movers_hand(self) noexcept
     cdef int play_named(self, int card, Mask taken) except -1
 
 

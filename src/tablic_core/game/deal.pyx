@@ -121,8 +121,9 @@ cdef class Deal:
     @cython.critical_section
     def history(self):
         """The moves that can be undone."""
+        cdef const Course* course = &self.course
         return tuple([
-            new_move(self.course.moves.card[at], self.course.moves.taken[at]) for at in range(self.course.start.ply, self.course.board.ply)
+            new_move(course.moves.card[at], course.moves.taken[at]) for at in range(course.start.ply, course.board.ply)
         ])
 
     @property
@@ -164,22 +165,24 @@ cdef class Deal:
         """Each card laid, and every capture. `distinct` folds equivalent moves."""
         cdef const RuleSet* rules = &self.rules.compiled
         cdef int options = DISTINCT if distinct is not False and switch("distinct", distinct) else 0
-        return named_moves(rules, self.course.board.hands[rules.seat_at[self.course.board.ply]], self.course.board.table, options)
+        return named_moves(rules, self.movers_hand(), self.course.board.table, options)
 
     @cython.critical_section
     def iter_legal_moves(self, distinct=False):
         """The same moves one at a time, for tables with too many to list."""
-        cdef Mask hand = self.course.board.hands[self.rules.compiled.seat_at[self.course.board.ply]]
-        return iter_moves(self.rules, hand, self.course.board.table, distinct)
+        return iter_moves(self.rules, self.movers_hand(), self.course.board.table, distinct)
 
     @cython.critical_section
     def play(self, move):
         """Plays a Move or its text, and returns the Move. An illegal one changes nothing."""
         if self.course.board.ply == PLIES:
             raise IllegalMoveError("no move can be played: the deal is over")
-        cdef Move named = as_move(move, self.course.board.hands[self.rules.compiled.seat_at[self.course.board.ply]], self.course.board.table)
+        cdef Move named = as_move(move, self.movers_hand(), self.course.board.table)
         self.play_named(named.card_index, named.taken_mask)
         return named
+
+    cdef Mask movers_hand(self) noexcept:
+        return self.course.board.hands[self.rules.compiled.seat_at[self.course.board.ply]]
 
     cdef int play_named(self, int card, Mask taken) except -1:
         cdef const RuleSet* rules = &self.rules.compiled
@@ -234,7 +237,8 @@ cdef class Deal:
 
         rows = {"Table": mask_from(self.table, "table")}
         for seat in range(self.rules.compiled.players):
-            rows[f"Seat {seat}{', to move' if seat == self.turn and not self.is_over else ''}"] = self.course.board.hands[seat]
+            label = f"Seat {seat}{', to move' if seat == self.turn and not self.is_over else ''}"
+            rows[label] = self.course.board.hands[seat]
         rows["Points"], rows["Captured"] = ["-".join(map(str, by_side)) for by_side in (self.scores, self.captured)]
         return html_table(f"{self.rules}: {self.course.board.ply} of {PLIES} cards played", rows)
 

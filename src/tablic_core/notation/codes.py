@@ -86,4 +86,4 @@ def hide_guesses(text: str, guessed: int) -> str:
 
 def counted(number: int, noun: str = "card") -> str:
     """A number with its noun: `1 card`, `2 cards`."""
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

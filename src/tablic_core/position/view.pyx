@@ -234,4 +234,5 @@ cdef View as_mover(object position):
         raise PositionError(f"there is no move to make: a clearing bonus has already won the match for side {winner}")
     if error == TABLIC_DEAL_OVER:
         raise PositionError("there is no move to make: the deal is over")
-    raise PositionError(f"this is seat {view.seen.seat}'s view, but it is seat {rules.seat_at[view.assumed_ply]}'s turn")
+    turn = rules.seat_at[view.assumed_ply]
+    raise PositionError(f"this is seat {view.seen.seat}'s view, but it is seat {turn}'s turn")

@@ -110,7 +110,8 @@ cdef class Analysis:
         """The keywords of Position whose lack keeps a last round's values from being exact."""
         cdef View given = told(self)
         cdef int at
-        if given is None or given.seen.ply == UNKNOWN or self.result.rules.sides == 3 and self.result.board.ply < PLIES - 1:
+        cdef bint is_solvable = self.result.rules.sides == 2 or self.result.board.ply == PLIES - 1
+        if given is None or given.seen.ply == UNKNOWN or not is_solvable:
             return ()
         cdef int lacks = door().lacks_of(self.result.rules, &given.seen, given.assumed_ply)
         is_exact = all([self.result.answer.plays[at].exact for at in range(self.result.answer.count)])
@@ -315,7 +316,8 @@ cdef class Evidence:
     def best_capture(self, int card, Mask table):
         """The capture with the most points, and then cards, that `card` has on `table`; None if it has none."""
         cdef CardMove move
-        check(annex().policy_move(local_handle().engine, self.analysis.result.rules, GREEDY, card_bit(card), table, 0, &move))
+        cdef const RuleSet* rules = self.analysis.result.rules
+        check(annex().policy_move(local_handle().engine, rules, GREEDY, card_bit(card), table, 0, &move))
         return new_move(move.card, move.taken) if move.taken else None
 
     def takings_of_line(self, tuple moves):
@@ -342,7 +344,8 @@ cdef class Evidence:
             name: {kind: found.points[at][kind] for kind in range(KINDS) if found.points[at][kind]}
             for at, name in enumerate(PARTS)
         }
-        return points, found.cards, {kind: found.still_there[kind] for kind in range(KINDS) if count_of(found.kinds, kind)}
+        still_there = {kind: found.still_there[kind] for kind in range(KINDS) if count_of(found.kinds, kind)}
+        return points, found.cards, still_there
 
 
 cdef View told(Analysis analysis):

@@ -35,12 +35,8 @@ class Engine:
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str | CHOICES: dict[str, tuple[str, ...]]
-
-_Judge = "auto",
-        opponent: str | Opponents | CHOICES: dict[str, tuple[str, ...]]
-
-_Judge = "auto",
+        evaluator: str | _Judge = "auto",
+        opponent: str | Opponents | _Judge = "auto",
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,
@@ -56,12 +52,8 @@ _Judge = "auto",
         seed: int | None = None,
         search: str = "auto",
         objective: str = "auto",
-        evaluator: str | CHOICES: dict[str, tuple[str, ...]]
-
-_Judge = "auto",
-        opponent: str | Opponents | CHOICES: dict[str, tuple[str, ...]]
-
-_Judge = "auto",
+        evaluator: str | _Judge = "auto",
+        opponent: str | Opponents | _Judge = "auto",
         moves: Iterable[Move | str] | Move | None = None,
         beliefs: Mapping[int, Mapping[str, float]] | None = None,
         progress: Callable[[ScoredMove], object] | None = None,

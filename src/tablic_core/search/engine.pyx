@@ -9,7 +9,9 @@ from ..cards cimport new_move
 from ..game.deal cimport Deal, as_deal, fresh_deal
 from ..kernel.base.platform cimport now
 from ..kernel.base.rng cimport next_word, stream
-from ..kernel.base.shared cimport TABLIC_BAD_BELIEFS, TABLIC_FOR_MATCH, TABLIC_MAX_DEPTH, CardMove, Error, Options, Value
+from ..kernel.base.shared cimport (
+    TABLIC_BAD_BELIEFS, TABLIC_FOR_MATCH, TABLIC_MAX_DEPTH, CardMove, Error, Options, Value,
+)
 from ..kernel.engine.door cimport STYLE_COUNT, name_play, open_question, value_of
 from ..kernel.engine.engine cimport count_errands, stop_engine
 from ..kernel.engine.options cimport time_limit
@@ -155,7 +157,8 @@ cdef class Engine:
         if chosen == LEARNED:
             return self.best_move(position, depth=1, seed=seed)
         check(annex().policy_move(
-            self.handle.engine, &view.rules.compiled, chosen, view.seen.hand, view.seen.table, self.next_seed(seed), &move
+            self.handle.engine, &view.rules.compiled, chosen, view.seen.hand, view.seen.table, self.next_seed(seed),
+            &move,
         ))
         return new_move(move.card, move.taken)
 
@@ -193,13 +196,14 @@ cdef class Engine:
         object progress, object effort,
     ):
         cdef View view = as_mover(position)
-        cdef Analysis analysis = new_analysis(view, self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator))
+        cdef Evaluation evaluation = self.evaluation(view.rules, "auto" if callable(evaluator) else evaluator)
+        cdef Analysis analysis = new_analysis(view, evaluation)
         cdef double started = now()
         cdef double styles[MAX_SEATS * STYLE_COUNT]
         cdef Question question
         cdef GivenBeliefs given
         cdef Error error
-        ask(&question, analysis.evaluation, search, objective, "auto" if callable(opponent) else opponent, styles)
+        ask(&question, evaluation, search, objective, "auto" if callable(opponent) else opponent, styles)
         set_limits(&question.options, time, nodes, depth, effort, threads)
         if question.options.objective == TABLIC_FOR_MATCH and not view.seen.has_match_scores:
             raise ArgumentError('objective "match" needs the position\'s match_scores')

@@ -140,7 +140,8 @@ def _evaluation(CompiledRules rules, Weights weights):
     cdef bint borrowed = weights is not None and differences(&rules.choices, &weights.rules.choices)
     made.rules, made.weights = rules, weights
     made.label = "plain" if weights is None else "borrowed" if borrowed else "learned"
-    check(door().open_evaluation(&made.compiled, &rules.compiled, NULL if weights is None else weights.networks, borrowed))
+    cdef void* networks = NULL if weights is None else weights.networks
+    check(door().open_evaluation(&made.compiled, &rules.compiled, networks, borrowed))
     return made
 
 

@@ -18,8 +18,9 @@ from tablic.cli.flags.bots import BOT_FORMS, sweep_from
 from tablic.cli.flags.workers import add_worker_options, cluster_from
 from tablic.cli.output import streams
 from tablic.cli.output.arena_report import show_comparison, show_report
-from tablic.cli.output.console import make_console, plural, progress
+from tablic.cli.output.console import make_console, progress
 from tablic_core.errors import ArgumentError
+from tablic_core.notation.codes import counted
 
 DESCRIPTION = (
     "Play bots against each other, each deck from every seat. For two bots it reports the first one's lead, and for "
@@ -94,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
         if interrupt.report.decks:
             _show(interrupt.report, args)
         advice = "the same command goes on from here" if args.results else "with --results FILE a run can be resumed"
-        streams.report(f"after {interrupt.report.decks:,} of {plural(args.decks, 'deck')}; {advice}", "interrupted")
+        streams.report(f"after {interrupt.report.decks:,} of {counted(args.decks, 'deck')}; {advice}", "interrupted")
         raise
     _show(result, args)
     return 0
@@ -128,7 +129,7 @@ def _progress_note(result: arena.Report | arena.Comparison) -> str:
         notes.append(f"{result.points.value:+.2f} ± {result.points.high - result.points.value:.2f} a deal")
     reports = [result] if isinstance(result, arena.Report) else result.reports
     if forfeits := sum(len(report.forfeits) for report in reports):
-        notes.append(plural(forfeits, "forfeit"))
+        notes.append(counted(forfeits, "forfeit"))
     return ", ".join(notes)
 
 

@@ -12,13 +12,13 @@ import tablic
 from tablic import Card, Move
 from tablic.cli.flags import options
 from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_words
-from tablic.cli.output.console import make_console, plain_table, plural
+from tablic.cli.output.console import make_console, plain_table
 from tablic.game.step import Step
 from tablic.protocol import json_lines
 from tablic.protocol.replies import guess_fields, move_fields
 from tablic.session.moves import legal_move, move_points, ranked_captures, reading_of
 from tablic_core.errors import ArgumentError, IllegalMoveError
-from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, rank_of
+from tablic_core.notation.codes import BARE, CODE_TEXTS, SPECIAL, counted, rank_of
 from tablic_core.notation.parser import parse_card, parse_lists, read_cards
 from tablic_core.notation.words import unworded
 
@@ -107,7 +107,7 @@ def _show_list(console: Console, card: Card, before: Step, moves: list[Move], co
     if not moves:
         console.print(Text.assemble(drawn_card, " can take nothing from ", drawn_table, "."))
         return
-    ways = f"over {_MOST_RANKED:,} ways" if count is None else plural(count, "way")
+    ways = f"over {_MOST_RANKED:,} ways" if count is None else counted(count, "way")
     console.print(Text.assemble(drawn_card, " can capture from ", drawn_table, f" in {ways}:"), end="\n\n")
     listing = plain_table(">#", "Groups", ">Cards", ">Points", ">Bonus")
     for place, move in enumerate(moves, start=1):

@@ -16,12 +16,13 @@ from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output import table_view
 from tablic.cli.output.analysis import certainty, note_plain_rules, percent
 from tablic.cli.output.cards import draw_cards, move_in_words
-from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
+from tablic.cli.output.console import make_console, plain_table, progress, show_labelled
 from tablic.game.game import Game
 from tablic.game.labels import read_player
 from tablic.protocol.replies import mistake_fields
 from tablic.record.splitting import read_games
 from tablic_core.errors import ArgumentError, FormatError, TablicError, shown
+from tablic_core.notation.codes import counted
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.search.limits import RANGES
 
@@ -90,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
                 file.check_echo("".join(game.names))
                 _review_game(args, engine, number, game, players)
     if number < (args.game or 0):
-        raise ArgumentError(f"there is no game {args.game}: the file holds {plural(number, 'game')}")
+        raise ArgumentError(f"there is no game {args.game}: the file holds {counted(number, 'game')}")
     return status
 
 
@@ -141,15 +142,15 @@ def _show_review(console: Console, engine: Engine, number: int, game: Game, foun
     console.print(table if table.row_count else "There is no move to judge.")
     for name, skipped in zip(game.names, found.skipped, strict=True):
         if skipped:
-            console.print(f"Not judged, since the hand is unknown: {plural(skipped, 'move')} by {name}.", style="dim")
+            console.print(f"Not judged, since the hand is unknown: {counted(skipped, 'move')} by {name}.", style="dim")
     note_plain_rules(console, game.rules, engine.weights)
     console.print()
 
 
 def _given_away(mistake: Mistake, reasons: Reasons) -> Text:
-    parts = [Text(f"{plural(reasons.missed, 'point')} not taken")] if reasons.missed else []
+    parts = [Text(f"{counted(reasons.missed, 'point')} not taken")] if reasons.missed else []
     if threat := reasons.threat:
-        cards, worth = draw_cards(threat.taken, mistake.position.guessed), plural(threat.points, "point")
+        cards, worth = draw_cards(threat.taken, mistake.position.guessed), counted(threat.points, "point")
         parts.append(
             Text.assemble(cards, f" to the next player's {threat.rank} ({percent(threat.chance)}% likely, {worth})")
         )

@@ -12,11 +12,12 @@ from tablic import Analysis, Bounds, Card, Deal, Engine, Move
 from tablic.cli.flags import options
 from tablic.cli.input_file import InputFile, add_encoding_option
 from tablic.cli.output.cards import draw_cards, draw_choice, draw_move
-from tablic.cli.output.console import make_console, plain_table, plural, progress, show_labelled
+from tablic.cli.output.console import make_console, plain_table, progress, show_labelled
 from tablic.game.game import Game
 from tablic.protocol import json_lines
 from tablic.record.splitting import read_games
 from tablic_core.errors import ArgumentError, FormatError, LimitReachedError
+from tablic_core.notation.codes import counted
 from tablic_core.notation.parser import MAX_TEXT
 from tablic_core.position.history import PLIES
 from tablic_core.search.limits import RANGES
@@ -84,7 +85,7 @@ def _recorded_deal(args: argparse.Namespace) -> tuple[Deal, list[str], tuple[Car
         raise ArgumentError("give a FILE or --seed, not both")
     game, number = _read_game(args), args.deal or 1
     if number > len(game.deals):
-        raise ArgumentError(f"there is no deal {number}: the game has {plural(len(game.deals), 'deal')}")
+        raise ArgumentError(f"there is no deal {number}: the game has {counted(len(game.deals), 'deal')}")
     recorded = game.deals[number - 1]
     return recorded.open_deal(args.ply or 0), list(recorded.seating.in_deal_order(game.names)), recorded.guessed
 
@@ -98,7 +99,7 @@ def _read_game(args: argparse.Namespace) -> Game:
                 if isinstance(game, FormatError):
                     raise game
                 return game
-    raise ArgumentError(f"there is no game {number}: the file holds {plural(count, 'game')}")
+    raise ArgumentError(f"there is no game {number}: the file holds {counted(count, 'game')}")
 
 
 def _solve(deal: Deal, args: argparse.Namespace) -> Analysis:
@@ -108,7 +109,7 @@ def _solve(deal: Deal, args: argparse.Namespace) -> Analysis:
         def report(bounds: Bounds) -> None:
             nonlocal proven
             proven = f"{bounds.lower:+}" + f" to {bounds.upper:+}" * (bounds.lower < bounds.upper)
-            update(0, f"value {proven}" + f", {plural(bounds.moves_left, 'move')} to go" * (bounds.moves_left > 0))
+            update(0, f"value {proven}" + f", {counted(bounds.moves_left, 'move')} to go" * (bounds.moves_left > 0))
 
         try:
             return engine.solve(deal, args.every_move, args.time, args.nodes, args.threads or 1, report)
@@ -131,5 +132,5 @@ def _show(
         for scored in analysis.moves:
             table.add_row(draw_choice(scored.move, guessed), f"{scored.value:+.0f}")
         console.print("", table, "", sep="")
-    cards, nodes = plural(analysis.depth, "card"), plural(analysis.nodes, "node")
+    cards, nodes = counted(analysis.depth, "card"), counted(analysis.nodes, "node")
     console.print(f"Solved {cards}: {nodes} in {analysis.elapsed:.3f} s.", style="dim")

@@ -13,9 +13,10 @@ from tablic._executors import open_executor
 from tablic.cli.flags import options
 from tablic.cli.flags.workers import add_worker_options
 from tablic.cli.output import streams
-from tablic.cli.output.console import command_line, make_console, plural, progress
+from tablic.cli.output.console import command_line, make_console, progress
 from tablic.cli.output.streams import safe
 from tablic_core.errors import ArgumentError
+from tablic_core.notation.codes import counted
 from tablic_core.rules.rules import Rules, rule_text
 from tablic_core.runtime.files import remove_drafts
 
@@ -88,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _progress_note(done: int, loss: float) -> str:
-    return plural(done, "deal") + ("" if math.isnan(loss) else f", loss {loss:.3g}")
+    return counted(done, "deal") + ("" if math.isnan(loss) else f", loss {loss:.3g}")
 
 
 def _settings_from(args: argparse.Namespace) -> dict[str, Any]:
@@ -134,6 +135,6 @@ def _explain_use(output: str, rules: Rules, deals: int) -> None:
         "Or in Python:": f"tablic.Engine(weights=tablic.Weights.load({output!r}))",
     }
     console = make_console()
-    console.print(safe(f"Wrote {output}, trained on {plural(deals, 'deal')}."), style="bold")
+    console.print(safe(f"Wrote {output}, trained on {counted(deals, 'deal')}."), style="bold")
     for purpose, line in uses.items():
         console.print(f"\n{purpose}\n  {safe(line)}", soft_wrap=True)

@@ -11,9 +11,9 @@ from rich.text import Text
 
 from tablic import Analysis, Move, Position, Rules, ScoredMove, Weights
 from tablic.cli.output.cards import draw_cards, draw_choice, draw_move, move_in_words
-from tablic.cli.output.console import does, plain_table, plural
+from tablic.cli.output.console import does, plain_table
 from tablic.session.moves import guessed_in_line, move_points
-from tablic_core.notation.codes import RANKS, SPECIAL
+from tablic_core.notation.codes import RANKS, SPECIAL, counted
 from tablic_core.search.forms import PLAIN_NOTE, is_plain_guess
 from tablic_core.weights.weights import nearest_name
 
@@ -52,8 +52,8 @@ def show_analysis(console: Console, position: Position, analysis: Analysis, top:
         line = Text(", ").join(draw_move(move, guessed) for move in analysis.line[:_LINE_MOVES_SHOWN])
         console.print(Text.assemble("Expected line: ", line))
     console.print(
-        f"Search: {analysis.search}, {plural(analysis.depth, 'card')} deep, "
-        f"{plural(analysis.nodes, 'node')} in {analysis.elapsed:.3f} s.",
+        f"Search: {analysis.search}, {counted(analysis.depth, 'card')} deep, "
+        f"{counted(analysis.nodes, 'node')} in {analysis.elapsed:.3f} s.",
         style="dim",
     )
     if analysis.evaluator == "borrowed":
@@ -90,7 +90,7 @@ def show_ranking(
         table.add_row(*(cell for header, cell in zip(headers, cells, strict=True) if header not in left_out))
     console.print(table)
     if len(analysis.moves) > top:
-        console.print(f"... and {plural(len(analysis.moves) - top, 'more move')}", style="dim")
+        console.print(f"... and {counted(len(analysis.moves) - top, 'more move')}", style="dim")
     lead = "lead" if analysis.exact else "average lead"
     rival = " over the best other player" if position.rules.sides > 2 else ""
     when = "at the end of the deal, in points" if analysis.points_known else "in the points still to be scored"

@@ -11,8 +11,9 @@ from rich.console import Console
 from tablic.arena import Comparison, Estimate, Report, SequentialTest
 from tablic.arena._forfeits import worst_deal
 from tablic.arena._report import describe_zero, ranked
-from tablic.cli.output.console import plain_table, plural
+from tablic.cli.output.console import plain_table
 from tablic.cli.output.streams import safe
+from tablic_core.notation.codes import counted
 
 _REASONS_SHOWN = 5
 
@@ -62,7 +63,7 @@ def _setting(reports: Sequence[Report]) -> str:
     variant = rules.name + (" with house rules" if rules.overrides.keys() - {"players"} else "")
     pairs = f" for each of {len(reports)} pairs" if len(reports) > 1 else ""
     return (
-        f"{variant}, {rules.players} players, seed {report.seed}: {plural(report.decks, 'deck')} from every seat"
+        f"{variant}, {rules.players} players, seed {report.seed}: {counted(report.decks, 'deck')} from every seat"
         f"{pairs}, {report.games * len(reports):,} {'matches' if report.matches else 'deals'}"
     )
 
@@ -99,11 +100,11 @@ def _show_notes(console: Console, reports: Sequence[Report]) -> None:
         return
     console.print()
     cost = f"each is a lost game, at {worst_deal(reports[0].rules)} points a deal"
-    console.print(f"{plural(len(forfeits), 'forfeit')}: {cost}.", style="bold red")
+    console.print(f"{counted(len(forfeits), 'forfeit')}: {cost}.", style="bold red")
     counts = Counter(reason for _, reason in forfeits)
     first_decks = {reason: deck for deck, reason in sorted(forfeits, reverse=True)}
     for reason, count in counts.most_common(_REASONS_SHOWN):
         again = f" and {count - 1:,} more" if count > 1 else ""
         console.print(safe(f"  deck {first_decks[reason]}{again}: {reason}"))
     if len(counts) > _REASONS_SHOWN:
-        console.print(f"  ... and {plural(len(counts) - _REASONS_SHOWN, 'other reason')}, which --json lists")
+        console.print(f"  ... and {counted(len(counts) - _REASONS_SHOWN, 'other reason')}, which --json lists")

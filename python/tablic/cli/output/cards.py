@@ -9,8 +9,8 @@ from typing import TextIO
 from rich.text import Text
 
 from tablic import Card, Move
-from tablic.cli.output.console import plural
 from tablic.session.moves import Before, move_points, reading_of
+from tablic_core.notation.codes import counted
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 # Black suits keep the terminal's own colour, which shows on dark and light backgrounds alike.
@@ -63,7 +63,7 @@ def move_in_words(move: Move, before: Before, verbs: tuple[str, str] = ("Lay", "
     if not move.is_capture:
         return Text.assemble(f"{lay} ", card)
     points, bonus = move_points(move, before)
-    gain = f"{plural(len(move.taken) + 1, 'card')}, {plural(points, 'point')}"
+    gain = f"{counted(len(move.taken) + 1, 'card')}, {counted(points, 'point')}"
     if bonus:
         gain += f", and {bonus} more for clearing the table"
     elif len(move.taken) == len(before.table):

@@ -38,11 +38,6 @@ def make_console(*, stderr: bool = False) -> Console:
     )
 
 
-def plural(count: int, noun: str) -> str:
-    """`1 card`, `3 cards`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def does(name: str, verb: str) -> str:
     """`You take`, `Ana takes`, `Ana & Bora take`."""
     return f"{name} {verb}{'' if name == 'You' or ' & ' in name else 's'}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from rich.console import Console
 
 from tablic.cli.output.arena_report import duration, with_margin
-from tablic.cli.output.console import command_line, plain_table, plural
+from tablic.cli.output.console import command_line, plain_table
 from tablic.cli.output.streams import safe
 from tablic.suites import Benchmark, Figures, Score
+from tablic_core.notation.codes import counted
 
 _COLUMNS = ">Lost a move", ">Best", ">Wrong claims", ">Failed", ">Nodes", ">CPU time"
 
@@ -15,7 +16,7 @@ _COLUMNS = ">Lost a move", ">Best", ">Wrong claims", ">Failed", ">Nodes", ">CPU 
 def show_benchmark(console: Console, benchmark: Benchmark, worst: int) -> None:
     """All bots, then each by stage, then each one's `worst` positions."""
     scores, first = benchmark.scores, benchmark.scores[0]
-    positions = plural(first.overall.positions, "position")
+    positions = counted(first.overall.positions, "position")
     console.print(f"{safe(benchmark.suite)}: {positions}, with 95% intervals", style="bold", end="\n\n")
     table = plain_table("Bot", *_COLUMNS, *[">Against the first"] * (len(scores) > 1))
     for score in scores:

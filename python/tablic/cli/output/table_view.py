@@ -10,11 +10,12 @@ from rich.text import Text
 from tablic import Card, Move, Position
 from tablic._rounds import round_of, rounds_of
 from tablic.cli.output.cards import draw_card, draw_cards, draw_groups, move_in_words
-from tablic.cli.output.console import does, plain_table, plural, show_labelled
+from tablic.cli.output.console import does, plain_table, show_labelled
 from tablic.game.deal import DealRecord
 from tablic.game.game import Game
 from tablic.session.move_menu import MoveMenu
 from tablic.session.moves import move_points
+from tablic_core.notation.codes import counted
 
 _LABEL_WIDTH = 7
 _FACE_WIDTH = 5
@@ -48,7 +49,7 @@ def show_score(console: Console, game: Game) -> None:
     names = side_names(game)
     points, cards = deal.standing()
     totals = ", ".join(f"{name} {total}" for name, total in zip(names, game.scores, strict=True))
-    so_far = ", ".join(f"{name} {points[side]} ({plural(cards[side], 'card')})" for side, name in enumerate(names))
+    so_far = ", ".join(f"{name} {points[side]} ({counted(cards[side], 'card')})" for side, name in enumerate(names))
     console.print(Text.assemble(_label("Match"), totals, (f"  (to {rules.target})", "dim")))
     console.print(Text.assemble(_label("Points"), "unknown, since moves were missed" if deal.has_gap else so_far))
 
@@ -81,7 +82,7 @@ def show_menu(console: Console, menu: MoveMenu, page: Sequence[Move]) -> None:
     table.columns[0].no_wrap = table.columns[1].no_wrap = table.columns[3].no_wrap = True
     for move in (move for move in page if move.is_capture):
         points, bonus = move_points(move, menu.position)
-        gain = f" {plural(len(move.taken) + 1, 'card')}, {plural(points, 'point')}"
+        gain = f" {counted(len(move.taken) + 1, 'card')}, {counted(points, 'point')}"
         table.add_row(
             Text.assemble(("     " if table.row_count else "Take ", "dim"), menu_tag(menu, move)),
             draw_card(move.card),
@@ -93,7 +94,7 @@ def show_menu(console: Console, menu: MoveMenu, page: Sequence[Move]) -> None:
     if lays := [Text.assemble(menu_tag(menu, move), " ", draw_card(move.card)) for move in page if not move.is_capture]:
         console.print(Text.assemble(("Lay  ", "dim"), Text("   ").join(lays)))
     if menu.waiting:
-        count, rank = plural(len(menu.waiting), "more capture"), menu.waiting[0].card.rank
+        count, rank = counted(len(menu.waiting), "more capture"), menu.waiting[0].card.rank
         console.print(f"{count}: type `more`, or `more {rank}` for those of your {rank}.", style="dim")
     if not menu.is_complete:
         console.print("The table offers too many captures to list them all. Any other can be typed.", style="dim")

@@ -22,6 +22,7 @@ from tablic.cli.position_files import NO_POSITION, answers
 from tablic.cli.position_files.rows import read_rows
 from tablic.protocol.json_lines import MAX_LINE
 from tablic_core.errors import ArgumentError
+from tablic_core.notation.codes import counted
 from tablic_core.search.forms import PLAIN_NOTE
 
 
@@ -68,10 +69,10 @@ def _progress(stream: IO[bytes]) -> Iterator[Callable[[int, int], None]]:
         yield lambda line, answered: None
         return
 
-    from tablic.cli.output.console import plural, progress
+    from tablic.cli.output.console import progress
 
     with progress("Searching", total=_count_lines(stream)) as update:
-        yield lambda line, answered: update(line, plural(answered, "position"))
+        yield lambda line, answered: update(line, counted(answered, "position"))
 
 
 def _count_lines(stream: IO[bytes]) -> int | None:

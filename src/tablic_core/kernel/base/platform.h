@@ -32,6 +32,13 @@ TB_INLINE void tb_prefetch(const void *at) { __builtin_prefetch(at); }
 #define __fastcall __attribute__((always_inline))
 #endif
 
+/* An invariant, which only the sanitizers' builds check. */
+#ifdef __SANITIZE_ADDRESS__
+#define tb_insist(invariant) ((invariant) ? (void)0 : __builtin_trap())
+#else
+#define tb_insist(invariant) ((void)0)
+#endif
+
 TB_INLINE void tb_prefetch_all(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += 64) tb_prefetch((const char *)start + at);
 }
@@ -77,7 +84,7 @@ static inline void *tb_new_table(size_t size, int large_pages) {
     return block + slack;
 }
 static inline void tb_enlarge_pages(void *table, size_t size) {
-    const int collapse = 25; /* MADV_COLLAPSE. Before Linux 6.1 the touched pages are joined later, in the background. */
+    const int collapse = 25; /* MADV_COLLAPSE; before Linux 6.1, touched pages are joined in the background */
     if (table) madvise(table, tb_whole_pages(size), MADV_HUGEPAGE), madvise(table, tb_whole_pages(size), collapse);
 }
 static inline void tb_free_table(void *table, size_t size) { if (table) munmap(table, tb_whole_pages(size)); }

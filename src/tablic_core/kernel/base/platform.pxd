@@ -15,6 +15,7 @@ cdef extern from "kernel/base/platform.h" nogil:
     void* new_table "tb_new_table" (size_t size, bint large_pages)
     void enlarge_pages "tb_enlarge_pages" (void* table, size_t size)
     void free_table "tb_free_table" (void* table, size_t size)
+    void insist "tb_insist" (bint invariant)
     void give_way "tb_give_way" ()
     double now "tb_now" ()
     int64_t process_id "tb_process_id" ()

@@ -1,7 +1,9 @@
 # Runs a search or a solve: on an engine's threads, or as one row of a batch on one of them.
 from libc.stdlib cimport free, malloc
 
-from ..base.budget cimport NO_NODE_LIMIT, OUT_OF_MEMORY, OUT_OF_NODES, RUNNING, allow_nodes, deadline_after, failure_of, halt
+from ..base.budget cimport (
+    NO_NODE_LIMIT, OUT_OF_MEMORY, OUT_OF_NODES, RUNNING, allow_nodes, deadline_after, failure_of, halt,
+)
 from ..base.counts cimport to_counts
 from ..base.platform cimport now, shared_read
 from ..base.shared cimport (
@@ -94,7 +96,9 @@ cdef inline Error check_solvable(const Question* question) noexcept nogil:
 cdef inline Error why_unsolved(const Result* result, bint was_stopped) noexcept nogil:
     if not result.answer.stop:
         return TABLIC_OK
-    return TABLIC_STOPPED if was_stopped else TABLIC_OUT_OF_NODES if result.answer.stop == OUT_OF_NODES else TABLIC_OUT_OF_TIME
+    if was_stopped:
+        return TABLIC_STOPPED
+    return TABLIC_OUT_OF_NODES if result.answer.stop == OUT_OF_NODES else TABLIC_OUT_OF_TIME
 
 
 cdef inline Error solve(Engine* engine, const Question* question, Result* result) noexcept nogil:
@@ -115,7 +119,9 @@ cdef inline Error solve(Engine* engine, const Question* question, Result* result
     return leave(engine) or error
 
 
-cdef inline Error answer_row(const Engine* engine, Worker* worker, const Question* question, Result* result) noexcept nogil:
+cdef inline Error answer_row(
+    const Engine* engine, Worker* worker, const Question* question, Result* result
+) noexcept nogil:
     """Searches or solves on a worker of an engine that has been entered. The question is known to have a move."""
     cdef Thread member
     cdef Thread* members = &member

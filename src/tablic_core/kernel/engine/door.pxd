@@ -140,11 +140,11 @@ cdef struct Annex:
     Error (*solve_every_move)(Engine*, const Result*, Result* solved) noexcept nogil
     Error (*line_after)(Engine*, const Result*, bint proven, CardMove* line, int* length) noexcept nogil
     Error (*survey_worlds)(Engine*, const Result*, double* chances, uint16_t* next_ranks) noexcept nogil
-    Error (*tally_takings)(Engine*, const Result*, const CardMove* line, int length, bint proven, Takings*) noexcept nogil
+    Error (*tally_takings)(Engine*, const Result*, const CardMove*, int length, bint proven, Takings*) noexcept nogil
     Error (*read_seats)(Engine*, const Question*, Result*, double* styles) noexcept nogil
     void (*sample_hands)(const Result*, uint64_t seed, Mask* hands) noexcept nogil
     Error (*final_leads)(Engine*, const Result*, CardMove, uint64_t seed, int64_t first, int, int32_t*) noexcept nogil
-    Error (*policy_move)(Engine*, const RuleSet*, Policy, Mask hand, Mask table, uint64_t seed, CardMove*) noexcept nogil
+    Error (*policy_move)(Engine*, const RuleSet*, Policy, Mask, Mask table, uint64_t seed, CardMove*) noexcept nogil
     Error (*play_deals)(Engine*, const Playouts*) noexcept nogil
     Error (*train)(Engine*, Drill*) noexcept nogil
 

@@ -64,7 +64,9 @@ cdef inline int expected_line(Worker* worker, const Result* result, CardMove* li
     return length
 
 
-cdef inline Error line_after(Engine* engine, const Result* result, bint proven, CardMove* line, int* length) noexcept nogil:
+cdef inline Error line_after(
+    Engine* engine, const Result* result, bint proven, CardMove* line, int* length
+) noexcept nogil:
     """Follows line[0] with best play for points, or with the play that is expected. Too many moves end it early."""
     cdef Error error = enter(engine, result.rules, 1, NO_DEADLINE, 0)
     if error:
@@ -75,7 +77,9 @@ cdef inline Error line_after(Engine* engine, const Result* result, bint proven, 
     return TABLIC_OK if error == TABLIC_TOO_MANY_MOVES else error
 
 
-cdef inline Error survey_worlds(Engine* engine, const Result* result, double* chances, uint16_t* next_ranks) noexcept nogil:
+cdef inline Error survey_worlds(
+    Engine* engine, const Result* result, double* chances, uint16_t* next_ranks
+) noexcept nogil:
     """The chance that each seat holds each rank, and in each of BELIEF_WORLDS the next seat's ranks at its turn."""
     cdef int at, ranks = 0
     if result.course:

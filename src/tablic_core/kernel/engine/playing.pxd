@@ -13,6 +13,7 @@ from ..game.course cimport Course
 from ..game.dealing cimport OPENING_CARDS
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT
+from ..movegen.worker cimport Worker
 from ..network.layout cimport layout_for
 from ..playout.playout cimport LEARNED, Playout, Policy, hand_in
 from ..playout.series cimport Series, play_series, policy_play
@@ -33,7 +34,8 @@ cdef inline Error policy_move(
     cdef Error error = enter(engine, rules, 1, NO_DEADLINE, CHEAP)
     if error:
         return error
-    move[0] = name_play(policy_play(leader(&engine.threads), policy, to_counts(hand), to_counts(table), &rng), hand, table)
+    cdef Worker* worker = leader(&engine.threads)
+    move[0] = name_play(policy_play(worker, policy, to_counts(hand), to_counts(table), &rng), hand, table)
     return leave(engine)
 
 

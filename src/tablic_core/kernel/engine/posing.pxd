@@ -172,5 +172,6 @@ cdef inline int lacks_of(const RuleSet* rules, const SeatView* seen, int ply) no
     cdef Knowledge known
     gather_knowledge(rules, seen, ply, &known)
     cdef int lacks = LACKS_UNSEEN * (known.lost > 0) | LACKS_CAPTURED * (not known.knows_counts)
+    lacks |= LACKS_LAST_CAPTURE * (not known.knows_last_capture)
     known.lost = 0
-    return lacks | LACKS_LAST_CAPTURE * (not known.knows_last_capture) | LACKS_HANDS * (not hands_are_known(rules, &known))
+    return lacks | LACKS_HANDS * (not hands_are_known(rules, &known))

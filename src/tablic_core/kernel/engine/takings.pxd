@@ -40,7 +40,9 @@ cdef struct Reckoning:
     Counts wanted[KINDS]  # what each kind in hand could take from the table that the move leaves
 
 
-cdef inline void add_cards(const RuleSet* rules, Reckoning* tally, Part part, Counts cards, double weight) noexcept nogil:
+cdef inline void add_cards(
+    const RuleSet* rules, Reckoning* tally, Part part, Counts cards, double weight
+) noexcept nogil:
     cdef uint64_t kinds = by_kind(cards)
     cdef int kind
     tally.takings.cards += weight * size_of(cards)
@@ -99,7 +101,8 @@ cdef inline void weigh_sides(const RuleSet* rules, const Score* score, int ply, 
 
 
 cdef inline void tally_lines(
-    Worker* worker, const Result* result, const Score* scores, const Play* lines, int count, int length, Takings* takings
+    Worker* worker, const Result* result, const Score* scores, const Play* lines, int count, int length,
+    Takings* takings,
 ) noexcept nogil:
     cdef Reckoning tally
     cdef State state

@@ -68,7 +68,9 @@ cdef inline void estimate_the_rest(
         scored.merit = scored.chance if result.for_match else scored.value
 
 
-cdef inline Ranked* gather_moves(Worker* worker, const Result* result, const CardMove* moves, int* count) noexcept nogil:
+cdef inline Ranked* gather_moves(
+    Worker* worker, const Result* result, const CardMove* moves, int* count
+) noexcept nogil:
     """Those given, or else all. Of over a million, a search has only those that it tried."""
     cdef NamedMoves legal
     cdef int at, options = 0 if result.lists_equivalents else DISTINCT
@@ -97,7 +99,7 @@ cdef inline Ranked* gather_moves(Worker* worker, const Result* result, const Car
 cdef inline Error list_values(
     Engine* engine, const Result* result, const CardMove* moves, int* count, Value** values
 ) noexcept nogil:
-    """For `count` legal moves, or with NULL for all, best first. The caller frees the list, which is NULL on failure."""
+    """For `count` legal moves, or with NULL for all, best first. The caller frees the list; NULL on failure."""
     cdef int64_t at
     values[0] = NULL
     cdef Error error = enter(engine, result.rules, 1, NO_DEADLINE, CHEAP)

@@ -94,7 +94,9 @@ cdef inline Error undo_move(const RuleSet* rules, Course* course) noexcept nogil
     return TABLIC_OK
 
 
-cdef inline int match_winner(const RuleSet* rules, const MatchState* match, const Board* board, int* totals) noexcept nogil:
+cdef inline int match_winner(
+    const RuleSet* rules, const MatchState* match, const Board* board, int* totals
+) noexcept nogil:
     """The side that has won, or UNDECIDED. Fills in each side's total as it stands."""
     cdef int side, winner = instant_winner(rules, match, &board.score)
     cdef bint is_finished = board.ply == PLIES and winner == UNDECIDED

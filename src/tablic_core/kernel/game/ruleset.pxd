@@ -10,7 +10,7 @@ cdef enum:
     HAND_CARDS = 6
     MAX_VALUE = 14
     MAX_SUM = 4 * (55 + 3 * MAX_VALUE)
-    MAX_GROUPS = 128  # whatever the court cards are worth, a card has no more
+    MAX_GROUPS = 128  # a card has at most 107, whatever the court cards are worth
     RANK_PAIRS = 7
     PAIR_COUNTS = 0x45  # two counts in one byte, each at most 4
     BONUS_IS_SUM = -1

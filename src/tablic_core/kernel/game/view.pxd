@@ -64,7 +64,8 @@ cdef inline void view_board(
     """The same where every card's place is known."""
     cdef Mask stock = stock_of(rules, board, deck), bottom = card_bit(deck[CARDS - 1]) if rules.show_bottom else 0
     cdef Mask in_play = board.hands[0] | board.hands[1] | board.hands[2] | board.hands[3] | board.table | stock
-    view_table(rules, board, ALL_CARDS & ~in_play, buried, bottom & (stock | board.hands[rules.players - 1]), seat, seen)
+    bottom &= stock | board.hands[rules.players - 1]
+    view_table(rules, board, ALL_CARDS & ~in_play, buried, bottom, seat, seen)
 
 
 cdef inline Score likely_score(const RuleSet* rules, const SeatView* seen, int ply) noexcept nogil:

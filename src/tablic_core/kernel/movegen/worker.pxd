@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from ..base.budget cimport OUT_OF_MEMORY, Budget, halt
 from ..base.counts cimport KINDS, Counts
-from ..base.platform cimport enlarge_pages, free_table, new_table, prefetch_all
+from ..base.platform cimport enlarge_pages, free_table, insist, new_table, prefetch_all
 from ..base.rng cimport scramble
 from ..base.tally cimport Tally
 from ..game.ruleset cimport RuleSet
@@ -212,7 +212,7 @@ cdef inline bint same_play(Play first, Play second) noexcept nogil:
 
 
 cdef inline void push_play(Worker* worker, int kind, Counts taken, int order) noexcept nogil:
-    """Needs room from `reserve_plays`."""
+    insist(worker.play_count < worker.play_capacity)  # by `reserve_plays`
     worker.plays[worker.play_count] = Play(taken, kind, 0, order)
     worker.play_count += 1
 

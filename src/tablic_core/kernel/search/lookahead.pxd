@@ -26,7 +26,10 @@ cdef struct Outcome:
 cdef inline Lookahead lookahead_for(const RuleSet* rules, const Query* query, const Styles* styles) noexcept nogil:
     cdef int seat = query.knowledge.seat
     cdef int side = rules.side_of[seat]
-    return Lookahead(query.evaluator, query.others, &query.match, styles, seat, side, 0, PLIES, 1, False)
+    return Lookahead(
+        evaluator=query.evaluator, others=query.others, match=&query.match, styles=styles, seat=seat, side=side,
+        horizon=0, open_from=PLIES, onward_share=1, for_match=False,
+    )
 
 
 cdef inline int after_own_move(const RuleSet* rules, int ply, int horizon) noexcept nogil:
