@@ -56,7 +56,7 @@ site: $(CORE) $(PYODIDE)
 	$(IN_TOOLCHAIN) python wasm/build.py "$$($(PY) -c 'import charset_normalizer as it; print(*it.__path__)')"
 
 test: $(CORE) $(call extras,test)
-	$(PYTEST) -m "not extras"
+	$(PYTEST) --numprocesses 2 --dist worksteal -m "not extras"
 	TABLIC_KERNEL=portable $(PYTEST) $(RULE_TESTS)
 
 test-all: test $(call extras,dev dask plot web browser pettingzoo openspiel) $(if $(CONDA),site npm)
