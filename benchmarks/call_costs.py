@@ -58,8 +58,6 @@ def python_costs() -> Iterator[Cost]:
     yield each("`Position(hand=..., table=...)` from text", lambda keywords: tablic.Position(**keywords), texts)
     yield each("`position.sample()`", lambda view: view.sample(seed=0), VIEWS)
     yield each("`tracker.play(move)` and `tracker.view()`", track, FINISHED, "move", 48)
-    yield each("`best_move(position, depth=1)`", partial(tablic.best_move, depth=1, seed=0), SEARCHED)
-    yield each("`best_move(position, nodes=10_000)`", partial(tablic.best_move, nodes=10_000, seed=0), SEARCHED)
     yield each("`solve(deal)`, a whole last round", tablic.solve, LAST_ROUNDS)
     yield Cost("`playouts(n)`, greedy", "deal", partial(tablic.playouts, ROWS), ROWS)
 

@@ -32,7 +32,9 @@ async function download(_name, url) {
 
 /** @param {types.LoadOptions} options @returns {Promise<types.Tablic>} */
 export async function load({ read = download } = {}) {
-  const library = await new Library((name) => read(name, locate()[name])).start();
+  const library = await new Library(
+    async (name) => /** @type {BufferSource} */ (await read(name, locate()[name])),
+  ).start();
   return {
     version: library.text(library.c.tablic_version()),
     deal: (options) => deal(library, options),

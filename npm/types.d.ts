@@ -164,7 +164,7 @@ export interface Tablic {
 
 export interface LoadOptions {
   /** Gives a file of this package, such as `tablic.wasm` or `tablic-2.weights`, where they do not lie beside it. */
-  read?: (name: string, url: URL) => Promise<BufferSource>;
+  read?: (name: string, url: URL) => Promise<ArrayBuffer | ArrayBufferView>;
 }
 
 export function load(options?: LoadOptions): Promise<Tablic>;

@@ -33,9 +33,10 @@ def test_each_row_plays_at_its_own_level():
 
 
 @pytest.mark.parametrize("level", LEVELS[:4])
-def test_a_level_strays_from_greed_as_often_as_its_bot(level):
+@pytest.mark.parametrize("seed", [None, 1], ids=["a seed each", "one seed"])
+def test_a_level_strays_from_greed_as_often_as_its_bot(level, seed):
     views, greedy, bot = VIEWS * 4, make_bot("greedy"), make_bot(level, seed=0)
-    found = moves_in(batch.best_moves(views, level=level, seed=range(len(views))))
+    found = moves_in(batch.best_moves(views, level=level, seed=seed or range(len(views))))
     assert all(move in view.legal_moves() for view, move in zip(views, found, strict=True))
     strays = sum(move != greedy(view) for view, move in zip(views, found, strict=True))
     assert strays == pytest.approx(sum(bot(view) != greedy(view) for view in views), abs=40)

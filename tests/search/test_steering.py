@@ -222,3 +222,9 @@ def test_work_that_is_no_use_in_part_ends_and_says_that_it_was_stopped(work):
     stopper.join()
     assert not engine.stop()
     assert engine.playouts(5).tolist() == tablic.playouts(5).tolist()
+
+
+def test_a_callback_can_read_the_values_of_an_earlier_search():
+    earlier, read = tablic.analyse(OPENING, nodes=500, seed=0), []
+    tablic.analyse(OPENING, nodes=5000, seed=0, progress=lambda _: read.append(earlier.score("KS") in earlier.moves))
+    assert read and all(read)

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import lru_cache
 from os import PathLike
 from typing import final
 
@@ -32,6 +33,7 @@ class Weights:
 @final
 class Evaluation: ...
 
+@lru_cache(maxsize=64)
 def nearest_name(rules: Rules) -> str | None: ...
 def take_shipped_from(load: Callable[[str], Weights | None]) -> None: ...
 def weights_for(rules: Rules) -> Weights | None: ...

@@ -103,6 +103,7 @@ cdef object checked_path(object path):
     return path
 
 
+@lru_cache(maxsize=64)
 def nearest_name(CompiledRules rules not None):
     """Of the shipped weights for the most similar rules, or None if all were trained for other stakes."""
     cdef int number = nearest_weights(&rules.choices)

@@ -3,10 +3,10 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport bsearch, calloc, free, qsort
 from libc.string cimport memset
 
-from ..base.budget cimport NO_DEADLINE, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, halt
+from ..base.budget cimport NO_DEADLINE, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, Budget, failure_of, halt, open_budget
 from ..base.shared cimport CardMove, Error, Value
 from ..movegen.named cimport DISTINCT, NamedMoves, free_named, list_named
-from ..movegen.worker cimport Worker, new_play
+from ..movegen.worker cimport new_play
 from ..search.answer cimport ScoredPlay
 from ..search.query cimport by_order
 from ..search.root cimport estimate_plays
@@ -42,23 +42,26 @@ cdef inline int find_searched(const Result* result, Ranked* ranked, int count, S
         ranked[at].scored.play, ranked[at].scored.place = play_of(ranked[at].move), result.answer.count
         found = <const ScoredPlay*>bsearch(&ranked[at].scored, room, searched, sizeof(ScoredPlay), by_order)
         if found:
-            ranked[at].scored = found[0]
+            ranked[at].scored, ranked[at].scored.merit = found[0], 0
         passed_over += not found
     return passed_over
 
 
-cdef inline void estimate_the_rest(
-    Worker* worker, const Result* result, Ranked* ranked, int count, ScoredPlay* room
+cdef inline Error estimate_the_rest(
+    Engine* engine, const Result* result, Ranked* ranked, int count, ScoredPlay* room
 ) noexcept nogil:
     """An estimate is never above the best of all moves. With any, the list goes by its values alone."""
     cdef const ScoredPlay* best = result.answer.plays
     cdef ScoredPlay* scored
     cdef int at, estimated = 0
+    cdef Error error = enter(engine, result.rules, 1, NO_DEADLINE, CHEAP)
+    if error:
+        return error
     for at in range(count):
         if ranked[at].scored.place == result.answer.count:
             room[estimated] = ranked[at].scored
             estimated += 1
-    estimate_plays(worker, query_of(result), room, estimated)
+    estimate_plays(leader(&engine.threads), query_of(result), room, estimated)
     for at in range(count):
         scored = &ranked[at].scored
         if scored.place == result.answer.count:
@@ -66,10 +69,11 @@ cdef inline void estimate_the_rest(
             if not result.was_asked:
                 scored.value, scored.chance = min(scored.value, best.value), min(scored.chance, best.chance)
         scored.merit = scored.chance if result.for_match else scored.value
+    return leave(engine)
 
 
 cdef inline Ranked* gather_moves(
-    Worker* worker, const Result* result, const CardMove* moves, int* count
+    const Result* result, const CardMove* moves, int* count, Budget* budget
 ) noexcept nogil:
     """Those given, or else all. Of over a million, a search has only those that it tried."""
     cdef NamedMoves legal
@@ -78,11 +82,11 @@ cdef inline Ranked* gather_moves(
     cdef Ranked* ranked = NULL
     memset(&legal, 0, sizeof(NamedMoves))
     if not moves:
-        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, options, &worker.budget)
+        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, options, budget)
         count[0] = legal.count if listed else result.answer.count
-        if worker.budget.stop == TOO_MANY_MOVES and not result.lists_equivalents:
-            worker.budget.stop = RUNNING
-    if not worker.budget.stop:
+        if budget.stop == TOO_MANY_MOVES and not result.lists_equivalents:
+            budget.stop = RUNNING
+    if not budget.stop:
         ranked = <Ranked*>calloc(count[0], sizeof(Ranked))
     for at in range(count[0] if ranked else 0):
         ranked[at].listed_at = at
@@ -100,32 +104,25 @@ cdef inline Error list_values(
     Engine* engine, const Result* result, const CardMove* moves, int* count, Value** values
 ) noexcept nogil:
     """For `count` legal moves, or with NULL for all, best first. The caller frees the list; NULL on failure."""
-    cdef int64_t at
-    values[0] = NULL
-    cdef Error error = enter(engine, result.rules, 1, NO_DEADLINE, CHEAP)
-    if error:
-        return error
-    cdef Worker* worker = leader(&engine.threads)
-    cdef Ranked* ranked = gather_moves(worker, result, moves, count)
+    cdef int64_t at, interrupted = 0
+    cdef Budget budget
+    open_budget(&budget, NO_DEADLINE, &interrupted, engine.check_signals)
+    cdef Ranked* ranked = gather_moves(result, moves, count, &budget)
     cdef ScoredPlay* room = <ScoredPlay*>calloc(max(count[0], result.answer.count), sizeof(ScoredPlay))
     cdef Value* listed = <Value*>calloc(count[0], sizeof(Value))
     if not (ranked and room and listed):
-        halt(&worker.budget, OUT_OF_MEMORY)
-    else:
-        if find_searched(result, ranked, count[0], room):
-            estimate_the_rest(worker, result, ranked, count[0], room)
-        else:
-            for at in range(count[0]):
-                ranked[at].scored.merit = 0
+        halt(&budget, OUT_OF_MEMORY)
+    cdef Error error = failure_of(budget.stop)
+    if not error and find_searched(result, ranked, count[0], room):
+        error = estimate_the_rest(engine, result, ranked, count[0], room)
+    if not error:
         qsort(ranked, count[0], sizeof(Ranked), by_rank)
         for at in range(count[0]):
             listed[at] = value_of(result, &ranked[at].scored)
             listed[at].move = ranked[at].move
     free(ranked)
     free(room)
-    error = leave(engine)
     if error:
         free(listed)
-    else:
-        values[0] = listed
+    values[0] = NULL if error else listed
     return error
