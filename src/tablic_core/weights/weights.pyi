@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from functools import lru_cache
 from os import PathLike
 from typing import final
 
@@ -33,7 +32,6 @@ class Weights:
 @final
 class Evaluation: ...
 
-@lru_cache(maxsize=64)
 def nearest_name(rules: Rules) -> str | None: ...
 def take_shipped_from(load: Callable[[str], Weights | None]) -> None: ...
 def weights_for(rules: Rules) -> Weights | None: ...
