@@ -64,6 +64,7 @@ def test_each_search_takes_a_large_capture(search, table_size):
     deal = king_to_play(table_size)
     analysis = tablic.analyse(deal.view(), nodes=2000, seed=0, search=search)
     assert len(analysis.best.taken) > 15
+    assert len(analysis.moves) < 100  # of millions
     assert all(is_legal(scored.move, deal) for scored in analysis.moves)
 
 

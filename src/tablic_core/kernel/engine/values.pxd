@@ -75,14 +75,16 @@ cdef inline Error estimate_the_rest(
 cdef inline Ranked* gather_moves(
     const Result* result, const CardMove* moves, int* count, Budget* budget
 ) noexcept nogil:
-    """Those given, or else all. Of over a million, a search has only those that it tried."""
+    """Those given, or else all. Of over a million, equivalent ones counted, a search has only those that it tried."""
     cdef NamedMoves legal
-    cdef int at, options = 0 if result.lists_equivalents else DISTINCT
+    cdef int at
     cdef bint listed = False
     cdef Ranked* ranked = NULL
     memset(&legal, 0, sizeof(NamedMoves))
     if not moves:
-        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, options, budget)
+        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, 0, budget)
+        if listed and not result.lists_equivalents:
+            listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, DISTINCT, budget)
         count[0] = legal.count if listed else result.answer.count
         if budget.stop == TOO_MANY_MOVES and not result.lists_equivalents:
             budget.stop = RUNNING
