@@ -46,7 +46,13 @@ def test_the_wheel_built_from_the_sdist(wheel_python, tmp_path):
     assert_works(wheel_python, tmp_path)
 
 
-def test_the_sdist(distributions, tmp_path):
+@pytest.fixture
+def quick_build(monkeypatch):
+    """The wheel has shown that the optimised core builds."""
+    monkeypatch.setenv("TABLIC_QUICK", "1")
+
+
+def test_the_sdist(distributions, tmp_path, quick_build):
     assert_works(install(tmp_path, distributions[0]), tmp_path)
 
 
@@ -59,7 +65,7 @@ def test_an_editable_install(tmp_path):
         assert_works(install(tmp_path, "--editable", copy_sources(tmp_path)), tmp_path)
 
 
-def test_an_install_from_git(tmp_path):
+def test_an_install_from_git(tmp_path, quick_build):
     sources = copy_sources(tmp_path)
     settings = "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"
     for command in (["init"], ["add", "."], ["commit", "-m", "Everything"]):

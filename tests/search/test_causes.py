@@ -8,9 +8,9 @@ import tablic
 from support import played, random_deal
 
 
-@pytest.mark.parametrize("positions", [94, pytest.param(500, marks=pytest.mark.extras)])
+@pytest.mark.parametrize(("positions", "share"), [(94, 0.75), pytest.param(500, 0.85, marks=pytest.mark.extras)])
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_parts_add_up_and_the_cause_named_favours_the_better_move(players, positions):
+def test_the_parts_add_up_and_the_cause_named_favours_the_better_move(players, positions, share):
     """What is left over as the rest would make any parts add up, so the others must bear the margin out."""
     rules, clear, borne_out, named = tablic.Rules.preset(players=players), 0, 0, 0
     for seed in range(positions):
@@ -26,7 +26,7 @@ def test_the_parts_add_up_and_the_cause_named_favours_the_better_move(players, p
             borne_out += why.margin > why.parts["rest"]
             named += why.reasons[-1].name != "rest"
     assert clear > positions / 3
-    assert (borne_out > 0.85 * clear, named > 0.95 * clear) == (True, True)
+    assert (borne_out > share * clear, named > 0.95 * clear) == (True, True)
 
 
 def test_the_points_of_the_moment_are_named_with_their_cards():

@@ -28,6 +28,14 @@ def test_effort_is_the_mean_cost_and_no_move_takes_over_thirty_times_that(rules,
     assert max(nodes) <= 30 * effort
 
 
+@pytest.mark.parametrize(("players", "last_round"), [(3, 36), (4, 24)])
+def test_three_or_four_players_save_most_of_their_effort_for_the_last_round(players, last_round):
+    spent = [0, 0]
+    for position, analysis in self_play(tablic.Rules.preset(players=players), 8, effort=1000):
+        spent[position.ply >= last_round] += analysis.nodes
+    assert spent[True] > 3 * spent[False]
+
+
 def test_an_easy_move_gets_only_the_evaluator_and_a_hard_one_more_than_the_mean():
     easy, alone = tablic.analyse(EASY, effort=1000, seed=0), tablic.analyse(EASY, depth=1, seed=0)
     assert (easy.moves, easy.nodes) == (alone.moves, alone.nodes)

@@ -8,12 +8,13 @@ cdef enum:
 
     # Rollouts, by regret.
     NETWORK_WORLDS = 6  # how many the evaluator's opinion counts for, with two cards in hand and one other seat
+    ENDING_WORLDS = 2  # the same in the ending, with any hand
     PLAIN_WORLDS = 4  # the same for the plain evaluator, and for any hand
     FIRST_LENGTHENING = 12  # after so many worlds they take in a second move of the seat
     ONWARD_WORLDS = 9  # after so many, their lambda is a half
     NEXT_ROUND_WORLDS = 64  # after so many, times the square of the cards left in this round, they go on into the next
     HIGH_STAKES = 2  # see `is_noisy`
-    NOISY_DILUTION = 6  # so many noisy worlds count as one in those three numbers
+    NOISY_DILUTION = 3  # so many noisy worlds count as one in those three numbers
     HERDED_CANDIDATES = 4  # for each world of two players
     MOST_SCOUTED = 1200  # nodes, for two players; in a larger search the other seat goes by the evaluator itself
     ENDING_PLIES = 12  # see `in_ending`; by play
@@ -30,6 +31,7 @@ cdef enum:
     # Effort. All but the first are set so that the mean cost stays under it.
     MOST_EFFORT = 30  # times the effort, for one move
     LEAST_SEARCH = 150  # nodes for two players, and more by the square of their number; fewer would change nothing
+    LEAST_ENDING = 2200  # the same in the ending, where each rollout ends in a solve
     EVALUATOR_EFFORT = 4  # the evaluator's own mean cost
     LAST_ROUND_EFFORT = 140  # that of solving two players' last round
     SOLVING_EFFORT = 10  # times the effort, for a solve of usual size
@@ -57,6 +59,9 @@ cdef extern from * nogil:
     const double EFFORT_BY_CARDS "TB_EFFORT_BY_CARDS" [7]
     const double EFFORT_REACH "1.25"
     const double EFFORT_REACH_GROWTH "0.1"  # a greater effort settles more moves, and so can look at wider gaps
+    # The share of it for three or four players before their last round, and in that before the ending.
+    const double EARLY_EFFORT "0.1"
+    const double LATE_EFFORT "0.45"
 
     const double DEALERS_GAIN "0.2"  # points a round, see `dealers_gain`; by self-play
     const double ENDING_TRUST "0.33"  # how sharply a sound player follows the scout in the ending; by play

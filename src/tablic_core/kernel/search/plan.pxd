@@ -6,14 +6,14 @@ from libc.math cimport sqrt
 
 from ..base.platform cimport now
 from ..base.tuning cimport (
-    DEALERS_GAIN, EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, FIRST_LENGTHENING, HIGH_STAKES, LAST_ROUND_EFFORT,
-    LEAST_SEARCH, LENGTHENING, NETWORK_WORLDS, NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS,
-    PLAIN_WORLDS, WORLDS_PER_CARD,
+    DEALERS_GAIN, EARLY_EFFORT, EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, ENDING_WORLDS, FIRST_LENGTHENING,
+    HIGH_STAKES, LAST_ROUND_EFFORT, LATE_EFFORT, LEAST_ENDING, LEAST_SEARCH, LENGTHENING, MOST_SCOUTED, NETWORK_WORLDS,
+    NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS, PLAIN_WORLDS, WORLDS_PER_CARD,
 )
 from ..belief.beliefs cimport rough_log
 from ..eval.evaluator cimport in_ending, looks_ahead
 from ..game.match cimport may_end_this_deal
-from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet
+from ..game.ruleset cimport HAND_CARDS, PLIES, RuleSet, in_last_round
 from ..opponent.styles cimport LAST_SOUND_TASTE, SLIP_RATES, decay
 from .answer cimport Answer
 from .lookahead cimport Lookahead, after_own_move, horizon_for
@@ -29,14 +29,24 @@ cdef inline bint is_noisy(const RuleSet* rules, const Query* query) noexcept nog
     return rules.players > 2 or query.evaluator.stakes > HIGH_STAKES
 
 
+cdef inline bint is_late(const RuleSet* rules, const Query* query) noexcept nogil:
+    """The last round of three or four players. It cannot be solved, and the networks lose most of their points in it."""
+    return rules.players > 2 and in_last_round(rules, query.knowledge.state.ply)
+
+
+cdef inline bint trusts_scout(const RuleSet* rules, const Query* query, double nodes) noexcept nogil:
+    """To play the other seats. Its errors are the same in every world, so more worlds would not mend them."""
+    return not is_late(rules, query) and nodes < MOST_SCOUTED * (1 if rules.players == 2 else 16)
+
+
 cdef inline double prior_worlds(const RuleSet* rules, const Query* query) noexcept nogil:
     """How many rollouts the evaluator's own opinion counts for: the more cards are hidden, the less one shows."""
     cdef int cards = cards_in_hand(rules, query)
-    cdef double worlds = NETWORK_WORLDS * (2 if is_noisy(rules, query) else 1)
+    cdef double worlds = NETWORK_WORLDS * (2 if is_noisy(rules, query) and not is_late(rules, query) else 1)
     if not looks_ahead(query.evaluator):
         return PLAIN_WORLDS
     if in_ending(rules, query.evaluator, query.knowledge.state.ply):
-        return worlds
+        return ENDING_WORLDS
     for _ in range((cards if cards > 1 else HAND_CARDS) - 2):  # after a last card comes a new hand
         worlds *= WORLDS_PER_CARD
     return worlds
@@ -92,8 +102,19 @@ cdef inline double dealers_gain(const RuleSet* rules, const Query* query) noexce
     return sound * query.evaluator.stakes * DEALERS_GAIN * rounds * (1 if seat else -1)
 
 
-cdef inline int least_search(const RuleSet* rules) noexcept nogil:
+cdef inline int least_search(const RuleSet* rules, const Query* query) noexcept nogil:
+    if in_ending(rules, query.evaluator, query.knowledge.state.ply):
+        return LEAST_ENDING
     return LEAST_SEARCH * rules.players * rules.players // 4
+
+
+cdef inline double effort_now(const RuleSet* rules, const Query* query) noexcept nogil:
+    """Two players keep what solving the last round takes, and more save most of their effort for it."""
+    if rules.players == 2:
+        return query.effort - LAST_ROUND_EFFORT
+    if in_ending(rules, query.evaluator, query.knowledge.state.ply):
+        return query.effort
+    return (LATE_EFFORT if is_late(rules, query) else EARLY_EFFORT) * query.effort
 
 
 cdef inline double allowance(const RuleSet* rules, const Query* query, double gap) noexcept nogil:
@@ -101,13 +122,11 @@ cdef inline double allowance(const RuleSet* rules, const Query* query, double ga
     if not query.effort:
         return query.nodes
     cdef double reach = EFFORT_REACH + EFFORT_REACH_GROWTH * rough_log(query.effort / 500.0)
-    # Two players keep what solving the last round takes. More search every round, and three meet the most close calls.
-    cdef double effort = query.effort - LAST_ROUND_EFFORT if rules.players == 2 else 0.15 * rules.players * query.effort
-    cdef double share = effort * EFFORT_BY_CARDS[cards_in_hand(rules, query)]
+    cdef double share = effort_now(rules, query) * EFFORT_BY_CARDS[cards_in_hand(rules, query)]
     if share <= 0:
         return 0
     # A share too small for a useful search goes to fewer moves, the very closest.
-    cdef double most = max(share, 3.0 * least_search(rules))
+    cdef double most = max(share, 3.0 * least_search(rules, query))
     gap /= reach * share / most
     return min(<double>query.nodes, most * decay(-min(gap * gap, 20.0)))
 

@@ -11,7 +11,7 @@ from ..base.budget cimport INTERRUPTED, NO_NODE_LIMIT, OUT_OF_MEMORY, allow_node
 from ..base.counts cimport size_of
 from ..base.platform cimport now
 from ..base.rng cimport scramble
-from ..base.tuning cimport DEEPENING_SHARE, HERDED_CANDIDATES, LEAST_REPLAY, MOST_EFFORT, MOST_SCOUTED, READING_SHARE
+from ..base.tuning cimport DEEPENING_SHARE, HERDED_CANDIDATES, LEAST_REPLAY, MOST_EFFORT, READING_SHARE
 from ..belief.herding cimport open_herd
 from ..belief.history cimport read_history
 from ..belief.steering cimport correct_for_sharing, steer_beliefs
@@ -27,7 +27,7 @@ from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader
 from .answer cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer
 from .known_hands cimport solve_known_hands
 from .lookahead cimport horizon_for, lookahead_for
-from .plan cimport affordable, allowance, dealers_gain, prior_worlds
+from .plan cimport affordable, allowance, dealers_gain, prior_worlds, trusts_scout
 from .query cimport Query, book_nodes
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
@@ -157,8 +157,8 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
         return
 
     cdef double nodes = affordable(query, answer, allowance(rules, query, 0), stage.started)
-    if not query.depth and nodes >= MOST_SCOUTED * (1 if rules.players == 2 else 16):
-        query.others.scout = NULL  # its errors are the same in every world, so more worlds would not mend them
+    if not query.depth and not trusts_scout(rules, query, nodes):
+        query.others.scout = NULL
     stage.trials.ahead = lookahead_for(rules, query, stage.styles)
     open_rollouts(rules, query, stage, answer)
     if query.effort and is_settled(rules, query, stage, answer):

@@ -96,7 +96,7 @@ cdef inline bint is_settled(
 ) noexcept nogil:
     """Whether more worlds would be wasted. Some of the limit always goes to the value, and all to moves asked for."""
     if query.effort:
-        return allowance(rules, query, stage.gap) <= answer.nodes + (0 if stage.worlds else least_search(rules))
+        return allowance(rules, query, stage.gap) <= answer.nodes + (0 if stage.worlds else least_search(rules, query))
     return stage.gap > SETTLED_GAP and not (query.depth or query.only_count) and (
         LEAST_SHARE * answer.nodes >= query.nodes or 0 <= query.seconds <= LEAST_SHARE * (now() - stage.started)
     )
