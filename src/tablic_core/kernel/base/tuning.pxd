@@ -31,7 +31,7 @@ cdef enum:
     # Effort. All but the first are set so that the mean cost stays under it.
     MOST_EFFORT = 30  # times the effort, for one move
     LEAST_SEARCH = 150  # nodes for two players, and more by the square of their number; fewer would change nothing
-    LEAST_ENDING = 2200  # the same in the ending, where each rollout ends in a solve
+    LEAST_ENDING = 2000  # the same in the ending, where each rollout ends in a solve
     EVALUATOR_EFFORT = 4  # the evaluator's own mean cost
     LAST_ROUND_EFFORT = 140  # that of solving two players' last round
     SOLVING_EFFORT = 10  # times the effort, for a solve of usual size

@@ -110,11 +110,12 @@ cdef inline int least_search(const RuleSet* rules, const Query* query) noexcept 
 
 cdef inline double effort_now(const RuleSet* rules, const Query* query) noexcept nogil:
     """Two players keep what solving the last round takes, and more save most of their effort for it."""
+    cdef double effort = query.effort * rules.players / 3.0  # three meet more close calls than four
     if rules.players == 2:
         return query.effort - LAST_ROUND_EFFORT
     if in_ending(rules, query.evaluator, query.knowledge.state.ply):
-        return query.effort
-    return (LATE_EFFORT if is_late(rules, query) else EARLY_EFFORT) * query.effort
+        return effort
+    return (LATE_EFFORT if is_late(rules, query) else EARLY_EFFORT) * effort
 
 
 cdef inline double allowance(const RuleSet* rules, const Query* query, double gap) noexcept nogil:
