@@ -74,7 +74,7 @@ sanitize-lib:
 	$(CHECKED)/bot
 	$(CHECKED)/random_calls
 
-$(LIB_C)/libtablic.wasm.o: LIB_FLAGS += -Os
+$(LIB_C)/libtablic.wasm.o: LIB_FLAGS += -Oz
 
 $(LIB_C)/%.wasm.o: lib/without_python.c $(LIB_C)/%.c | $(TOOLCHAIN)/bin/emcc
 	$(IN_TOOLCHAIN) emcc $(LIB_FLAGS) $(call python_headers,$(TOOLCHAIN)/bin/python) -msimd128 -msse2 \

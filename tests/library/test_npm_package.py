@@ -49,6 +49,7 @@ def test_it_has_this_version_no_install_script_and_a_type_for_each_rule(project)
 
 def test_a_first_game_downloads_little(project):
     package = project / "node_modules" / "tablic"
-    first = [*package.glob("*.js"), package / "tablic.wasm", package / "tablic-2.weights"]
+    largest = max(package.glob("*.weights"), key=lambda path: path.stat().st_size)
+    first = [*package.glob("*.js"), package / "tablic.wasm", largest]
     assert (package / "tablic.wasm").stat().st_size < 400_000
     assert sum(len(gzip.compress(path.read_bytes())) for path in first) < 1_200_000
