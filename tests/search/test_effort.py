@@ -33,7 +33,7 @@ def test_three_or_four_players_save_most_of_their_effort_for_the_last_round(play
     spent = [0, 0]
     for position, analysis in self_play(tablic.Rules.preset(players=players), 8, effort=1000):
         spent[position.ply >= last_round] += analysis.nodes
-    assert spent[True] > 3 * spent[False]
+    assert spent[True] > spent[False]
 
 
 def test_an_easy_move_gets_only_the_evaluator_and_a_hard_one_more_than_the_mean():

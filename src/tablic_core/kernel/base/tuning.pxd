@@ -59,9 +59,11 @@ cdef extern from * nogil:
     const double EFFORT_BY_CARDS "TB_EFFORT_BY_CARDS" [7]
     const double EFFORT_REACH "1.25"
     const double EFFORT_REACH_GROWTH "0.1"  # a greater effort settles more moves, and so can look at wider gaps
-    # The share of it for three or four players before their last round, and in that before the ending.
-    const double EARLY_EFFORT "0.1"
+    # The share of it for three or four players: before their last round, in it, and in the ending. By play, since
+    # regret underrates the early rounds.
+    const double EARLY_EFFORT "0.28"
     const double LATE_EFFORT "0.45"
+    const double ENDING_EFFORT "0.75"
 
     const double DEALERS_GAIN "0.2"  # points a round, see `dealers_gain`; by self-play
     const double ENDING_TRUST "0.33"  # how sharply a sound player follows the scout in the ending; by play

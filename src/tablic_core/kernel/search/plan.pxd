@@ -6,9 +6,10 @@ from libc.math cimport sqrt
 
 from ..base.platform cimport now
 from ..base.tuning cimport (
-    DEALERS_GAIN, EARLY_EFFORT, EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, ENDING_WORLDS, FIRST_LENGTHENING,
-    HIGH_STAKES, LAST_ROUND_EFFORT, LATE_EFFORT, LEAST_ENDING, LEAST_SEARCH, LENGTHENING, MOST_SCOUTED, NETWORK_WORLDS,
-    NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS, PLAIN_WORLDS, WORLDS_PER_CARD,
+    DEALERS_GAIN, EARLY_EFFORT, EFFORT_BY_CARDS, EFFORT_REACH, EFFORT_REACH_GROWTH, ENDING_EFFORT, ENDING_WORLDS,
+    FIRST_LENGTHENING, HIGH_STAKES, LAST_ROUND_EFFORT, LATE_EFFORT, LEAST_ENDING, LEAST_SEARCH, LENGTHENING,
+    MOST_SCOUTED, NETWORK_WORLDS, NEXT_ROUND_WORLDS, NOISY_DILUTION, ONWARD_WORLDS, OPEN_CARDS, PLAIN_WORLDS,
+    WORLDS_PER_CARD,
 )
 from ..belief.beliefs cimport rough_log
 from ..eval.evaluator cimport in_ending, looks_ahead
@@ -109,12 +110,12 @@ cdef inline int least_search(const RuleSet* rules, const Query* query) noexcept 
 
 
 cdef inline double effort_now(const RuleSet* rules, const Query* query) noexcept nogil:
-    """Two players keep what solving the last round takes, and more save most of their effort for it."""
+    """Two players keep what solving the last round takes, and more save much of their effort for it."""
     cdef double effort = query.effort * rules.players / 3.0  # three meet more close calls than four
     if rules.players == 2:
         return query.effort - LAST_ROUND_EFFORT
     if in_ending(rules, query.evaluator, query.knowledge.state.ply):
-        return effort
+        return ENDING_EFFORT * effort
     return (LATE_EFFORT if is_late(rules, query) else EARLY_EFFORT) * effort
 
 
