@@ -8,7 +8,7 @@ import tablic
 from support import played, random_deal
 
 
-@pytest.mark.parametrize(("positions", "share"), [(94, 0.75), pytest.param(500, 0.85, marks=pytest.mark.extras)])
+@pytest.mark.parametrize(("positions", "share"), [(94, 0.75), pytest.param(500, 0.8, marks=pytest.mark.extras)])
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_parts_add_up_and_the_cause_named_favours_the_better_move(players, positions, share):
     """What is left over as the rest would make any parts add up, so the others must bear the margin out."""

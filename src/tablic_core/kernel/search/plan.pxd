@@ -31,7 +31,7 @@ cdef inline bint is_noisy(const RuleSet* rules, const Query* query) noexcept nog
 
 
 cdef inline bint is_late(const RuleSet* rules, const Query* query) noexcept nogil:
-    """The last round of three or four players. It cannot be solved, and the networks lose most of their points in it."""
+    """The last round of three or four players. It cannot be solved, and there the networks lose most."""
     return rules.players > 2 and in_last_round(rules, query.knowledge.state.ply)
 
 
