@@ -116,7 +116,8 @@ export class Library {
     if (address === undefined) {
       const make = (/** @type {number} */ at) => this.c.tablic_rules_new(at, this.at.found);
       address = this.made(this.lend(new TextEncoder().encode(`${text}\0`), make), text);
-      for (const [oldest, old] of this.#rules.size < KEPT_RULES ? [] : [...this.#rules].slice(0, 1)) {
+      if (this.#rules.size >= KEPT_RULES) {
+        const [[oldest, old]] = this.#rules;
         this.c.tablic_rules_free(old);
         this.#rules.delete(oldest);
       }

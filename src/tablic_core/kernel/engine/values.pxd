@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from ..base.budget cimport NO_DEADLINE, OUT_OF_MEMORY, RUNNING, TOO_MANY_MOVES, Budget, failure_of, halt, open_budget
 from ..base.shared cimport CardMove, Error, Value
-from ..movegen.named cimport DISTINCT, NamedMoves, free_named, list_named
+from ..movegen.named cimport COUNT_ONLY, DISTINCT, NamedMoves, free_named, list_named
 from ..movegen.worker cimport new_play
 from ..search.answer cimport ScoredPlay
 from ..search.query cimport by_order
@@ -77,12 +77,12 @@ cdef inline Ranked* gather_moves(
 ) noexcept nogil:
     """Those given, or else all. Of over a million, equivalent ones counted, a search has only those that it tried."""
     cdef NamedMoves legal
-    cdef int at
+    cdef int at, options = 0 if result.lists_equivalents else COUNT_ONLY
     cdef bint listed = False
     cdef Ranked* ranked = NULL
     memset(&legal, 0, sizeof(NamedMoves))
     if not moves:
-        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, 0, budget)
+        listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, options, budget)
         if listed and not result.lists_equivalents:
             listed = list_named(&legal, result.rules, movers_hand(result), result.board.table, DISTINCT, budget)
         count[0] = legal.count if listed else result.answer.count
