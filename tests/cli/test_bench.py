@@ -5,7 +5,7 @@ import json
 from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
-SIGNATURE = 2793358
+SIGNATURE = 4855253
 THREE_PLAYER_SIGNATURE = 4384849
 
 

@@ -106,8 +106,15 @@ def test_more_effort_loses_less(judged):
     assert points_lost(judged, effort=1) > points_lost(judged, effort=300) > points_lost(judged, effort=2000)
 
 
+@pytest.mark.parametrize("search", ["rollouts", "minimax", "expectimax"])
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_a_depth_that_ends_on_another_seat_is_judged_at_this_ones_next_move(players):
+def test_a_depth_that_ends_on_another_seat_is_judged_at_this_ones_next_move(players, search):
     position = random_deal(tablic.Rules.preset(players=players), 1, players).view()
-    short, whole = (tablic.analyse(position, depth=depth, seed=0) for depth in (2, players + 1))
+    short, whole = (tablic.analyse(position, depth=depth, seed=0, search=search) for depth in (2, players + 1))
     assert (short.depth, short.moves) == (2, whole.moves)
+
+
+def test_expectimax_stops_at_this_seats_last_move_sooner_than_add_further_seats():
+    position = random_deal(tablic.Rules.preset(players=3), 1, 3).view()
+    past, whole = (tablic.analyse(position, depth=depth, seed=0, search="expectimax") for depth in (5, 4))
+    assert (past.depth, past.moves) == (4, whole.moves)

@@ -325,7 +325,7 @@ def test_each_depth_is_searched_as_asked_and_each_further_turn_shows_more(player
     depths = (1, 2, 3, 4) if players == 2 else (1, 2, 3)
     analyses = [tablic.analyse(position, depth=depth, seed=0, search=search) for depth in depths]
     assert tuple(analysis.depth for analysis in analyses) == depths
-    assert len({analysis.moves for analysis in analyses}) == len(depths) - (search != "expectimax")
+    assert len({analysis.moves for analysis in analyses}) == len(depths) - 1
 
 
 def with_open_hands(deal):

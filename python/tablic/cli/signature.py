@@ -17,7 +17,7 @@ _SEEDS = range(8)
 _PLIES = (0, 9, 18, 27)
 _ENDINGS = 200
 # Depths, not node limits: under a node limit the count would be the limit, whatever the search did.
-_DEPTHS = {"rollouts": 6, "minimax": 3, "expectimax": 4}
+_DEPTHS = {"rollouts": 6, "minimax": 3, "expectimax": 5}
 
 
 class _Result(NamedTuple):

@@ -7,7 +7,7 @@ from libc.stdint cimport uint64_t
 from ..base.budget cimport spend
 from ..base.counts cimport KIND_COUNTS, KIND_RANK, KINDS, Counts, by_kind, count_of, first_nibble, occupied, size_of
 from ..belief.beliefs cimport Clues, observe, odds_of, unplaced
-from ..eval.evaluator cimport WORST, Evaluator, choose, judge_move, looks_ahead, plain_value
+from ..eval.evaluator cimport WORST, choose, looks_ahead, plain_value
 from ..game.ruleset cimport PLIES, RuleSet
 from ..game.state cimport POINT, State, advance, final_lead
 from ..movegen.moves cimport CANDIDATES, list_plays
@@ -33,13 +33,6 @@ cdef inline int expectimax_after(
     if after.ply == ahead.horizon:
         return plain_value(rules, &after, ahead.side)
     cdef Clues updated = clues[0]
-    if seat == ahead.seat and looks_ahead(ahead.evaluator) and state.ply + rules.players >= ahead.horizon < PLIES:
-        # The network cannot judge for a seat whose hand is unknown. It judges this seat's last move, and the replies
-        # that are searched take the place of the plain evaluator's guess at them.
-        return (
-            judge_move(worker, ahead.evaluator, state, clues, play) + chance_node(worker, ahead, &after, clues)
-            - judge_move(worker, Evaluator(NULL, NULL, ahead.evaluator.beliefs, NULL, 1), state, clues, play)
-        )
     if seat != ahead.seat:
         observe(worker, ahead.evaluator.beliefs, &updated, state, play)
     if rules.seat_at[after.ply] != ahead.seat:

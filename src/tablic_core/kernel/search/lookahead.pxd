@@ -41,9 +41,10 @@ cdef inline int horizon_for(const RuleSet* rules, const Query* query, int depth)
     """`depth` cards on, but within the round.
 
     An evaluator that looks ahead judges the searching seat's next move from there. Another seat's would be judged
-    without this one's hand. Expectimax has a way of its own to end on another seat.
+    without this one's hand. Each other seat multiplies expectimax's work, so past the first turn it adds none.
     """
     cdef int ply = query.knowledge.state.ply, end = rules.round_end[ply]
-    if not looks_ahead(query.evaluator) or query.method == EXPECTIMAX and depth == query.depth:
+    if not looks_ahead(query.evaluator):
         return min(ply + depth, end)
-    return after_own_move(rules, ply, min(ply + depth + rules.players - 1, end))
+    depth += 1 if query.method == EXPECTIMAX and depth > rules.players else rules.players - 1
+    return after_own_move(rules, ply, min(ply + depth, end))
