@@ -14,25 +14,30 @@ from tablic._executors import run_in_order
 from tablic._learner import Learner, Progress
 from tablic_core.checks import MAX_SEED, whole_number, wrong_type
 from tablic_core.errors import ArgumentError
-from tablic_core.rules.rules import Rules, as_rules
+from tablic_core.rules.rules import PRESETS, Rules, as_rules
 from tablic_core.runtime.files import remove_drafts, write_atomically
 from tablic_core.search.trainer import train_copy
 from tablic_core.weights.file import Contents
-from tablic_core.weights.weights import SHIPPED, Weights
+from tablic_core.weights.weights import Weights
 
 __all__ = ["RECIPES", "train"]
 
-_RECIPE_DEALS = {"tablic-2": 20_000_000, "tablic-4": 10_000_000, "tablanette-2": 10_000_000}
+# Millions of deals, and the width. Wider networks for all twelve would not fit in a wheel of 15 MB.
+_RECIPE_SIZES = {
+    "tablic": {2: (20, 256), 3: (6, 256), 4: (10, 256)},
+    "tablanette": {2: (12, 256), 3: (4, 128), 4: (4, 128)},
+}
 RECIPES: dict[str, dict[str, Any]] = {
-    name: {
-        "rules": Rules.preset(name[:-2], players=int(name[-1])),
-        "deals": _RECIPE_DEALS.get(name, 4_000_000),
-        "width": 256,
+    f"{preset}-{players}": {
+        "rules": Rules.preset(preset, players=players),
+        "deals": millions * 1_000_000,
+        "width": width,
         "seed": 0,
     }
-    for name in SHIPPED
+    for preset in PRESETS
+    for players, (millions, width) in _RECIPE_SIZES[preset.removesuffix("-classic")].items()
 }
-"""The keywords of `train` for weights like each of the shipped ones, which were trained in stages."""
+"""The keywords of `train` for weights like each of the shipped ones."""
 
 _TASKS_PER_ROUND = 8  # each improves a copy of the same weights, so they can run side by side
 _ROUNDS = 100  # in a run, roughly, until its tasks are as large as they get

@@ -23,8 +23,9 @@ def trained():
 
 def test_the_shipped_weights_are_those_of_the_recipes_and_fit_in_twelve_megabytes():
     files = sorted(Path(FOLDER).glob("*.weights"))
-    assert {file.stem: tablic.Weights.load(file).rules for file in files} == {
-        name: recipe["rules"] for name, recipe in RECIPES.items()
+    shipped = {file.stem: tablic.Weights.load(file) for file in files}
+    assert {name: (weights.rules, weights.width) for name, weights in shipped.items()} == {
+        name: (recipe["rules"], recipe["width"]) for name, recipe in RECIPES.items()
     }
     assert sum(file.stat().st_size for file in files) <= 12_000_000
 
