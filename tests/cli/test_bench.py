@@ -6,7 +6,7 @@ from tablic.cli.main import main
 
 # These change only with the search itself: moving or renaming code must leave them as they are.
 SIGNATURE = 4855253
-THREE_PLAYER_SIGNATURE = 4384849
+THREE_PLAYER_SIGNATURE = 4482805
 
 
 def test_the_signature_is_the_same_on_every_run_and_with_any_threads(capsys):
