@@ -1,6 +1,7 @@
 """`analysis.stats`."""
 
 import pickle
+import time
 
 import pytest
 
@@ -57,3 +58,18 @@ def test_a_solve_has_stats_and_they_pickle():
     assert 0 < stats.table_hits < stats.table_probes
     assert stats.cutoffs / 2 < stats.first_move_cutoffs < stats.cutoffs
     assert pickle.loads(pickle.dumps(analysis)).stats == stats
+
+
+def test_a_slow_start_does_not_shrink_the_plan_for_a_time_limit():
+    """The first nodes meet cold caches. Here they take so long that their speed would leave no room for reading."""
+    delays = []
+
+    def evaluator(rows):
+        if delays:
+            time.sleep(delays.pop())
+        return rows["lead"] + rows["points"]
+
+    engine, view = tablic.Engine(), random_deal("tablic", 3, 17).view()
+    engine.analyse(view, time=0.2, evaluator=evaluator, seed=0)
+    delays.append(0.1)
+    assert engine.analyse(view, time=0.5, evaluator=evaluator, seed=0).stats.nodes_by_phase["reading"] > 0

@@ -129,6 +129,7 @@ cdef struct Worker:
     uint16_t generation
     bint large_pages
     uint64_t searches  # numbers them, in a range that no other worker of its engine reaches
+    double speed  # nodes a second, in the last search under a time limit that it led
     uint64_t choice_salt  # tells the choices of this search from those of earlier ones
     CaptureCache near_captures
     CaptureCache far_captures

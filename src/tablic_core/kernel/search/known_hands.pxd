@@ -14,7 +14,6 @@ from ..movegen.worker cimport Worker
 from .answer cimport MINIMAX, SOLVING, Answer
 from .endgame cimport finish_endgame, prove_best
 from .open_deal cimport Solver
-from .plan cimport affordable
 from .query cimport Query, book_nodes, push_root_plays
 from .solver cimport narrow_solver, open_solver
 
@@ -55,13 +54,13 @@ cdef inline bint try_solve(
     return proven
 
 
-cdef inline bint solve_known_hands(Worker* worker, Query* query, double started, Answer* answer) noexcept nogil:
+cdef inline bint solve_known_hands(Worker* worker, Query* query, Answer* answer) noexcept nogil:
     """False if the limits do not allow it. A solve takes about twice the nodes for each further card."""
     cdef Solver solver
     cdef State world = only_world(worker.rules, query)
     cdef int cards = PLIES - world.ply
     cdef double usual_nodes = 1 << (cards - 1)
-    cdef double room = affordable(query, answer, query.nodes / <double>SOLVER_SPEED, started) * SOLVER_SPEED / 2
+    cdef double room = min(<double>query.nodes, SOLVER_SPEED * query.timely_nodes) / 2
     if query.effort:
         room = min(room, SOLVING_EFFORT * <double>(query.effort - EVALUATOR_EFFORT))
     cdef bint narrow = worker.rules.players == 2 and cards >= NARROW_FROM and room < usual_nodes

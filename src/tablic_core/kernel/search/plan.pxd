@@ -1,7 +1,7 @@
 # How a search spends its limits.
 #
-# Rollouts grow longer as worlds accumulate, so nothing has to be known of the limit or of the machine's speed, and a
-# larger search goes on where a smaller one ends.
+# Rollouts grow longer as worlds accumulate, so a larger search goes on where a smaller one ends. Only the choices made
+# before them go by the machine's speed: whether to replay the history, to trust the scout, or to solve narrowly.
 from libc.math cimport sqrt
 
 from ..base.platform cimport now
@@ -133,6 +133,10 @@ cdef inline double allowance(const RuleSet* rules, const Query* query, double ga
     return min(<double>query.nodes, most * decay(-min(gap * gap, 20.0)))
 
 
-cdef inline double affordable(const Query* query, const Answer* answer, double nodes, double started) noexcept nogil:
-    """At most `nodes`, and what the time allows at the rate of the work since `started`."""
-    return min(nodes, query.seconds * answer.nodes / max(now() - started, 1e-7)) if query.seconds >= 0 else nodes
+cdef inline double speed_since(const Answer* answer, double started) noexcept nogil:
+    return answer.nodes / max(now() - started, 1e-7)
+
+
+cdef inline void size_by_time(Query* query, const Answer* answer, double started, double last_speed) noexcept nogil:
+    """A search's first few nodes meet cold caches, so alone they would often understate its speed several times."""
+    query.timely_nodes = query.seconds * max(last_speed, speed_since(answer, started)) if query.seconds >= 0 else 1e300

@@ -32,6 +32,7 @@ cdef struct Query:
     int64_t nodes
     int64_t effort  # 0 for none
     double seconds  # negative for no limit; only sizes the search, since the deadline is in the budget
+    double timely_nodes  # about as many as those seconds allow
     uint64_t seed
     int hash_bits
     # These are read during the search only, and may be NULL.

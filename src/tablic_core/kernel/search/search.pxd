@@ -27,7 +27,7 @@ from ..threads.thread_pool cimport Threads, add_tallies, clear_tallies, leader
 from .answer cimport EVALUATING, EXPECTIMAX, MINIMAX, READING, ROLLOUTS, Answer
 from .known_hands cimport solve_known_hands
 from .lookahead cimport horizon_for, lookahead_for
-from .plan cimport affordable, allowance, dealers_gain, prior_worlds, trusts_scout
+from .plan cimport allowance, dealers_gain, prior_worlds, size_by_time, speed_since, trusts_scout
 from .query cimport Query, book_nodes
 from .root cimport estimate_plays, open_root, sort_answer
 from .stage cimport (
@@ -112,7 +112,7 @@ cdef inline void replay_moves(Threads* threads, Query* query, Stage* stage, Answ
     cdef Worker* worker = leader(threads)
     cdef double nodes = allowance(worker.rules, query, stage.gap)
     allow_nodes(&worker.budget, NO_NODE_LIMIT)
-    if not query.knowledge.has_history or affordable(query, answer, nodes, stage.started) < LEAST_REPLAY:
+    if not query.knowledge.has_history or min(nodes, query.timely_nodes) < LEAST_REPLAY:
         return
     replay_history(worker, query.others, &query.knowledge, query.styles, &stage.inference)
     answer.nodes = min(answer.nodes + worker.budget.nodes, query.nodes)
@@ -151,13 +151,13 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
     book_nodes(answer, EVALUATING, 1)
     if worker.budget.stop or query.move_only and answer.count == 1:
         return
-    if open_hands and not 0 < query.depth < PLIES - ply and solve_known_hands(worker, query, stage.started, answer):
+    size_by_time(query, answer, stage.started, worker.speed)
+    if open_hands and not 0 < query.depth < PLIES - ply and solve_known_hands(worker, query, answer):
         return
     if query.depth == 1 and not query.given or open_duel and query.effort and not query.depth:
         return
 
-    cdef double nodes = affordable(query, answer, allowance(rules, query, 0), stage.started)
-    if not query.depth and not trusts_scout(rules, query, nodes):
+    if not query.depth and not trusts_scout(rules, query, min(allowance(rules, query, 0), query.timely_nodes)):
         query.others.scout = NULL
     stage.trials.ahead = lookahead_for(rules, query, stage.styles)
     open_rollouts(rules, query, stage, answer)
@@ -173,6 +173,8 @@ cdef inline void run_steps(Threads* threads, Query* query, Stage* stage, Answer*
         search_by_rollouts(threads, query, stage, answer)
     else:
         search_by_deepening(threads, query, stage, answer)
+    if query.seconds >= 0:
+        worker.speed = speed_since(answer, stage.started)
 
 
 cdef inline void search(Threads* threads, Query* query, Answer* answer) noexcept nogil:
