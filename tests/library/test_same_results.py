@@ -23,6 +23,7 @@ SETTINGS = [
     ("tablanette-classic players=4", None, {"depth": 1}),
     ("tablic clearing_bonus=3 must_capture=yes", [20, 10], {"effort": 300}),  # borrowed weights
     ("tablic most_cards=50", [0, 60], {"nodes": 1000}),  # none
+    ("tablanette most_cards=50", [245, 248], {"nodes": 1000}),  # a win in mid-deal that no new weights can change
 ]
 CASES = [
     {"rules": rules, "seed": seed, "matchScores": scores, "options": options}
