@@ -7,7 +7,6 @@ from tablic_core.weights.file import Contents
 
 FIRST_NETWORK: str
 FOLDER: str
-SHIPPED: tuple[str, ...]
 HEAD_COUNT: int
 HIDDEN_COUNT: int
 

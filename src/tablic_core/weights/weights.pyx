@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 
 from ..kernel.base.shared cimport TABLIC_BAD_WEIGHTS, Error
 from ..kernel.engine.door cimport Shapes, WeightsHeader
-from ..kernel.engine.shipped cimport NO_WEIGHTS, SHIPPED_COUNT, differences, nearest_weights, shipped_name
+from ..kernel.engine.shipped cimport NO_WEIGHTS, differences, nearest_weights, shipped_name
 from ..kernel.game.match cimport DealStatistics
 from ..kernel.network.network cimport HEADS, HIDDEN
 from ..rules.queries cimport compiled_rules
@@ -21,7 +21,6 @@ from .file import FIRST_NETWORK, Contents, decode, encode, read
 
 HEAD_COUNT, HIDDEN_COUNT = HEADS, HIDDEN
 FOLDER = os.path.join(os.path.dirname(__file__), "networks")
-SHIPPED = tuple([shipped_name(number).decode() for number in range(SHIPPED_COUNT)])
 
 
 def shapes(str network, int width):
@@ -107,7 +106,7 @@ cdef object checked_path(object path):
 def nearest_name(CompiledRules rules not None):
     """Of the shipped weights for the most similar rules, or None if all were trained for other stakes."""
     cdef int number = nearest_weights(&rules.choices)
-    return None if number == NO_WEIGHTS else SHIPPED[number]
+    return None if number == NO_WEIGHTS else shipped_name(number).decode()
 
 
 @cache
